@@ -1,0 +1,45 @@
+import type { ArgumentsCamelCase, Argv } from 'yargs';
+import type { Environment } from '../host/environment.ts';
+import type { Terminal } from '../report/terminal.ts';
+
+export const EXIT = { ok: 0, found: 1, error: 2, incomplete: 3 } as const;
+
+export interface Context extends Environment {
+  terminal: Terminal;
+}
+
+interface Definition<Options> {
+  /** As yargs takes it: `clean [paths..]`, or that and its aliases. */
+  usage: string | string[];
+  summary: string;
+  options(cli: Argv): Argv<Options>;
+  /** Pairs of a command line, without the program's name, and what it does. */
+  examples: [string, string][];
+  /** Resolves to the exit code. */
+  run(options: ArgumentsCamelCase<Options>, context: Context): Promise<number> | number;
+}
+
+/** Adds itself to a parser. */
+export type Command = (cli: Argv, context: Context) => void;
+
+export function defineCommand<Options>(definition: Definition<Options>): Command {
+  const { usage, summary, examples } = definition;
+  return (cli, context) =>
+    cli.command(
+      usage,
+      summary,
+      (parser) => definition.options(parser).example(examples.map(([line, effect]) => [`$0 ${line}`, effect])),
+      async (options) => {
+        process.exitCode = await definition.run(options, context);
+      },
+    );
+}
+
+/** A verb such as `guard`, which only holds others. */
+export function defineGroup(name: string, summary: string, members: Command[]): Command {
+  return (cli, context) =>
+    cli.command(name, summary, (parser) => {
+      for (const addMember of members) addMember(parser, context);
+      return parser.demandCommand(1, `Name one of the ${name} commands`);
+    });
+}

@@ -1,0 +1,46 @@
+import yargs, { type Argv } from 'yargs';
+import { UserError } from '../host/errors.ts';
+
+declare const PACKAGE_VERSION: string;
+
+/** What yargs hands a check in place of the aliases that its types promise. */
+interface DeclaredOptions {
+  array: string[];
+  boolean: string[];
+}
+
+/** A strict parser that keeps every value as typed. */
+export function createParser(args: string[]): Argv {
+  return yargs(args)
+    .scriptName('drive-litter')
+    .locale('en')
+    .parserConfiguration({
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+      'greedy-arrays': false,
+      'dot-notation': false,
+      'boolean-negation': false,
+      'populate--': true,
+    })
+    .strict()
+    .check((options, declared) => rejectAmbiguousOptions(args, options, declared as unknown as DeclaredOptions))
+    .version(PACKAGE_VERSION)
+    .alias('help', 'h')
+    .wrap(Math.min(process.stdout.columns || 110, 110))
+    .exitProcess(false)
+    .fail((message, error: Error | undefined) => {
+      throw error && error.name !== 'YError' ? error : new UserError(message, 'Add --help for usage and examples.');
+    });
+}
+
+/** Left alone, yargs reads `--apply=yes` as false and turns a repeated option into an array. */
+function rejectAmbiguousOptions(args: string[], options: Record<string, unknown>, declared: DeclaredOptions): true {
+  const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const valued = declared.boolean.find((name) => ownArgs.some((arg) => /^--?([^=]+)=/.exec(arg)?.[1] === name));
+  if (valued) throw new UserError(`--${valued} takes no value`);
+  const repeated = Object.keys(options).find(
+    (name) => name !== '_' && name !== '--' && Array.isArray(options[name]) && !declared.array.includes(name),
+  );
+  if (repeated) throw new UserError(`--${repeated} was given more than once`);
+  return true;
+}

@@ -1,0 +1,27 @@
+import { UserError } from '../host/errors.ts';
+import { askToConfirm } from '../report/confirm.ts';
+import type { Context } from './command.ts';
+
+export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print one JSON document' } } as const;
+
+export const APPLY_OPTIONS = {
+  apply: { type: 'boolean', describe: 'Carry out the plan instead of only printing it' },
+  yes: { type: 'boolean', alias: 'y', describe: 'With --apply: do not ask first' },
+} as const;
+
+export interface ApplyOptions {
+  apply?: boolean | undefined;
+  yes?: boolean | undefined;
+}
+
+/** Call before any work, so that a script which forgot `--yes` fails whatever the plan turns out to be. */
+export function requireWayToConfirm({ apply, yes }: ApplyOptions, { terminal }: Context): void {
+  if (apply && !yes && !terminal.interactive) {
+    throw new UserError('--apply asks before it acts, and there is no terminal to ask on', 'Add --yes to go ahead.');
+  }
+}
+
+/** Call after printing the plan. */
+export async function mayApply({ apply, yes }: ApplyOptions): Promise<boolean> {
+  return Boolean(apply) && (Boolean(yes) || askToConfirm('Carry out this plan?'));
+}

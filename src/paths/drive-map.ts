@@ -1,0 +1,45 @@
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { joinWindows, letterOf, onDrive, segmentsOf, type WindowsPath } from './windows-path.ts';
+
+export interface Drive {
+  /** Upper case. */
+  letter: string;
+  /** What this process opens for the drive's root: `D:\` on Windows, or a child of the mount root. */
+  hostRoot: string;
+}
+
+/** One file or folder under both of its names. */
+export interface Place {
+  path: WindowsPath;
+  hostPath: string;
+}
+
+export function rootOf(drive: Drive): Place {
+  return { path: onDrive(drive.letter), hostPath: drive.hostRoot };
+}
+
+export function childOf(place: Place, ...segments: string[]): Place {
+  return { path: joinWindows(place.path, ...segments), hostPath: join(place.hostPath, ...segments) };
+}
+
+/** Undefined if the path's drive is not among `drives`. Letter case is kept as given. */
+export function toHostPath(drives: readonly Drive[], path: WindowsPath): string | undefined {
+  const drive = drives.find(({ letter }) => letter === letterOf(path));
+  return drive && join(drive.hostRoot, ...segmentsOf(path));
+}
+
+/** Undefined if the host path lies on none of `drives`. */
+export function toWindowsPath(drives: readonly Drive[], hostPath: string): WindowsPath | undefined {
+  for (const { letter, hostRoot } of drives) {
+    const segments = hostSegmentsBelow(hostRoot, hostPath);
+    if (segments) return onDrive(letter, ...segments);
+  }
+  return undefined;
+}
+
+/** The segments that lead from one host path down to another, or undefined if it lies elsewhere. */
+export function hostSegmentsBelow(folder: string, hostPath: string): string[] | undefined {
+  const route = relative(folder, hostPath);
+  const segments = route.split(sep).filter(Boolean);
+  return segments[0] === '..' || isAbsolute(route) ? undefined : segments;
+}

@@ -1,0 +1,44 @@
+import { Chalk, type ChalkInstance } from 'chalk';
+
+export type Style = ChalkInstance;
+
+/** Results go to stdout; progress and errors go to stderr. */
+export interface Terminal {
+  print(lines: readonly string[]): void;
+  printJson(document: object): void;
+  printError(lines: readonly string[]): void;
+  style: Style;
+  /** Whether a person can see a question and answer it. */
+  interactive: boolean;
+}
+
+export function openTerminal(env: NodeJS.ProcessEnv): Terminal {
+  const { stdout, stderr } = process;
+  // `drive-litter | head` closes the pipe early, which must not end a command halfway.
+  stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  return {
+    print: (lines) => stdout.write(asText(lines)),
+    printJson: (document) => stdout.write(`${asJson({ schemaVersion: 1, ...document })}\n`),
+    printError: (lines) => stderr.write(asText(lines)),
+    style: new Chalk({ level: wantsColour(env, stdout.isTTY) ? 1 : 0 }),
+    get interactive() {
+      return Boolean(stderr.isTTY && process.stdin.isTTY);
+    },
+  };
+}
+
+function asText(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+/** JSON.stringify leaves the 8-bit controls as they are, and a terminal obeys them. */
+function asJson(document: object): string {
+  return JSON.stringify(document, null, 2).replace(/[\x7f-\x9f]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+}
+
+function wantsColour({ FORCE_COLOR, NO_COLOR, TERM }: NodeJS.ProcessEnv, isTerminal: boolean): boolean {
+  if (FORCE_COLOR) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
+  return isTerminal && !NO_COLOR && TERM !== 'dumb';
+}

@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+// Most tests start real processes, so the limit is there to catch a hang, not to time anything.
+const limits = { testTimeout: 300_000, hookTimeout: 300_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...limits, name: 'portable', include: ['test/**/*.test.ts'], exclude: ['test/windows/**'] } },
+      {
+        test: {
+          ...limits,
+          name: 'windows',
+          include: ['test/windows/**/*.test.ts'],
+          globalSetup: ['test/support/windows-setup.ts'],
+          fileParallelism: false,
+        },
+      },
+    ],
+  },
+});
