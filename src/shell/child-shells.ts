@@ -1,0 +1,75 @@
+// Finds the script that a child shell is given, and hands it to that shell's reader.
+import { received } from './conversion.ts';
+import { type Command, type Dialect, isKnown, type Reader, type Word } from './model.ts';
+import { hasOption, parseArguments } from './options.ts';
+import { joinWords } from './words.ts';
+
+const POSIX_SHELLS = new Set(['bash', 'sh', 'dash', 'zsh', 'ksh', 'git-bash']);
+
+/** Whether it starts an MSYS shell, by name or through a script's first line. */
+export function startsPosixShell({ program }: Command): boolean {
+  return POSIX_SHELLS.has(program) || /\.(?:ba)?sh$/.test(program);
+}
+
+export function followShell(command: Command, reader: Reader): void {
+  const { program } = command;
+  if (POSIX_SHELLS.has(program)) followPosixShell(command, reader);
+  else if (program === 'pwsh' || program === 'powershell') followPowerShell(command, reader);
+  else if (program === 'cmd') followCmd(command, reader);
+}
+
+function followPosixShell(command: Command, reader: Reader): void {
+  const parsed = parseArguments(command.args, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
+  const [first, ...rest] = parsed.operands;
+  if (hasOption(parsed, '-n')) return;
+  if (hasOption(parsed, '-c')) readCode('bash', first, command, reader, rest);
+  else if (!first || first.value === '-' || hasOption(parsed, '-s')) readCode('bash', command.stdin, command, reader);
+}
+
+const POWERSHELL_VALUED =
+  /^(?:ex\w*|ep|w|wd|wi\w*|wo\w*|o|of|ou\w*|if|inp\w*|config\w*|cus\w*|settings\w*|psc\w*|v|version)$/;
+
+function followPowerShell(command: Command, reader: Reader): void {
+  const args = argumentsAsReceived(command);
+  const readFrom = (index: number): void => {
+    const code = joinWords(args.slice(index));
+    readCode('powershell', !code || code.value === '-' ? command.stdin : code, command, reader);
+  };
+  for (let index = 0; index < args.length; index++) {
+    const name = /^(?:--?|\/)(\w+)$/.exec(args[index]?.value ?? '')?.[1]?.toLowerCase();
+    // A bare operand is a command to Windows PowerShell, but a file to pwsh.
+    if (!name) return command.program === 'powershell' || args[index]?.value === '-' ? readFrom(index) : undefined;
+    if ('command'.startsWith(name)) return readFrom(index + 1);
+    if (name === 'commandwithargs' || name === 'cwa') return readCode('powershell', args[index + 1], command, reader);
+    if ('encodedcommand'.startsWith(name) || name === 'ec') {
+      return readCode('powershell', decoded(args[index + 1]), command, reader);
+    }
+    if ('file'.startsWith(name)) return args[index + 1]?.value === '-' ? readFrom(index + 1) : undefined;
+    if (POWERSHELL_VALUED.test(name)) index++;
+  }
+  readFrom(args.length);
+}
+
+function decoded(word: Word | undefined): Word | undefined {
+  return word && isKnown(word.value) ? { ...word, value: Buffer.from(word.value, 'base64').toString('utf16le') } : word;
+}
+
+function followCmd(command: Command, reader: Reader): void {
+  const switchAt = command.args.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value));
+  if (switchAt < 0) return readCode('cmd', command.stdin, command, reader);
+  const words = argumentsAsReceived(command).slice(switchAt + 1);
+  const requoted = words.map((word) => (/\s/.test(word.value) ? { ...word, value: `"${word.value}"` } : word));
+  readCode('cmd', joinWords(words.length > 1 ? requoted : words), command, reader);
+}
+
+/** PowerShell and cmd are native programs, so Git Bash converts their arguments like any other's. */
+function argumentsAsReceived({ shell, args, env }: Command): readonly Word[] {
+  return shell === 'bash' ? args.map((word) => ({ ...word, value: received(word.value, env) })) : args;
+}
+
+function readCode(shell: Dialect, code: Word | undefined, parent: Command, reader: Reader, args?: Word[]): void {
+  if (!code) return;
+  // A computed piece can hold a `;` and any command after it.
+  if (!isKnown(code.value)) reader.flag('launcher', parent, true);
+  reader.read(shell, code, parent, args);
+}

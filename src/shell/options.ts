@@ -1,0 +1,67 @@
+import type { Word } from './model.ts';
+
+export interface Option {
+  /** With its dashes. Each letter of `-fd` is an option of its own. */
+  name: string;
+  /** The word that holds the name. */
+  word: Word;
+  /** For `-ofile` and `--out=file`, the same word with only the value. */
+  value?: Word | undefined;
+}
+
+export interface Arguments {
+  options: Option[];
+  operands: Word[];
+}
+
+export interface Syntax {
+  /** The options that take a value, separated by spaces. */
+  valued?: string | undefined;
+  /** Whether the first operand ends the options, as it does for a launcher. */
+  stopAtOperand?: boolean;
+}
+
+/** Splits arguments as getopt does. */
+export function parseArguments(args: readonly Word[], { valued = '', stopAtOperand }: Syntax = {}): Arguments {
+  const takesValue = (name: string): boolean => ` ${valued} `.includes(` ${name} `);
+  const options: Option[] = [];
+  const operands: Word[] = [];
+  let index = 0;
+  for (let word = args[0]; word; word = args[index]) {
+    const text = word.value;
+    const isOperand = !text.startsWith('-') || text === '-';
+    if (isOperand && stopAtOperand) break;
+    index++;
+    if (text === '--') break;
+    if (isOperand) {
+      operands.push(word);
+    } else if (text.startsWith('--') || takesValue(text)) {
+      const [name = ''] = text.split('=', 1);
+      const attached = name === text ? undefined : { ...word, value: text.slice(name.length + 1) };
+      options.push({ name, word, value: attached ?? (takesValue(name) ? args[index++] : undefined) });
+    } else {
+      for (let letter = 1; letter < text.length; letter++) {
+        const option: Option = { name: `-${text.charAt(letter)}`, word };
+        options.push(option);
+        if (!takesValue(option.name)) continue;
+        option.value = letter + 1 < text.length ? { ...word, value: text.slice(letter + 1) } : args[index++];
+        break;
+      }
+    }
+  }
+  return { options, operands: operands.concat(args.slice(index)) };
+}
+
+/** The options with any of `names`, which are separated by spaces. */
+export function optionsNamed({ options }: Arguments, names: string): Option[] {
+  const wanted = names.split(' ');
+  return options.filter(({ name }) => wanted.includes(name));
+}
+
+export function hasOption(parsed: Arguments, names: string): boolean {
+  return optionsNamed(parsed, names).length > 0;
+}
+
+export function valuesOf(parsed: Arguments, names: string): Word[] {
+  return optionsNamed(parsed, names).flatMap(({ value }) => value ?? []);
+}

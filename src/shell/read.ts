@@ -1,0 +1,85 @@
+import type { WindowsPath } from '../paths/windows-path.ts';
+import { readBash } from './bash/reader.ts';
+import { BudgetExhausted, MAX_NESTING, MAX_REREAD_CHARACTERS, MAX_TEXT_BYTES } from './budget.ts';
+import { readCmd } from './cmd/reader.ts';
+import { followLauncher } from './launchers.ts';
+import type { Dialect, Reader, Reading, Script, ScriptReader, Shell, Span, Word } from './model.ts';
+import { inheritedVariables } from './variables.ts';
+import { spanOf } from './words.ts';
+
+const READERS: Record<Dialect, ScriptReader> = {
+  bash: readBash,
+  powershell: (script, reader) => reader.flag('special-construct', script.locate(0, script.text.length)),
+  cmd: readCmd,
+};
+
+export interface ReadOptions {
+  /** The environment that the shell starts with. */
+  env?: NodeJS.ProcessEnv;
+  cwd?: WindowsPath | undefined;
+  /** The text of a sourced file, given its path as the command spells it. */
+  readScript?: (path: string, cwd: WindowsPath | undefined) => string | undefined;
+}
+
+/** What `text` would run. Nothing is run, and no text makes this throw. */
+export function readCommands(shell: Shell, text: string, options: ReadOptions = {}): Reading {
+  const reading: Reading = { commands: [], exports: [], unread: [], budgetExhausted: false };
+  if (Buffer.byteLength(text) > MAX_TEXT_BYTES) return { ...reading, budgetExhausted: true };
+  const whole = { start: 0, end: text.length, text, value: text };
+  const reader = createReader(text, reading, options);
+  try {
+    const script = reader.embed(shell, whole, { env: inheritedVariables(options.env ?? {}), cwd: options.cwd });
+    READERS[shell](script, reader);
+  } catch (error) {
+    if (!(error instanceof BudgetExhausted)) throw error;
+    reading.budgetExhausted = true;
+  }
+  return reading;
+}
+
+function createReader(outermost: string, reading: Reading, { readScript }: ReadOptions): Reader {
+  let depth = 0;
+  let allowance = outermost.length + MAX_REREAD_CHARACTERS;
+  const reader: Reader = {
+    run(command) {
+      reader.record(command);
+      followLauncher(command, reader);
+    },
+    record: (command) => void reading.commands.push(command),
+    read(shell, code, surroundings, args) {
+      reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), args }, reader));
+    },
+    embed(shell, code, { env, cwd }) {
+      reader.spend(Math.max(code.value.length, code.end - code.start));
+      return { shell, text: code.value, env, cwd, locate: locator(outermost, code) };
+    },
+    load(path, cwd) {
+      const text = readScript?.(path.value, cwd);
+      return text === undefined ? undefined : { ...spanOf(path), value: text };
+    },
+    flag: (flag, span, runsAnything = false) => void reading.unread.push({ ...spanOf(span), flag, runsAnything }),
+    noteExport: (name, variable) => void reading.exports.push({ name, variable }),
+    nested(read) {
+      if (++depth > MAX_NESTING) throw new BudgetExhausted();
+      try {
+        return read();
+      } finally {
+        depth--;
+      }
+    },
+    spend(characters) {
+      allowance -= characters;
+      if (allowance < 0) throw new BudgetExhausted();
+    },
+  };
+  return reader;
+}
+
+function locator(outermost: string, code: Word): Script['locate'] {
+  const offset = outermost.slice(code.start, code.end).indexOf(code.value);
+  return (start, end): Span => {
+    const text = code.value.slice(start, end);
+    if (offset < 0) return { start: code.start, end: code.end, text };
+    return { start: code.start + offset + start, end: code.start + offset + end, text };
+  };
+}
