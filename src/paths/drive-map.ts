@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { joinWindows, letterOf, onDrive, segmentsOf, type WindowsPath } from './windows-path.ts';
 
 export interface Drive {
@@ -10,6 +10,7 @@ export interface Drive {
 
 /** One file or folder under both of its names. */
 export interface Place {
+  /** The Windows spelling. Only a place that lies on no drive repeats its host path here. */
   path: WindowsPath;
   hostPath: string;
 }
@@ -19,7 +20,16 @@ export function rootOf(drive: Drive): Place {
 }
 
 export function childOf(place: Place, ...segments: string[]): Place {
-  return { path: joinWindows(place.path, ...segments), hostPath: join(place.hostPath, ...segments) };
+  const hostPath = join(place.hostPath, ...segments);
+  return { path: isOnDrive(place) ? joinWindows(place.path, ...segments) : hostPath, hostPath };
+}
+
+export function isOnDrive({ path }: Place): boolean {
+  return /^[A-Z]:\\/.test(path);
+}
+
+export function placeOf(drives: readonly Drive[], hostPath: string): Place {
+  return { path: toWindowsPath(drives, hostPath) ?? hostPath, hostPath };
 }
 
 /** Undefined if the path's drive is not among `drives`. Letter case is kept as given. */
@@ -42,4 +52,14 @@ export function hostSegmentsBelow(folder: string, hostPath: string): string[] | 
   const route = relative(folder, hostPath);
   const segments = route.split(sep).filter(Boolean);
   return segments[0] === '..' || isAbsolute(route) ? undefined : segments;
+}
+
+export function hostPathHolds(folder: string, hostPath: string): boolean {
+  return hostSegmentsBelow(folder, hostPath) !== undefined;
+}
+
+/** The path itself, then each folder above it. */
+export function ancestry(hostPath: string): string[] {
+  const parent = dirname(hostPath);
+  return parent === hostPath ? [hostPath] : [hostPath, ...ancestry(parent)];
 }

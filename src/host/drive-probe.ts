@@ -1,0 +1,49 @@
+import type { Drive } from '../paths/drive-map.ts';
+
+/** How a drive's root answered. A drive that has no answer ran out of time. */
+export interface ProbeAnswer {
+  letter: string;
+  error?: { code: string; message: string };
+}
+
+export type DriveProbe = (drives: readonly Drive[]) => Promise<ProbeAnswer[]>;
+
+export const PROBE_SECONDS = 5;
+
+const PROBE_SCRIPT = `
+  const fs = require('fs');
+  for (const { letter, hostRoot } of JSON.parse(process.argv[1])) {
+    fs.readdir(hostRoot, (error) => {
+      fs.writeSync(1, JSON.stringify({ letter, error: error ? { code: error.code, message: error.message } : undefined }) + '\\n');
+    });
+  }`;
+
+/** Probes from a child process: Node cannot exit while one of its own threads waits on a lost network drive. */
+export async function probeInChildProcess(drives: readonly Drive[]): Promise<ProbeAnswer[]> {
+  const { spawn } = await import('node:child_process');
+  const child = spawn(process.execPath, [...process.execArgv, '-e', PROBE_SCRIPT, JSON.stringify(drives)], {
+    // One thread per letter, so that a stuck drive holds up no other.
+    env: { ...process.env, UV_THREADPOOL_SIZE: String(drives.length), NODE_EXTRA_CA_CERTS: undefined },
+    stdio: ['ignore', 'pipe', 'ignore'],
+    windowsHide: true,
+  });
+  let output = '';
+  const answered = (): string[] => output.match(/^\{"letter".*\}$/gm) ?? [];
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise<void>((resolve, reject) => {
+      timer = setTimeout(resolve, PROBE_SECONDS * 1000);
+      child.on('error', reject);
+      child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+        output += chunk;
+        if (answered().length === drives.length) resolve();
+      });
+    });
+  } finally {
+    clearTimeout(timer);
+    child.kill('SIGKILL');
+    child.stdout.destroy();
+    child.unref();
+  }
+  return answered().map((line) => JSON.parse(line) as ProbeAnswer);
+}

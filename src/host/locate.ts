@@ -1,0 +1,77 @@
+import { join, resolve } from 'node:path';
+import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, toHostPath } from '../paths/drive-map.ts';
+import { readDrivePath } from '../paths/spellings.ts';
+import { letterOf, normalizeOnDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
+import { UserError } from './errors.ts';
+import { exists, type FileReader, identityOf, namesIn, targetIdentityOf } from './file-system.ts';
+
+/** What it takes to find a path, in any spelling, on this machine. */
+export interface Disks {
+  files: FileReader;
+  platform: NodeJS.Platform;
+  /** The drives that answered. */
+  drives: readonly Drive[];
+  /** Drives that are mounted but did not answer. Touching one may block for good. */
+  lostDrives: readonly Drive[];
+}
+
+/** The host path that has these segments in any letter case, whether or not it exists to its end. */
+export function matchCase(files: FileReader, folder: string, segments: readonly string[]): string {
+  return segments.reduce((parent, name) => {
+    if (exists(files, join(parent, name))) return join(parent, name);
+    const [match = name, twin] = namesIn(files, parent).filter((entry) => sameName(entry, name));
+    if (twin) throw new UserError(`${join(parent, name)} is ambiguous: both ${match} and ${twin} exist`);
+    return join(parent, match);
+  }, folder);
+}
+
+/** Undefined when the path's drive is not mounted. */
+export function locate({ files, drives }: Disks, path: WindowsPath): string | undefined {
+  const drive = drives.find(({ letter }) => letter === letterOf(path));
+  return drive && matchCase(files, drive.hostRoot, segmentsOf(path));
+}
+
+/** The host paths that `text` may mean, likeliest first. A relative path is taken from `base`. */
+export function readingsOf(disks: Disks, text: string, base: string): string[] {
+  const spelled = readDrivePath(text);
+  if (!spelled && !/^[/\\]/.test(text)) {
+    const literal = resolve(base, text);
+    const start = resolve(base, /^(\.\.[/\\])*/.exec(text)?.[0].replaceAll('\\', '/') ?? '');
+    const segments = hostSegmentsBelow(start, resolve(base, text.replaceAll('\\', '/')));
+    return !segments || exists(disks.files, literal) ? [literal] : [matchCase(disks.files, start, segments)];
+  }
+  const isHostPath = disks.platform === 'win32' ? /^([a-z]:|[/\\]{2})/i.test(text) : text.startsWith('/');
+  const literal = isHostPath ? resolve(text) : undefined;
+  const isLost = literal && disks.lostDrives.some(({ hostRoot }) => hostPathHolds(hostRoot, literal));
+  const readings = [spelled && locate(disks, spelled.path), isLost ? undefined : literal];
+  return [...new Set(readings.filter((reading) => reading !== undefined))];
+}
+
+/** Where a native program would have taken an unconverted `/d/x`: on each drive, `X:\d\x`. */
+export function unconvertedReadingsOf({ drives }: Disks, text: string): string[] {
+  if (!/^[/\\](?![/\\])/.test(text)) return [];
+  return drives.flatMap(({ letter }) => toHostPath(drives, normalizeOnDrive(letter, text)) ?? []);
+}
+
+/** The existing file or folder that a user's PATH names, taken from the first of `bases` that has it. */
+export function findTypedPath(disks: Disks, text: string, ...bases: string[]): string {
+  const readings = text ? bases.flatMap((base) => readingsOf(disks, text, base)) : [];
+  const found = readings.find((reading) => exists(disks.files, reading));
+  if (found) return found;
+  const lostBackslashes = /^[a-z]:[^/\\]/i.test(text);
+  const hint = lostBackslashes ? 'Bash drops unquoted backslashes: write the path with forward slashes.' : undefined;
+  throw new UserError(text ? `${text} does not exist` : 'A path cannot be empty', hint);
+}
+
+/** The segments that lead from `folder` down to `hostPath`, by whatever route that reaches the folder. */
+export function routeFrom(files: FileReader, folder: string, hostPath: string): string[] | undefined {
+  const identity = identityOf(files, folder);
+  const meeting = identity && ancestry(hostPath).find((above) => identityOf(files, above) === identity);
+  return meeting ? hostSegmentsBelow(meeting, hostPath) : undefined;
+}
+
+/** The identities of the current folder and of every folder that holds it. */
+export function foldersHolding(files: FileReader, cwd: string): Set<string | undefined> {
+  const routes = [cwd, files.realpathSync.native(cwd)].flatMap(ancestry);
+  return new Set(routes.flatMap((folder) => targetIdentityOf(files, folder) ?? []));
+}

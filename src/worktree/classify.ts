@@ -1,0 +1,116 @@
+import { causeOf } from '../host/errors.ts';
+import { entryAt } from '../host/file-system.ts';
+import { type Disks, routeFrom } from '../host/locate.ts';
+import { type Place, placeOf } from '../paths/drive-map.ts';
+import { type Checkout, parentFolder } from './checkout.ts';
+import { readFilters } from './filters.ts';
+import { liveTreeOf } from './link-files.ts';
+import { openParent, type Parent } from './parent.ts';
+import { type GitHost, privateTips, strayCommitCounter } from './private-refs.ts';
+import { cloneRisks, gitDirRisks, indexRisks, type RiskCounts, workingTreeRisks } from './risks.ts';
+
+/** A checkout, with what git says of it. */
+export interface Repository extends Checkout {
+  parent: string | null;
+  branch: string | null;
+  head: string | null;
+  riskCounts: RiskCounts;
+  /** For a full clone: its linked worktrees that lie outside the tree it was found in. */
+  worktreesOutside: string[];
+}
+
+/** A checkout and the tree of litter that it was found in. */
+export interface FoundCheckout extends Checkout {
+  foundIn: Place;
+}
+
+type Host = Disks & GitHost;
+type Member = FoundCheckout & { gitDir: string; commonDir: string };
+type Findings = Partial<Repository>;
+
+/** Confirms each checkout with git and weighs its risks. Whatever fails makes that checkout `unknown`. */
+export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promise<Repository[]> {
+  const members = checkouts.filter((checkout): checkout is Member => Boolean(checkout.gitDir && checkout.commonDir));
+  const inspections = new Map<Checkout, Promise<Findings>>();
+  for (const commonDir of new Set(members.map((member) => member.commonDir))) {
+    const family = members.filter((member) => member.commonDir === commonDir);
+    const inspect = familyInspector(host, commonDir, family);
+    for (const member of family) inspections.set(member, inspect(member));
+  }
+
+  return Promise.all(
+    checkouts.map(async (checkout) => {
+      const { commonDir, state } = checkout;
+      const parent = commonDir && state !== 'repository' ? placeOf(host.drives, parentFolder(commonDir)).path : null;
+      const findings = await (inspections.get(checkout) ?? inspectAlone(host, checkout)).catch(
+        (error: unknown): Findings => ({ state: 'unknown', reason: causeOf(error) }),
+      );
+      return { ...checkout, parent, branch: null, head: null, riskCounts: {}, worktreesOutside: [], ...findings };
+    }),
+  );
+}
+
+/** A submodule has a git dir of its own. The other checkouts that have no parent to ask have nothing to show. */
+async function inspectAlone(host: Host, checkout: Checkout): Promise<Findings> {
+  const { gitDir, hostPath } = checkout;
+  if (!gitDir) return {};
+  return { riskCounts: await fileRisks(host, { gitDir, hostPath }, undefined) };
+}
+
+function familyInspector(host: Host, commonDir: string, family: Member[]): (member: Member) => Promise<Findings> {
+  const opened = openParent(host, commonDir);
+  const tips = new Map(
+    family.map((member) => [member, opened.then(() => privateTips(host, member.gitDir, commonDir))]),
+  );
+  const counter = Promise.allSettled(tips.values()).then((results) => {
+    const allTips = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+    return strayCommitCounter(host.git, commonDir, allTips);
+  });
+
+  return async (member) => {
+    const [parent, countStrays, ownTips = [], inFiles] = await Promise.all([
+      opened,
+      counter,
+      tips.get(member),
+      opened.then((ready) => (member.gitDir === member.hostPath ? {} : fileRisks(host, member, ready))),
+    ]);
+    // A copy's git dir belongs to the original, and stays.
+    if (member.state === 'copy') return { riskCounts: { ...inFiles, staged: 0 } };
+    const riskCounts = {
+      ...inFiles,
+      ...(await gitDirRisks(host, member.gitDir)),
+      'unreachable-commits': countStrays(ownTips),
+    };
+    if (member.state === 'moved') return { riskCounts };
+    if (member.state === 'repository') return inspectClone(host, member, parent, riskCounts);
+    const { branch, head } = parent.listingOf(member.gitDir);
+    return { branch, head, riskCounts };
+  };
+}
+
+async function inspectClone(host: Host, clone: Member, parent: Parent, riskCounts: RiskCounts): Promise<Findings> {
+  const worktreesOutside = parent.registrations.flatMap((registration) => {
+    // A worktree that cannot be seen from here may be live on another OS or an unplugged drive.
+    const tree = liveTreeOf(host.files, registration) ?? registration.readings[0];
+    if (!tree) return registration.spelling ?? [];
+    return routeFrom(host.files, clone.foundIn.hostPath, tree) ? [] : placeOf(host.drives, tree).path;
+  });
+  return {
+    branch: parent.main?.branch ?? null,
+    head: parent.main?.head ?? null,
+    riskCounts: { ...riskCounts, ...(await cloneRisks(host.git, clone.gitDir)) },
+    worktreesOutside,
+  };
+}
+
+async function fileRisks(
+  host: Host,
+  { gitDir, hostPath: workTree }: Pick<Member, 'gitDir' | 'hostPath'>,
+  parent: Parent | undefined,
+): Promise<RiskCounts> {
+  const hasFolder = entryAt(host.files, workTree)?.isDirectory();
+  const call = hasFolder ? { cwd: workTree, gitDir, workTree } : { cwd: gitDir, gitDir };
+  const { disabled: config } =
+    parent && !parent.filters.varyByWorktree ? parent.filters : await readFilters(host.git, call);
+  return hasFolder ? workingTreeRisks(host, { ...call, workTree, config }) : indexRisks(host.git, gitDir, config);
+}

@@ -1,0 +1,68 @@
+// The small files that tie a worktree to its repository: the gitfile, `gitdir`, `commondir` and `locked`.
+import { basename, join } from 'node:path';
+import { UserError } from '../host/errors.ts';
+import { entryAt, exists, type FileReader, targetIdentityOf } from '../host/file-system.ts';
+import { type Disks, readingsOf, unconvertedReadingsOf } from '../host/locate.ts';
+import { decodeText } from '../host/text.ts';
+
+const MAX_LINK_FILE_BYTES = 64 * 1024;
+
+/** Our own locks are this prefix and a run's id. */
+export const OWN_LOCK_PREFIX = 'drive-litter:';
+
+/** Undefined if it is missing. Refuses what could block or flood the reader. */
+export function readLinkFile(files: FileReader, hostPath: string): string | undefined {
+  const stats = entryAt(files, hostPath);
+  if (!stats) return undefined;
+  const name = basename(hostPath);
+  if (stats.isSymbolicLink()) throw new UserError(`${name} is a link`);
+  if (!stats.isFile()) throw new UserError(`${name} is not a regular file`);
+  if (stats.size > MAX_LINK_FILE_BYTES) throw new UserError(`${name} is too large to hold a path`);
+  return decodeText(files.readFileSync(hostPath));
+}
+
+/** The path that a gitfile names, as it is spelled there. */
+export function gitfileTarget(text: string): string {
+  const [, target] = /^gitdir: ([^\0\r\n\ufffd]+?)[/\\]*\s*$/.exec(text) ?? [];
+  if (!target) throw new UserError('.git is malformed: it has no readable "gitdir:" line');
+  return target;
+}
+
+/** The tree that a back-pointer names, as it is spelled there. */
+export function withoutDotGit(backPointer: string): string {
+  return backPointer.trimEnd().replace(/([/\\]\.git)?[/\\]*$/i, '');
+}
+
+/** Every host path that a link written by any git, on any OS, may mean. */
+export function linkReadings(disks: Disks, spelling: string, base: string): string[] {
+  return [...readingsOf(disks, spelling, base), ...unconvertedReadingsOf(disks, spelling)];
+}
+
+/** One entry under a repository's `worktrees` folder. */
+export interface Registration {
+  adminDir: string;
+  /** The tree as the back-pointer spells it; undefined when there is no back-pointer. */
+  spelling: string | undefined;
+  /** The host paths that the spelling may mean. */
+  readings: string[];
+}
+
+export function readRegistration(disks: Disks, adminDir: string): Registration {
+  const spelling = withoutDotGit(readLinkFile(disks.files, join(adminDir, 'gitdir')) ?? '') || undefined;
+  return { adminDir, spelling, readings: spelling ? linkReadings(disks, spelling, adminDir) : [] };
+}
+
+export function namesTree(files: FileReader, { readings }: Registration, tree: string): boolean {
+  const identity = targetIdentityOf(files, tree);
+  return identity !== undefined && readings.some((reading) => targetIdentityOf(files, reading) === identity);
+}
+
+/** The reading that holds a `.git`, if one does. */
+export function liveTreeOf(files: FileReader, { readings }: Registration): string | undefined {
+  return readings.find((reading) => exists(files, join(reading, '.git')));
+}
+
+/** Undefined when the worktree is not locked; empty when it is locked with no reason given. */
+export function lockReasonOf(files: FileReader, adminDir: string): string | undefined {
+  return readLinkFile(files, join(adminDir, 'locked'))?.trim();
+}

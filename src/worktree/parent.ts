@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { UserError } from '../host/errors.ts';
+import { targetIdentityOf } from '../host/file-system.ts';
+import type { Disks } from '../host/locate.ts';
+import { type Filters, readFilters } from './filters.ts';
+import { type Registration, withoutDotGit } from './link-files.ts';
+import { type ListedWorktree, listWorktrees } from './porcelain.ts';
+import type { GitHost } from './private-refs.ts';
+import { registrationsOf } from './registrations.ts';
+
+/** What git says of one repository, asked once however many of its worktrees were found. */
+export interface Parent {
+  filters: Filters;
+  registrations: Registration[];
+  main: ListedWorktree | undefined;
+  /** Git's line for an admin dir. Throws unless git lists its tree exactly once. */
+  listingOf(adminDir: string): ListedWorktree;
+}
+
+export async function openParent(host: Disks & GitHost, commonDir: string): Promise<Parent> {
+  const [main, ...linked] = await listWorktrees(host.git, commonDir);
+  const filters = await readFilters(host.git, { cwd: commonDir, gitDir: commonDir });
+  const registrations = registrationsOf(host, commonDir);
+  const listed = new Map(linked.map((entry) => [comparable(entry.path), entry]));
+  const treesByAdminDir = new Map(registrations.map((entry) => [entry.adminDir, treeKeyOf(host, entry)]));
+
+  function listingOf(adminDir: string): ListedWorktree {
+    const spelling = registrations.find((entry) => entry.adminDir === adminDir)?.spelling;
+    // Git 2.48 and later resolve a path that they take to be relative, another OS's absolute path included.
+    const entry = spelling && (listed.get(comparable(spelling)) ?? listed.get(comparable(resolve(adminDir, spelling))));
+    if (!entry) throw new UserError('its parent does not list it');
+    const claims = [...treesByAdminDir.values()].filter((tree) => tree === treesByAdminDir.get(adminDir));
+    if (claims.length > 1) throw new UserError('its parent lists it twice');
+    return entry;
+  }
+  return { filters, registrations, main, listingOf };
+}
+
+function comparable(path: string): string {
+  return withoutDotGit(path).replaceAll('\\', '/');
+}
+
+/** Equal for two registrations that name one tree, however each spells it. */
+function treeKeyOf({ files }: Disks, { adminDir, readings }: Registration): string {
+  return readings.map((reading) => targetIdentityOf(files, reading)).find(Boolean) ?? readings[0] ?? adminDir;
+}
