@@ -16,6 +16,9 @@ export async function main(args: string[]): Promise<void> {
     terminal.printError(describeFailure(error).map(printable));
     process.exitCode = EXIT.error;
   }
+  // A git or a PowerShell that was given up on would otherwise keep the process alive.
+  await terminal.flush();
+  process.exit();
 }
 
 function describeFailure(error: unknown): string[] {

@@ -10,6 +10,8 @@ export interface Terminal {
   style: Style;
   /** Whether a person can see a question and answer it. */
   interactive: boolean;
+  /** Resolves once everything printed has been handed to the system. */
+  flush(): Promise<unknown>;
 }
 
 export function openTerminal(env: NodeJS.ProcessEnv): Terminal {
@@ -23,6 +25,7 @@ export function openTerminal(env: NodeJS.ProcessEnv): Terminal {
     printJson: (document) => stdout.write(`${asJson({ schemaVersion: 1, ...document })}\n`),
     printError: (lines) => stderr.write(asText(lines)),
     style: new Chalk({ level: wantsColour(env, stdout.isTTY) ? 1 : 0 }),
+    flush: () => Promise.all([stdout, stderr].map((stream) => new Promise((done) => stream.write('', done)))),
     get interactive() {
       return Boolean(stderr.isTTY && process.stdin.isTTY);
     },

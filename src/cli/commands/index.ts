@@ -1,4 +1,7 @@
 import type { Command } from '../command.ts';
+import { demoCommand } from './demo.ts';
+import { drivesCommand } from './drives.ts';
+import { scanCommand } from './scan.ts';
 
 /** In the order that `--help` lists them. */
-export const COMMANDS: Command[] = [];
+export const COMMANDS: Command[] = [scanCommand, drivesCommand, demoCommand];

@@ -1,0 +1,88 @@
+// The options that say where to look, shared by every command that starts from a scan.
+import { probeInChildProcess } from '../host/drive-probe.ts';
+import type { Environment } from '../host/environment.ts';
+import { UserError } from '../host/errors.ts';
+import { diskReader } from '../host/file-system.ts';
+import { createGit } from '../host/git.ts';
+import { readDrivePath } from '../paths/spellings.ts';
+import { isDriveLetter, letterOf, segmentsOf } from '../paths/windows-path.ts';
+import { showProgress } from '../report/progress.ts';
+import { pathArgument } from '../report/suggest.ts';
+import { openMachine } from '../scan/machine.ts';
+import { findProject, type Scanner, type Scope } from '../scan/scan.ts';
+import { parseSince } from '../scan/since.ts';
+
+export const PROJECT_OPTION = {
+  project: { type: 'string', requiresArg: true, describe: 'Look inside this folder instead of at drive roots' },
+} as const;
+
+export const SCOPE_OPTIONS = {
+  drives: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    conflicts: 'project',
+    describe: 'Only these drives, such as C,D',
+  },
+  ...PROJECT_OPTION,
+  since: {
+    type: 'string',
+    requiresArg: true,
+    describe: 'Only what changed since an age (2h) or a time, plus new root folders',
+  },
+  repo: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    describe: 'Also check this repository for stale worktree entries',
+  },
+} as const;
+
+export interface ScopeOptions {
+  drives?: string[] | undefined;
+  project?: string | undefined;
+  since?: string | undefined;
+  repo?: string[] | undefined;
+}
+
+export interface OpenScope {
+  scanner: Scanner;
+  scope: Scope;
+  /** Runs work that walks trees, with a progress line that is gone by the time it ends. */
+  withProgress: <Result>(work: () => Promise<Result>) => Promise<Result>;
+}
+
+export async function openScope(options: ScopeOptions, environment: Environment): Promise<OpenScope> {
+  const letters = options.drives?.flatMap(parseLetters);
+  const sinceMs = options.since === undefined ? undefined : parseSince(options.since, Date.now());
+  const git = createGit(environment.env);
+  const machine = await openMachine(environment, diskReader, probeInChildProcess, letters);
+  const project = options.project === undefined ? undefined : findProject(machine, options.project);
+  const progress = showProgress();
+  return {
+    scanner: { machine, git, keepGoing: progress.update },
+    scope: { letters, project, sinceMs, repos: options.repo },
+    withProgress: (work) => work().finally(() => progress.clear()),
+  };
+}
+
+/** PowerShell passes `C,D` on as `C D`. */
+function parseLetters(list: string): string[] {
+  const names = list.split(/[\s,;]+/).filter(Boolean);
+  if (names.length === 0) throw new UserError('--drives needs at least one letter, such as C,D');
+  return names.map((name) => {
+    const root = readDrivePath(isDriveLetter(name) ? `${name}:` : name)?.path;
+    if (!root || segmentsOf(root).length > 0)
+      throw new UserError(`--drives takes letters, such as C,D, and "${name}" is not one`);
+    return letterOf(root);
+  });
+}
+
+/** The options that make another command see the same findings. */
+export function scopeArguments({ project, sinceMs, repos = [] }: Scope): string[] {
+  return [
+    ...(project ? ['--project', pathArgument(project)] : []),
+    ...(sinceMs === undefined || project ? [] : ['--since', new Date(sinceMs).toISOString()]),
+    ...repos.flatMap((repo) => ['--repo', repo]),
+  ];
+}

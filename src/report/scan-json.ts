@@ -1,0 +1,50 @@
+import type { Finding } from '../scan/finding.ts';
+import type { ScanResult } from '../scan/scan.ts';
+import type { Repository } from '../worktree/classify.ts';
+import { risksIn } from '../worktree/risks.ts';
+
+// Fields are picked one by one: this is a published format, and must not grow with the types behind it.
+
+export function scanDocument({ status, drives, findings, skipped, unreadable }: ScanResult): object {
+  return {
+    status,
+    drives: drives.map(({ letter, state, aliasOf, reason }) => ({ letter, state, aliasOf, reason })),
+    findings: findings.map(findingDocument),
+    skipped,
+    unreadable,
+  };
+}
+
+export function findingDocument(finding: Finding): object {
+  const { path, hostPath, kind, confidence, evidence, intendedPath, files, bytes, createdAt, modifiedAt } = finding;
+  return {
+    path,
+    hostPath,
+    kind,
+    confidence,
+    evidence,
+    intendedPath,
+    files,
+    bytes,
+    createdAt,
+    modifiedAt,
+    repositories: finding.repositories.map(repositoryDocument),
+    action: finding.action,
+    unreadable: finding.unreadable,
+    blockers: finding.blockers,
+  };
+}
+
+function repositoryDocument({
+  path,
+  state,
+  parent,
+  branch,
+  head,
+  riskCounts,
+  reason,
+  worktreesOutside,
+}: Repository): object {
+  const outside = state === 'repository' ? { worktreesOutside } : {};
+  return { path, state, parent, branch, head, risks: risksIn(riskCounts), reason, ...outside };
+}

@@ -1,0 +1,81 @@
+import type { Place } from '../paths/drive-map.ts';
+import type { State } from '../worktree/checkout.ts';
+import type { Repository } from '../worktree/classify.ts';
+
+export type Kind =
+  | 'drive-letter'
+  | 'temp-sink'
+  | 'mount-prefix'
+  | 'null-device'
+  | 'new-root-folder'
+  | 'reserved-name'
+  | 'flattened-path'
+  | 'path-list'
+  | 'unexpanded-variable';
+
+/** Something whose name and position make it look like litter. Its contents have not been read. */
+export interface Candidate extends Place {
+  kind: Kind;
+  confidence: 'high' | 'low';
+  evidence: string[];
+  /** Where it was meant to go, if that can be worked out. */
+  intendedPath: string | null;
+}
+
+export interface Skipped {
+  path: string;
+  reason: 'link' | 'holds-cwd' | 'ignored';
+}
+
+export interface Unreadable {
+  path: string;
+  reason: string;
+}
+
+/** What a search for candidates saw. */
+export interface Search {
+  candidates: Candidate[];
+  skipped: Skipped[];
+  unreadable: Unreadable[];
+}
+
+/** Why a finding cannot be moved, even when it is named. */
+export interface Blocker {
+  reason: string;
+  wayForward: string;
+}
+
+export type Action = 'remove' | 'deregister-first' | 'review';
+
+export interface Finding extends Candidate {
+  files: number;
+  bytes: number;
+  createdAt: string;
+  modifiedAt: string;
+  repositories: Repository[];
+  unreadable: Unreadable[];
+  blockers: Blocker[];
+  action: Action;
+}
+
+export const QUARANTINE_FOLDER = '.drive-litter';
+
+const ACTIONS: Record<State, Action> = {
+  registered: 'deregister-first',
+  stale: 'deregister-first',
+  copy: 'remove',
+  orphaned: 'remove',
+  // Its owner is in the same tree, and decides.
+  submodule: 'remove',
+  locked: 'review',
+  moved: 'review',
+  'parent-unreachable': 'review',
+  repository: 'review',
+  unknown: 'review',
+};
+
+export function actionFor(checkouts: readonly { state: State }[], unreadable: readonly Unreadable[] = []): Action {
+  const actions = new Set(checkouts.map(({ state }) => ACTIONS[state]));
+  if (actions.has('review') || unreadable.length > 0) return 'review';
+  return actions.has('deregister-first') ? 'deregister-first' : 'remove';
+}

@@ -1,0 +1,91 @@
+import { UserError } from '../host/errors.ts';
+import type { Git } from '../host/git.ts';
+import { findTypedPath } from '../host/locate.ts';
+import { type Place, placeOf } from '../paths/drive-map.ts';
+import type { MountedDrive } from './drives.ts';
+import { examine, knownParents } from './examine.ts';
+import type { Finding, Search, Skipped, Unreadable } from './finding.ts';
+import type { Machine } from './machine.ts';
+import { searchProject } from './search-project.ts';
+import { searchRoots } from './search-roots.ts';
+import { type KeepGoing, type Survey, type Surveyed, survey } from './survey.ts';
+
+/** Where to look. With nothing set, that is the root of every drive. */
+export interface Scope {
+  /** Upper-case letters. */
+  letters?: string[];
+  /** Look inside this folder instead of at drive roots. */
+  project?: Place;
+  sinceMs?: number;
+  /** More repositories to check for stale entries, as the user typed them. */
+  repos?: string[];
+}
+
+export interface Scanner {
+  machine: Machine;
+  git: Git;
+  keepGoing?: KeepGoing;
+}
+
+export interface ScanResult {
+  status: 'clean' | 'litter' | 'incomplete' | 'not-windows';
+  drives: MountedDrive[];
+  findings: Finding[];
+  skipped: Skipped[];
+  /** What could not be read outside any finding, whole drives included. */
+  unreadable: Unreadable[];
+}
+
+export async function scan(scanner: Scanner, scope: Scope): Promise<ScanResult> {
+  const { machine, git } = scanner;
+  if (machine.mounted.length === 0 && !scope.project) {
+    return { status: 'not-windows', drives: [], findings: [], skipped: [], unreadable: [] };
+  }
+  const { litter, skipped, unreadable, parents } = await surveyScope(scanner, scope);
+  const findings = await examine(machine, git, litter, parents);
+  findings.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
+  const status = findings.length > 0 ? 'litter' : unreadable.length > 0 ? 'incomplete' : 'clean';
+  return { status, drives: drivesIn(machine, scope), findings, skipped, unreadable };
+}
+
+/** Everything up to the point where git is asked about the checkouts. */
+export async function surveyScope(
+  { machine, git, keepGoing }: Scanner,
+  scope: Scope,
+): Promise<Survey & Pick<Search, 'candidates'> & { parents: Set<string> }> {
+  const { project, sinceMs, repos = [] } = scope;
+  const search = project
+    ? await searchProject(machine, git, project)
+    : searchRoots(machine, drivesIn(machine, scope), sinceMs);
+  const surveyed = survey(machine, search, keepGoing);
+  const folders = project ? [machine.cwd, project.hostPath] : [machine.cwd];
+  return {
+    ...surveyed,
+    litter: surveyed.litter.filter((litter) => sinceMs === undefined || mayHaveChangedSince(litter, sinceMs)),
+    candidates: search.candidates,
+    parents: knownParents(machine, surveyed.litter, folders, repos),
+  };
+}
+
+function mayHaveChangedSince({ tree }: Surveyed, sinceMs: number): boolean {
+  return Math.max(tree.createdMs, tree.modifiedMs) >= sinceMs || tree.unreadable.length > 0;
+}
+
+function drivesIn({ mounted, mountRoot }: Machine, { letters, project }: Scope): MountedDrive[] {
+  if (project) return [];
+  const absent = letters?.find((wanted) => !mounted.some(({ letter }) => letter === wanted));
+  if (absent) {
+    const present = mounted.map(({ letter }) => `${letter}:`).join(' ');
+    throw new UserError(`Drive ${absent}: is not mounted${mountRoot ? ` in ${mountRoot}` : ''}`, `Mounted: ${present}`);
+  }
+  return mounted.filter(({ letter }) => letters?.includes(letter) ?? true);
+}
+
+/** The folder that `--project` names. */
+export function findProject(machine: Machine, typed: string): Place {
+  const hostPath = findTypedPath(machine, typed, machine.cwd);
+  if (!machine.files.statSync(hostPath).isDirectory()) throw new UserError(`--project ${typed} is not a folder`);
+  // A project that is reached through a link is quarantined on the drive that really holds it.
+  const real = placeOf(machine.drives, machine.files.realpathSync.native(hostPath));
+  return real.path === real.hostPath && machine.platform !== 'win32' ? placeOf(machine.drives, hostPath) : real;
+}

@@ -1,0 +1,30 @@
+import { UserError } from '../host/errors.ts';
+
+const UNIT_MS: Partial<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** `90s`, `30m`, `2h`, `7d` or `4w`, in milliseconds. */
+export function parseDuration(text: string): number | undefined {
+  const [, amount, unit = ''] = /^(\d{1,9}(?:\.\d+)?) ?([smhdw])$/i.exec(text.trim()) ?? [];
+  const length = UNIT_MS[unit.toLowerCase()];
+  return length && Number(amount) * length;
+}
+
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+/** A duration before now, or an ISO date and time, which is local unless it names a zone. */
+export function parseSince(text: string, now: number): number {
+  const duration = parseDuration(text);
+  if (duration !== undefined) return Math.max(now - duration, 0);
+
+  const [, date, time = '00:00', zone = ''] = DATE_TIME.exec(text.trim()) ?? [];
+  const sinceMs = Date.parse(`${date}T${time}${zone}`);
+  // Date.parse takes 30 February for a day in March.
+  if (!date || Number.isNaN(sinceMs) || !new Date(date).toISOString().startsWith(date)) {
+    throw new UserError(
+      `--since cannot read "${text}"`,
+      'Give an age such as 30m, 2h or 7d, or a time such as 2026-03-01T14:30.',
+    );
+  }
+  if (sinceMs > now) throw new UserError(`--since ${text} is in the future, so it would hide every finding`);
+  return sinceMs;
+}
