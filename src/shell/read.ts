@@ -4,12 +4,13 @@ import { BudgetExhausted, MAX_NESTING, MAX_REREAD_CHARACTERS, MAX_TEXT_BYTES } f
 import { readCmd } from './cmd/reader.ts';
 import { followLauncher } from './launchers.ts';
 import type { Dialect, Reader, Reading, Script, ScriptReader, Shell, Span, Word } from './model.ts';
+import { readPowerShell } from './powershell/reader.ts';
 import { inheritedVariables } from './variables.ts';
 import { spanOf } from './words.ts';
 
 const READERS: Record<Dialect, ScriptReader> = {
   bash: readBash,
-  powershell: (script, reader) => reader.flag('special-construct', script.locate(0, script.text.length)),
+  powershell: readPowerShell,
   cmd: readCmd,
 };
 

@@ -1,0 +1,177 @@
+// Walks the syntax in running order. Every branch is taken, and the last assignment to a variable wins.
+import type { Span } from '../model.ts';
+import { evaluateCall, evaluateRedirected, runFunction } from './calls.ts';
+import { evaluateAccess } from './methods.ts';
+import type { Session } from './session.ts';
+import type {
+  Assignment,
+  Control,
+  Enclosed,
+  FunctionDefinition,
+  Node,
+  Operation,
+  Sequence,
+  Text,
+} from './syntax/nodes.ts';
+import { flatten, formatted, NOTHING, stringAt, sum, textOf, unknownAt, type Value, wordAt } from './values.ts';
+
+export function evaluate(node: Node, session: Session, input?: Value): Value {
+  switch (node.kind) {
+    case 'text':
+      return evaluateString(node, session);
+    case 'variable':
+      return evaluateVariable(node.name, node.span, session);
+    case 'call':
+      return evaluateCall(node, session, input);
+    case 'redirected':
+      return evaluateRedirected(node, session);
+    case 'pipeline':
+      return evaluatePipeline(node, session);
+    case 'access':
+      return evaluateAccess(node, session);
+    case 'operation':
+      return evaluateOperation(node, session);
+    case 'assignment':
+      return evaluateAssignment(node, session);
+    case 'list':
+      return flatten(node.items.map((item) => session.evaluate(item)));
+    case 'table':
+      return evaluateTable(node, session);
+    case 'group':
+      return evaluateGroup(node, session);
+    case 'block':
+      return evaluateBlock(node, session);
+    case 'control':
+      return evaluateControl(node, session);
+    case 'function':
+      return defineFunction(node, session);
+    case 'parameters':
+      return declareParameters(node, session);
+    case 'parameter':
+      return session.evaluate(node.value);
+    case 'type':
+      for (const argument of node.args) session.evaluate(argument);
+      return unknownAt(node.span);
+  }
+}
+
+const VERBATIM_START = /^@?['\u2018-\u201b]/;
+
+function evaluateString({ span, parts, quoting }: Text, session: Session): Value {
+  const values = parts.map((part) => (typeof part === 'string' ? part : session.evaluate(part)));
+  const text = values.map((value) => (typeof value === 'string' ? value : textOf(value))).join('');
+  const substituted = values.filter((value) => typeof value !== 'string');
+  const word = wordAt(span, text, flatten(substituted).items);
+  // A backtick meant as Markdown is eaten as an escape, which changes the text as a substitution does.
+  const hasEscape = quoting !== 'bare' && span.text.includes('`') && !VERBATIM_START.test(span.text);
+  if (substituted.length > 0 || hasEscape) word.expands = true;
+  return { items: [word], isUncertain: substituted.some(({ isUncertain }) => isUncertain) };
+}
+
+function evaluateVariable(name: string, span: Span, session: Session): Value {
+  const value = session.lookUp(name, span);
+  session.reader.spend(value.items.reduce((total, item) => total + item.value.length + 1, value.entries?.size ?? 0));
+  return value;
+}
+
+function evaluatePipeline({ items: stages }: Sequence, session: Session): Value {
+  let value: Value | undefined;
+  for (const stage of stages) {
+    if (value && stage.kind === 'call' && stage.args.some(({ kind }) => kind === 'block')) {
+      const input = value;
+      forEachItem('_', input, stage, session, () => session.evaluate(stage, input));
+      value = unknownAt(stage.span);
+    } else {
+      value = session.evaluate(stage, value);
+    }
+  }
+  return value ?? NOTHING;
+}
+
+/** Walks a loop's body once for each item, or once in all with the variable unknown. */
+function forEachItem(name: string, { items }: Value, { span }: Node, session: Session, walk: () => void): void {
+  const turns = items.length > 0 && session.mayReplay(span, items.length - 1) ? items : unknownAt(span).items;
+  for (const item of turns) {
+    session.assign(name, { items: [item] }, item);
+    walk();
+  }
+  session.assign(name, unknownAt(span), span);
+}
+
+const TRANSPARENT_OPERATOR = /^prefix(?:,|\[(?:string|string\[\]|array|ordered|hashtable|pscustomobject)\])$/;
+
+function evaluateOperation({ span, operators, operands }: Operation, session: Session): Value {
+  const [first = NOTHING, ...rest] = operands.map((operand) => session.evaluate(operand));
+  const [second] = rest;
+  if (!second) return operators.every((operator) => TRANSPARENT_OPERATOR.test(operator)) ? first : unknownAt(span);
+  if (operators.every((operator) => operator === '+'))
+    return rest.reduce((left, right) => sum(span, left, right), first);
+  return operators.join() === '-f' ? formatted(span, first, second) : unknownAt(span);
+}
+
+function evaluateAssignment({ span, target, operator, value: source }: Assignment, session: Session): Value {
+  const value = session.evaluate(source);
+  // `[string]$name = …`
+  const variable = target.kind === 'operation' ? target.operands.at(-1) : target;
+  if (variable !== target || variable.kind !== 'variable') session.evaluate(target);
+  if (variable?.kind === 'variable') {
+    const isPlain = operator === '=' || operator === '??=';
+    const result = operator === '+=' ? sum(span, session.lookUp(variable.name, span), value) : undefined;
+    session.assign(variable.name, result ?? (isPlain ? value : unknownAt(span)), span);
+  }
+  return unknownAt(span);
+}
+
+function evaluateTable({ span, items }: Sequence, session: Session): Value {
+  const entries = new Map<string, Value>();
+  for (const item of items) {
+    if (item.kind !== 'assignment') session.evaluate(item);
+    else entries.set(textOf(session.evaluate(item.target)).toLowerCase(), session.evaluate(item.value));
+  }
+  return { ...unknownAt(span), entries };
+}
+
+function evaluateGroup({ span, body }: Enclosed, session: Session): Value {
+  const value = flatten(session.run(body));
+  return span.text.startsWith('@') ? { ...value, isArray: true } : value;
+}
+
+/** Nothing tells whether or when a block will run, so it is taken to run where it is written. */
+function evaluateBlock({ span, body }: Enclosed, session: Session): Value {
+  session.maybe(() => session.run(body));
+  return { ...stringAt(span, '{}'), isBlock: true };
+}
+
+const ALWAYS_RUNS = new Set(['try', 'begin', 'process', 'end']);
+
+function evaluateControl({ span, keyword, parts }: Control, session: Session): Value {
+  const [head, body] = parts;
+  if (keyword === 'foreach' && head?.kind === 'assignment' && head.target.kind === 'variable' && body) {
+    forEachItem(head.target.name, session.evaluate(head.value), body, session, () => session.evaluate(body));
+  } else {
+    for (const part of parts) {
+      if (part.kind === 'block' && ALWAYS_RUNS.has(keyword)) session.run(part.body);
+      else session.evaluate(part);
+    }
+  }
+  return unknownAt(span);
+}
+
+/** The body is read here as well as at each call, since the call may be in another file. */
+function defineFunction({ name, body }: FunctionDefinition, session: Session): Value {
+  const { cwd } = session;
+  session.maybe(() => runFunction(body, session));
+  session.cwd = cwd;
+  session.functions.set(name, body);
+  return NOTHING;
+}
+
+function declareParameters({ items }: Sequence, session: Session): Value {
+  session.maybe(() => {
+    for (const item of items) {
+      if (item.kind === 'variable') session.assign(item.name, unknownAt(item.span), item.span);
+      else session.evaluate(item);
+    }
+  });
+  return NOTHING;
+}

@@ -1,0 +1,97 @@
+// The state of one PowerShell process as its script is walked.
+import type { WindowsPath } from '../../paths/windows-path.ts';
+import type { Reader, Script, Span, Surroundings, Variables } from '../model.ts';
+import { withVariable } from '../variables.ts';
+import type { Enclosed, Node } from './syntax/nodes.ts';
+import { NOTHING, storedBy, stringAt, substitutedAt, textOf, unknownAt, type Value } from './values.ts';
+
+/**
+ * Every block is read once where it is written, so no command depends on this allowance. Reading one again, for a
+ * function call or a turn of a loop, only adds the values of its variables.
+ */
+const MAX_REPLAYED_CHARACTERS = 256 * 1024;
+const MAX_REPLAYED_CALL_DEPTH = 4;
+
+const SCOPE_MODIFIER = /^(?:global|script|local|private|using|variable):/;
+
+export type Evaluator = (node: Node, session: Session, input?: Value) => Value;
+
+export class Session implements Surroundings {
+  env: Variables;
+  cwd: WindowsPath | undefined;
+  readonly reader: Reader;
+  readonly functions = new Map<string, Enclosed>();
+  readonly aliases = new Map<string, string>();
+  readonly pushedLocations: (WindowsPath | undefined)[] = [];
+  private readonly evaluator: Evaluator;
+  private readonly globals = new Map<string, Value>();
+  /** Innermost last. */
+  private readonly scopes = [this.globals];
+  private readonly runningFunctions = new Set<Enclosed>();
+  private replayAllowance = MAX_REPLAYED_CHARACTERS;
+  private openBranches = 0;
+
+  constructor({ env, cwd }: Script, reader: Reader, evaluator: Evaluator) {
+    this.env = env;
+    this.cwd = cwd;
+    this.reader = reader;
+    this.evaluator = evaluator;
+  }
+
+  /** Reports the commands in `node`, and returns its value. */
+  evaluate(node: Node, input?: Value): Value {
+    return this.evaluator(node, this, input);
+  }
+
+  run(statements: readonly Node[]): Value[] {
+    return this.reader.nested(() => statements.map((statement) => this.evaluate(statement)));
+  }
+
+  /** `name` is in lower case, with any scope or drive. */
+  lookUp(name: string, span: Span): Value {
+    const key = name.replace(SCOPE_MODIFIER, '');
+    if (key === 'null') return NOTHING;
+    const stored = this.scopes.findLast((scope) => scope.has(key))?.get(key);
+    if (stored) return substitutedAt(span, stored);
+    const preset = key === 'pwd' ? this.cwd : key === 'true' || key === 'false' ? key : undefined;
+    return preset ? substitutedAt(span, stringAt(span, preset)) : unknownAt(span);
+  }
+
+  assign(name: string, value: Value, statement: Span): void {
+    const isEnvironment = name.startsWith('env:');
+    if (isEnvironment) {
+      const variable = value.items[0] && { value: textOf(value), scope: 'shell' as const, setBy: statement };
+      this.env = withVariable(this.env, name.slice('env:'.length).toUpperCase(), variable);
+    }
+    const scope = isEnvironment || /^(?:global|script):/.test(name) ? this.globals : this.scopes.at(-1);
+    const isUncertain = value.isUncertain || this.openBranches > 0;
+    scope?.set(name.replace(SCOPE_MODIFIER, ''), { ...storedBy(statement, value), isUncertain });
+  }
+
+  /** Walks code that may not run. An environment variable counts as set if it is set either way. */
+  maybe(walk: () => void): void {
+    const before = this.env;
+    this.openBranches++;
+    walk();
+    this.openBranches--;
+    if (this.env !== before) this.env = new Map([...before, ...this.env]);
+  }
+
+  /** Walks a function's body in a scope of its own, unless it is calling itself. */
+  inFunction(body: Enclosed, walk: () => void): void {
+    if (this.runningFunctions.has(body)) return;
+    this.runningFunctions.add(body);
+    this.scopes.push(new Map());
+    walk();
+    this.scopes.pop();
+    this.runningFunctions.delete(body);
+  }
+
+  /** Whether the allowance covers reading `span` this many more times. If so, that is deducted. */
+  mayReplay(span: Span, times = 1): boolean {
+    const cost = span.text.length * times;
+    if (cost > this.replayAllowance || this.scopes.length > MAX_REPLAYED_CALL_DEPTH) return false;
+    this.replayAllowance -= cost;
+    return true;
+  }
+}

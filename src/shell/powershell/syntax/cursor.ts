@@ -1,0 +1,132 @@
+import type { Flag, Reader, Script, Span } from '../../model.ts';
+import type { Node } from './nodes.ts';
+
+/** Strings and expressions hold statements, so the lower layers of the grammar reach the top one through this. */
+export interface Grammar {
+  /** Reads up to and including `closer`, or to the end of the text if that is empty. */
+  statements(cursor: Cursor, closer: string): Node[];
+  statement(cursor: Cursor): Node | undefined;
+}
+
+export interface Source extends Pick<Script, 'text' | 'locate'> {
+  grammar: Grammar;
+  reader: Pick<Reader, 'flag' | 'nested' | 'spend'>;
+  /** What text that cannot be read is flagged as. */
+  unreadFlag: Flag;
+}
+
+const SPACES = /[^\S\r\n]+|\x85|`(?:\r\n|[\s\x85])/y;
+const LINE_BREAKS = /[\r\n]+/y;
+const REST_OF_LINE = /[^\r\n]*/y;
+/** Where PowerShell ends a bare word. `>` is not among them: `a>b` is one word. */
+const WORD_END = /[\s\x85&(),;{|}]|$/y;
+
+/** A position in a script. Every pattern given to it must be sticky. */
+export class Cursor {
+  readonly source: Source;
+  readonly text: string;
+  at = 0;
+  /** Where the last token ended. `at` may already be past the spaces and comments after it. */
+  private tokenEnd = 0;
+  private flagged = { start: 0, end: -1 };
+  /** Set once a search has run off the end, so that a text full of unclosed here-strings is searched only once. */
+  readonly missingTerminators = new Set<RegExp>();
+
+  constructor(source: Source) {
+    this.source = source;
+    this.text = source.text;
+  }
+
+  /** The character here, or '' at the end. */
+  get next(): string {
+    return this.text.charAt(this.at);
+  }
+
+  get isAtWordEnd(): boolean {
+    return this.sees(WORD_END);
+  }
+
+  /** Whether a space or a comment lies between the last token and here. */
+  get isAfterGap(): boolean {
+    return this.at > this.tokenEnd;
+  }
+
+  sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    return pattern.test(this.text);
+  }
+
+  /** Moves past `token` if it is here, and returns the text that it matched. */
+  take(token: RegExp | string): string | undefined {
+    const start = this.at;
+    if (typeof token === 'string' ? !this.text.startsWith(token, start) : !this.sees(token)) return undefined;
+    this.moveTo(typeof token === 'string' ? start + token.length : token.lastIndex);
+    return this.text.slice(start, this.at);
+  }
+
+  /** As `take`, but looks past line breaks, and stays on this line if the token is not there. */
+  takeOnAnyLine(token: RegExp | string): string | undefined {
+    const start = this.at;
+    const taken = this.skipLines().take(token);
+    if (taken === undefined) this.at = start;
+    return taken;
+  }
+
+  /** Moves past `token`, or flags its absence from the construct that began at `start`. */
+  expect(token: RegExp | string, start: number): boolean {
+    const isThere = this.takeOnAnyLine(token) !== undefined;
+    if (!isThere) this.flag(start);
+    return isThere;
+  }
+
+  moveTo(offset: number): void {
+    this.at = offset;
+    this.tokenEnd = offset;
+  }
+
+  /** Skips spaces, comments and continuations, up to the end of the line. */
+  skipSpaces(): this {
+    for (;;) {
+      while (this.skip(SPACES));
+      if (this.next === '#') this.skip(REST_OF_LINE);
+      if (!this.text.startsWith('<#', this.at)) return this;
+      const start = this.at;
+      const close = this.text.indexOf('#>', start + 2);
+      this.at = close < 0 ? this.text.length : close + 2;
+      if (close < 0) this.flag(start);
+    }
+  }
+
+  skipLines(): this {
+    while (this.skipSpaces().skip(LINE_BREAKS));
+    return this;
+  }
+
+  spanFrom(start: number): Span {
+    return this.source.locate(start, Math.max(start, this.tokenEnd));
+  }
+
+  /** Reports the text from `start` to the end of this line as unread, unless the last report already covers it. */
+  flag(start: number): void {
+    if (start >= this.flagged.start && this.at <= this.flagged.end) return;
+    const end = this.at <= this.flagged.end ? this.flagged.end : this.endOfLine();
+    this.flagged = { start, end };
+    this.source.reader.spend(end - start);
+    this.source.reader.flag(this.source.unreadFlag, this.source.locate(start, end));
+  }
+
+  nested<Result>(read: () => Result): Result {
+    return this.source.reader.nested(read);
+  }
+
+  private endOfLine(): number {
+    this.sees(REST_OF_LINE);
+    return REST_OF_LINE.lastIndex;
+  }
+
+  private skip(pattern: RegExp): boolean {
+    const isThere = this.sees(pattern);
+    if (isThere) this.at = pattern.lastIndex;
+    return isThere;
+  }
+}

@@ -1,0 +1,163 @@
+// Bare words, strings, here-strings and variables. PowerShell takes curly quotes for straight ones throughout.
+import { Cursor } from './cursor.ts';
+import type { Node, Text, VariableUse } from './nodes.ts';
+
+type Parts = Text['parts'];
+
+export const QUOTE = /['"\u2018-\u201e]/y;
+const SINGLE_QUOTE = /['\u2018-\u201b]/y;
+const DOUBLE_QUOTE = /["\u201c-\u201e]/y;
+const PLAIN_IN_WORD = /[^\s\x85&(),;{|}`$'"\u2018-\u201e]+/y;
+const PLAIN_IN_SINGLE_QUOTES = /[^'\u2018-\u201b]+/y;
+const PLAIN_IN_DOUBLE_QUOTES = /[^`$"\u201c-\u201e]+/y;
+const PLAIN_IN_HERE_STRING = /[^`$]+/y;
+
+/** An unquoted word, which may hold quoted pieces, escapes and substitutions: `--out="$dir"/a`. */
+export function readBareWord(cursor: Cursor): Text {
+  const start = cursor.at;
+  const parts: Parts = [];
+  while (!cursor.isAtWordEnd) {
+    if (cursor.sees(QUOTE)) readQuotedInto(parts, cursor);
+    else parts.push(cursor.take(PLAIN_IN_WORD) ?? readEscapeOrSubstitution(cursor, 'bare'));
+  }
+  return { kind: 'text', span: cursor.spanFrom(start), quoting: 'bare', parts };
+}
+
+/** A token that stands for itself, such as a number or a member's name. */
+export function readToken(cursor: Cursor, pattern: RegExp): Text | undefined {
+  const start = cursor.at;
+  const token = cursor.take(pattern);
+  return token ? { kind: 'text', span: cursor.spanFrom(start), quoting: 'bare', parts: [token] } : undefined;
+}
+
+export function readString(cursor: Cursor): Text {
+  const start = cursor.at;
+  const parts: Parts = [];
+  readQuotedInto(parts, cursor);
+  return { kind: 'text', span: cursor.spanFrom(start), quoting: 'quoted', parts };
+}
+
+function readQuotedInto(parts: Parts, cursor: Cursor): void {
+  const start = cursor.at;
+  const [quote, plain] = cursor.sees(SINGLE_QUOTE)
+    ? [SINGLE_QUOTE, PLAIN_IN_SINGLE_QUOTES]
+    : [DOUBLE_QUOTE, PLAIN_IN_DOUBLE_QUOTES];
+  cursor.take(quote);
+  while (cursor.next) {
+    const isQuote = cursor.take(quote);
+    // Of two quotes in a row, the second stands for itself.
+    const part = isQuote ? cursor.take(quote) : (cursor.take(plain) ?? readEscapeOrSubstitution(cursor, 'quoted'));
+    if (part === undefined) return;
+    parts.push(part);
+  }
+  cursor.flag(start);
+}
+
+const ESCAPE = /`(?:u\{(?:10|0?[\da-fA-F])?[\da-fA-F]{1,4}\}|[^]?)/y;
+const ESCAPED_LETTERS = '0abefnrtv';
+const CONTROL_CHARACTERS = '\0\x07\b\x1b\f\n\r\t\v';
+
+/** Call at a backtick or a dollar sign. */
+function readEscapeOrSubstitution(cursor: Cursor, quoting: Text['quoting']): string | Node {
+  const escaped = cursor.take(ESCAPE)?.slice(1);
+  if (escaped === undefined) {
+    const substitution = cursor.text.startsWith('$(', cursor.at)
+      ? readSubexpression(cursor, quoting)
+      : readVariable(cursor);
+    return substitution ?? cursor.take('$') ?? '';
+  }
+  if (escaped.length > 1) return String.fromCodePoint(Number.parseInt(escaped.slice(2), 16));
+  return (escaped && CONTROL_CHARACTERS.charAt(ESCAPED_LETTERS.indexOf(escaped))) || escaped;
+}
+
+/** `$(…)` inside a word or string. PowerShell finds its end by counting parentheses, quoted or not. */
+function readSubexpression(cursor: Cursor, quoting: Text['quoting']): Node {
+  const { text, source, at: start } = cursor;
+  const bodyStart = start + 2;
+  const close = closingParenthesis(text, bodyStart);
+  const written = text.slice(bodyStart, close);
+  cursor.moveTo(Math.min(close + 1, text.length));
+  if (close === text.length) cursor.flag(start);
+  const span = cursor.spanFrom(start);
+  const body = quoting === 'here-string' ? written : written.replace(/[`"\u201c-\u201e](["\u201c-\u201e])/g, '$1');
+  const locate: typeof source.locate =
+    body === written
+      ? (from, to) => source.locate(bodyStart + from, bodyStart + to)
+      : (from, to) => ({ ...span, text: body.slice(from, to) });
+  source.reader.spend(written.length);
+  const inner = new Cursor({ ...source, text: body, locate });
+  return { kind: 'group', span, body: cursor.nested(() => source.grammar.statements(inner, '')) };
+}
+
+/** The length of the text if it never closes. */
+function closingParenthesis(text: string, from: number): number {
+  for (let at = from, depth = 1; at < text.length; at++) {
+    if (text[at] === '(') depth++;
+    else if (text[at] === ')' && --depth === 0) return at;
+  }
+  return text.length;
+}
+
+// Classes that name Unicode properties are slow to compile, so any non-ASCII character but a space, dash or quote is a letter.
+const VARIABLE = /[$@][$^?]|[$@][\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]+/y;
+const NAME_AFTER_COLON = /:(?!:)[\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]*/y;
+const BRACED_PIECE = /[^`}]+|`[^]?/y;
+
+export function readVariable(cursor: Cursor): VariableUse | undefined {
+  const start = cursor.at;
+  const isSplat = cursor.next === '@';
+  const name = cursor.take('${') ? readBracedName(cursor, start) : readPlainName(cursor, start);
+  if (name === undefined) return undefined;
+  return { kind: 'variable', span: cursor.spanFrom(start), name: name.toLowerCase(), isSplat };
+}
+
+function readPlainName(cursor: Cursor, start: number): string | undefined {
+  if (!cursor.take(VARIABLE)) return undefined;
+  while (cursor.take(NAME_AFTER_COLON));
+  return cursor.text.slice(start + 1, cursor.at);
+}
+
+function readBracedName(cursor: Cursor, start: number): string {
+  while (cursor.take(BRACED_PIECE));
+  const name = cursor.text.slice(start + 2, cursor.at);
+  cursor.expect('}', start);
+  return name;
+}
+
+export const HERE_STRING_START = /@['"\u2018-\u201e]/y;
+const HERE_STRING_LINE_END = /[^\S\r\n]*(?:\r\n?|\n)/y;
+const VERBATIM_TERMINATOR = /(?:\r\n?|\n)['\u2018-\u201b]@/g;
+const EXPANDABLE_TERMINATOR = /(?:\r\n?|\n)["\u201c-\u201e]@/g;
+
+export function readHereString(cursor: Cursor): Text {
+  const { text, source, at: start } = cursor;
+  cursor.take('@');
+  const terminator = cursor.sees(SINGLE_QUOTE) ? VERBATIM_TERMINATOR : EXPANDABLE_TERMINATOR;
+  cursor.take(QUOTE);
+  terminator.lastIndex = cursor.at;
+  const startsLine = cursor.take(HERE_STRING_LINE_END) !== undefined;
+  const close = startsLine && !cursor.missingTerminators.has(terminator) && terminator.exec(text);
+  const bodyStart = cursor.at;
+  if (!close) {
+    // What follows is then read as code, so that it hides nothing.
+    cursor.moveTo(start + 2);
+    if (!startsLine) cursor.flag(start);
+    else if (!cursor.missingTerminators.has(terminator)) {
+      cursor.missingTerminators.add(terminator);
+      source.reader.flag('herestring-unbalanced', source.locate(start, text.length));
+    }
+    return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts: [] };
+  }
+  cursor.moveTo(terminator.lastIndex);
+  const body = text.slice(bodyStart, close.index);
+  const parts = terminator === VERBATIM_TERMINATOR ? [body] : readExpandableBody(cursor, body, bodyStart);
+  return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts };
+}
+
+function readExpandableBody({ source }: Cursor, text: string, offset: number): Parts {
+  const locate: typeof source.locate = (from, to) => source.locate(offset + from, offset + to);
+  const cursor = new Cursor({ ...source, text, locate, unreadFlag: 'herestring-subexpr' });
+  const parts: Parts = [];
+  while (cursor.next) parts.push(cursor.take(PLAIN_IN_HERE_STRING) ?? readEscapeOrSubstitution(cursor, 'here-string'));
+  return parts;
+}
