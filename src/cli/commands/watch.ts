@@ -1,0 +1,62 @@
+import { causeOf, UserError } from '../../host/errors.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { openScope } from '../scope.ts';
+
+export const watchCommand = defineCommand({
+  usage: 'watch [command..]',
+  summary: 'Run a command, and fail if litter is made or written to meanwhile',
+  options: (cli) =>
+    cli
+      .positional('command', { type: 'string', array: true, describe: 'The program and its arguments, after --' })
+      .options({
+        strict: { type: 'boolean', describe: 'Also fail on any other new root folder' },
+        json: { type: 'boolean', describe: "Print one JSON document, after the command's own output" },
+        'json-file': { type: 'string', requiresArg: true, describe: 'Write the JSON document to this file' },
+      }),
+  examples: [
+    ['watch -- npm test', "Exit 1 on litter, else with the command's own code"],
+    ['watch --strict --json-file watch.json -- npm test', 'For a CI job'],
+  ],
+  async run(options, context) {
+    const { terminal } = context;
+    const { jsonFile } = options;
+    const command = (options['--'] ?? []) as string[];
+    if (!command[0] || options.command?.length) {
+      throw new UserError(
+        'Give the command to run after --, as in: drive-litter watch -- npm test',
+        "PowerShell may drop a bare --, so write it there as '--'.",
+      );
+    }
+    // The modules load while the drives are being probed.
+    const [{ scanner }, { watchRun }, { watchFolder }, { runChild }, report] = await Promise.all([
+      openScope({}, context),
+      import('../../trace/watch/watch.ts'),
+      import('../../host/folder-watch.ts'),
+      import('../../host/child.ts'),
+      import('../../report/watch-report.ts'),
+    ]);
+    // Emptied first, so that a bad path costs no run and an old report cannot pass for this one.
+    if (jsonFile !== undefined) await saveReport(jsonFile, '');
+    const result = await watchRun(scanner, watchFolder, () => runChild(command, context));
+
+    const isStrict = Boolean(options.strict);
+    const document = report.watchDocument(result, command);
+    if (options.json) terminal.printJson(document);
+    else
+      terminal.printError(
+        report.watchLines(result, isStrict, { style: terminal.style, now: Date.now(), scopeArguments: [] }),
+      );
+    if (jsonFile !== undefined)
+      await saveReport(jsonFile, `${JSON.stringify({ schemaVersion: 1, ...document }, null, 2)}\n`);
+    return result.litter.length > 0 || (isStrict && result.newFolders.length > 0) ? EXIT.found : result.exitCode;
+  },
+});
+
+async function saveReport(path: string, text: string): Promise<void> {
+  const { disk } = await import('../../host/disk.ts');
+  try {
+    disk.outputFileSync(path, text);
+  } catch (error) {
+    throw new UserError(`--json-file cannot write ${path}: ${causeOf(error)}`);
+  }
+}

@@ -1,0 +1,108 @@
+import type { ChildExit } from '../../host/child.ts';
+import { causeOf } from '../../host/errors.ts';
+import type { WatchFolder } from '../../host/folder-watch.ts';
+import type { MountedDrive } from '../../scan/drives.ts';
+import { examine, knownParents } from '../../scan/examine.ts';
+import type { Candidate, Finding, Skipped, Unreadable } from '../../scan/finding.ts';
+import { ignoredPaths } from '../../scan/ignored.ts';
+import type { Machine } from '../../scan/machine.ts';
+import type { Scanner } from '../../scan/scan.ts';
+import { searchRoots } from '../../scan/search-roots.ts';
+import { createSurveyor, survey } from '../../scan/survey.ts';
+import { type NewFolder, otherNewFolders, vanishedLitter } from './arrivals.ts';
+import { postLookout } from './lookout.ts';
+import { type Snapshot, takeSnapshot, type Write, writesBetween } from './snapshot.ts';
+
+/** Litter that was made or written to while the command ran. */
+export interface Caught {
+  candidate: Candidate;
+  change: 'created' | 'written';
+  writes: Write[];
+  /** What is there now. Undefined if it is gone. */
+  finding: Finding | undefined;
+}
+
+export interface WatchResult extends ChildExit {
+  status: 'clean' | 'litter' | 'incomplete' | 'not-windows';
+  litter: Caught[];
+  newFolders: NewFolder[];
+  skipped: Skipped[];
+  unwatched: Unreadable[];
+}
+
+/** Runs a command and reports what happened at the drive roots meanwhile, whichever process did it. */
+export async function watchRun(
+  { machine, git }: Scanner,
+  watchFolder: WatchFolder,
+  run: () => Promise<ChildExit>,
+): Promise<WatchResult> {
+  const existing = searchRoots(machine, machine.mounted).candidates;
+  const before = snapshotLitter(machine, existing);
+  const lookout = postLookout(machine, machine.mounted.filter(isScanned), watchFolder);
+  const exit = await run();
+  const { arrivals, unwatched } = await lookout.stop();
+
+  const now = withFreshRoots(machine);
+  const search = searchRoots(now, now.mounted);
+  const ignored = ignoredPaths(now);
+  const written = before.flatMap(({ candidate, snapshot }) => {
+    const after = takeSnapshot(now.files, candidate, ignored);
+    unwatched.push(...snapshot.unreadable, ...after.unreadable);
+    const writes = writesBetween(candidate, snapshot, after);
+    return writes.length > 0 ? [{ candidate, change: 'written' as const, writes }] : [];
+  });
+  const created = [...search.candidates, ...vanishedLitter(now, arrivals)]
+    .filter(({ hostPath }) => !existing.some((candidate) => candidate.hostPath === hostPath))
+    .map((candidate) => ({ candidate, change: 'created' as const, writes: [] }));
+
+  const touched = [...created, ...written];
+  const candidates = search.candidates.filter(({ path }) => touched.some(({ candidate }) => candidate.path === path));
+  const surveyed = survey(now, { ...search, candidates });
+  const findings = await examine(now, git, surveyed.litter, knownParents(now, surveyed.litter, [now.cwd], []));
+  const litter = touched
+    .filter(({ candidate }) => !surveyed.skipped.some(({ path }) => path === candidate.path))
+    .map((caught) => ({ ...caught, finding: findings.find(({ path }) => path === caught.candidate.path) }));
+
+  const gaps = [...new Map([...surveyed.unreadable, ...unwatched].map((gap) => [gap.path, gap])).values()];
+  const isWindows = machine.mounted.length > 0;
+  return {
+    ...exit,
+    status: !isWindows ? 'not-windows' : litter.length > 0 ? 'litter' : gaps.length > 0 ? 'incomplete' : 'clean',
+    litter,
+    newFolders: otherNewFolders(
+      now,
+      arrivals,
+      touched.map(({ candidate }) => candidate),
+    ),
+    skipped: surveyed.skipped,
+    unwatched: gaps,
+  };
+}
+
+function isScanned({ state }: MountedDrive): boolean {
+  return state === 'scanned';
+}
+
+function snapshotLitter(machine: Machine, existing: Candidate[]): { candidate: Candidate; snapshot: Snapshot }[] {
+  const ignored = ignoredPaths(machine);
+  const surveyor = createSurveyor(machine);
+  return (
+    existing
+      // A scan skips these as deliberate, and they can be whole checkouts.
+      .filter((candidate) => candidate.confidence === 'high' || !surveyor.holdsCwd(candidate))
+      .map((candidate) => ({ candidate, snapshot: takeSnapshot(machine.files, candidate, ignored) }))
+  );
+}
+
+/** Lists the roots that answered before once more, without the cost of probing every letter again. */
+function withFreshRoots(machine: Machine): Machine {
+  const mounted = machine.mounted.map((drive): MountedDrive => {
+    if (!isScanned(drive)) return drive;
+    try {
+      return { ...drive, entries: machine.files.readdirSync(drive.hostRoot, { withFileTypes: true }) };
+    } catch (error) {
+      return { ...drive, state: 'unreadable', reason: causeOf(error), entries: [] };
+    }
+  });
+  return { ...machine, mounted };
+}
