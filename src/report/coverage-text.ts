@@ -1,0 +1,37 @@
+import type { SkipReason } from '../host/calls/call.ts';
+import type { Coverage } from '../host/calls/read.ts';
+import { printable } from '../paths/printable.ts';
+import { counted } from './format.ts';
+import type { Style } from './terminal.ts';
+
+const SKIP_REASONS: Record<SkipReason, string> = {
+  malformed: 'cut short or damaged',
+  'unknown-shape': 'of an unknown shape',
+  'too-long': 'over 8 MiB',
+};
+
+const MAX_UNREADABLE_SHOWN = 10;
+
+/** How much of the transcripts and history was read, and what was not. */
+export function coverageLines(coverage: Coverage, style: Style): string[] {
+  const { files, calls, repeatedCalls, skippedLines, skippedSamples, unreadable } = coverage;
+  const sources = [
+    files.transcript && counted(files.transcript, 'transcript'),
+    files.history && counted(files.history, 'history file'),
+    files.corpus && counted(files.corpus, 'corpus', 'corpora'),
+  ].filter(Boolean);
+  const repeats = repeatedCalls > 0 ? `, leaving out ${counted(repeatedCalls, 'repeat')}` : '';
+  const hidden = unreadable.length - MAX_UNREADABLE_SHOWN;
+  const gaps = [
+    ...Object.entries(skippedLines).flatMap(([reason, count]) =>
+      count > 0 ? `Skipped ${counted(count, 'line')} ${SKIP_REASONS[reason as SkipReason]}.` : [],
+    ),
+    ...skippedSamples.map(({ file, line, reason }) => `  ${file}:${line}  ${SKIP_REASONS[reason]}`),
+    ...unreadable.slice(0, MAX_UNREADABLE_SHOWN).map(({ path, reason }) => `Could not read ${path}: ${reason}.`),
+    ...(hidden > 0 ? [`Could not read ${counted(hidden, 'more path')}, which --json lists.`] : []),
+  ];
+  return [
+    ...(sources.length > 0 ? [`Read ${counted(calls, 'call')} from ${sources.join(' and ')}${repeats}.`] : []),
+    ...gaps.map((gap) => style.yellow(printable(gap))),
+  ];
+}
