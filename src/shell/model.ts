@@ -51,6 +51,8 @@ export interface Variable {
   scope: 'inherited' | 'shell' | 'prefix';
   /** The text to delete so that it is not set: a whole statement, or one word of it. Absent when inherited. */
   setBy?: Span;
+  /** `setBy` is one word of a longer statement, as in `export A=1 B=2`. */
+  sharesStatement?: boolean;
 }
 
 /** The variables that some rule asks about, by name. See `withVariable`. */
@@ -122,6 +124,8 @@ export interface Script extends Surroundings {
 
 /** What a shell's reader reports to, and how it reaches the other shells without importing them. */
 export interface Reader {
+  /** The user's folder, if it is known. */
+  home: WindowsPath | undefined;
   /** Records a command, and follows it if it is a launcher or a shell. */
   run(command: Command): void;
   /** Records a command and nothing more. */

@@ -1,6 +1,13 @@
+import { readDrivePath } from '../paths/spellings.ts';
 import type { WindowsPath } from '../paths/windows-path.ts';
 import { readBash } from './bash/reader.ts';
-import { BudgetExhausted, MAX_NESTING, MAX_REREAD_CHARACTERS, MAX_TEXT_BYTES } from './budget.ts';
+import {
+  BudgetExhausted,
+  MAX_NESTING,
+  MAX_REPEATED_COMMANDS,
+  MAX_REREAD_CHARACTERS,
+  MAX_TEXT_BYTES,
+} from './budget.ts';
 import { readCmd } from './cmd/reader.ts';
 import { followLauncher } from './launchers.ts';
 import type { Dialect, Reader, Reading, Script, ScriptReader, Shell, Span, Word } from './model.ts';
@@ -38,15 +45,19 @@ export function readCommands(shell: Shell, text: string, options: ReadOptions = 
   return reading;
 }
 
-function createReader(outermost: string, reading: Reading, { readScript }: ReadOptions): Reader {
+function createReader(outermost: string, reading: Reading, { env: inherited = {}, readScript }: ReadOptions): Reader {
   let depth = 0;
   let allowance = outermost.length + MAX_REREAD_CHARACTERS;
+  const mostCommands = outermost.length + MAX_REPEATED_COMMANDS;
   const reader: Reader = {
+    home: readDrivePath(inherited.HOME || inherited.USERPROFILE || '')?.path,
     run(command) {
       reader.record(command);
       followLauncher(command, reader);
     },
-    record: (command) => void reading.commands.push(command),
+    record(command) {
+      if (reading.commands.push(command) > mostCommands) throw new BudgetExhausted();
+    },
     read(shell, code, surroundings, args) {
       reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), args }, reader));
     },

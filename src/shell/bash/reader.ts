@@ -1,5 +1,136 @@
-import type { Reader, Script } from '../model.ts';
+// Follows a Bash script in running order. It takes every branch, since any of them may run.
+import { type For, forEachChild, type ParsedScript, type Pipeline, parse, type Select, type SyntaxNode } from 'unbash';
+import { BudgetExhausted } from '../budget.ts';
+import type { Reader, Script, Word } from '../model.ts';
+import { stored } from './builtins.ts';
+import { expandArgument, followSubstitutions } from './expand.ts';
+import { defineFunction, readIfUncalled } from './functions.ts';
+import { Scope, UNKNOWN_VALUE } from './scope.ts';
+import { bind, type Session } from './session.ts';
+import { recordRedirects, redirectsOf, runSimpleCommand } from './simple-command.ts';
 
 export function readBash(script: Script, reader: Reader): void {
-  reader.flag('special-construct', script.locate(0, script.text.length));
+  const scope = new Scope(
+    script,
+    script.args?.slice(1).map((word) => stored(word)),
+  );
+  const session: Session = {
+    script,
+    reader,
+    scope,
+    functions: new Map(),
+    written: new Map(),
+    repeats: 1,
+    walk,
+    walkText,
+  };
+  walkText(session);
+  for (const shellFunction of session.functions.values()) readIfUncalled(shellFunction);
+}
+
+function walkText(session: Session): void {
+  walkScript(parse(session.script.text), session);
+}
+
+function walkScript({ commands, errors, pos, end }: ParsedScript, session: Session): Word | undefined {
+  if (errors?.some(({ message }) => message.includes('nesting depth'))) throw new BudgetExhausted();
+  const [error] = errors ?? [];
+  if (error) {
+    // The parser may drop anything from the statement that it stumbled in onwards.
+    const start = commands.findLast((statement) => statement.pos <= error.pos)?.pos ?? pos;
+    session.reader.flag('special-construct', session.script.locate(start, Math.max(end, error.pos)));
+  }
+  let output: Word | undefined;
+  for (const statement of commands) output = walk(statement, session);
+  return commands.length === 1 ? output : undefined;
+}
+
+function walk(node: SyntaxNode, session: Session, stdin?: Word): Word | undefined {
+  const { reader, scope } = session;
+  switch (node.type) {
+    case 'Command':
+      return runSimpleCommand(node, session, stdin);
+    case 'Script':
+      return reader.nested(() => scope.inSubshell(() => walkScript(node, session)));
+    case 'Statement':
+      return node.background ? scope.inSubshell(() => walk(node.command, session)) : walk(node.command, session);
+    case 'Pipeline':
+      return walkPipeline(node, session);
+    default:
+      walkCompound(node, session);
+      return undefined;
+  }
+}
+
+function walkCompound(node: SyntaxNode, session: Session): void {
+  const { reader, scope, script } = session;
+  switch (node.type) {
+    case 'Function':
+      return defineFunction(node, session);
+    case 'Redirected':
+      recordRedirects(script.locate(node.pos, node.end), redirectsOf(node.redirects, session).redirects, session);
+      return walkCompound(node.command, session);
+    case 'AndOr':
+    case 'CompoundList':
+    case 'CaseItem':
+    case 'Elif':
+      return walkChildren(node, session);
+    case 'If':
+    case 'Case':
+    case 'BraceGroup':
+      return reader.nested(() => walkChildren(node, session));
+    case 'Subshell':
+    case 'Coproc':
+      return reader.nested(() => scope.inSubshell(() => walkChildren(node, session)));
+    case 'While':
+    case 'ArithmeticFor':
+      return reader.nested(() => walkLoop(node, session));
+    case 'For':
+    case 'Select':
+      return reader.nested(() => walkFor(node, session));
+    default:
+      return followSubstitutions(node, session);
+  }
+}
+
+function walkChildren(node: SyntaxNode, session: Session): void {
+  forEachChild(node, (child) => walk(child, session));
+}
+
+function walkPipeline({ commands }: Pipeline, session: Session): Word | undefined {
+  let output: Word | undefined;
+  for (const command of commands) {
+    const run = (): Word | undefined => walk(command, session, output);
+    output = commands.length > 1 ? session.scope.inSubshell(run) : run();
+  }
+  return output;
+}
+
+/** A loop is followed round by round only while that stays this cheap, counting the loops around it. */
+const MOST_UNROLLED_CHARACTERS = 16 * 1024;
+
+function isCheapToRepeat({ pos, end }: SyntaxNode, rounds: number, { repeats }: Session): boolean {
+  return (end - pos) * rounds * repeats <= MOST_UNROLLED_CHARACTERS;
+}
+
+/** An export at the end of a body reaches the start of the next round. */
+function walkLoop(node: SyntaxNode, session: Session): void {
+  const { size } = session.scope.env;
+  walkChildren(node, session);
+  if (session.scope.env.size <= size || !isCheapToRepeat(node, 2, session)) return;
+  session.reader.spend(node.end - node.pos);
+  walkChildren(node, { ...session, repeats: session.repeats * 2 });
+}
+
+function walkFor({ name, wordlist, body }: For | Select, session: Session): void {
+  const values = wordlist?.flatMap((word) => expandArgument(word, session)).map((word) => stored(word)) ?? [];
+  const isUnrolled = values.length === 1 || (values.length > 1 && isCheapToRepeat(body, values.length, session));
+  const rounds = isUnrolled ? values : [UNKNOWN_VALUE];
+  session.reader.spend((rounds.length - 1) * (body.end - body.pos));
+  for (const value of rounds) {
+    bind(session, name.value, [value], { scope: 'shell', setBy: session.script.locate(name.pos, name.end) });
+    const inner = { ...session, repeats: session.repeats * rounds.length };
+    if (rounds.length > 1) walk(body, inner);
+    else walkLoop(body, inner);
+  }
 }

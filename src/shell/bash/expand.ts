@@ -1,0 +1,149 @@
+// Works out what is known of a word's value, and follows the commands substituted into it.
+import {
+  type Word as BashWord,
+  forEachChild,
+  type HereDoc,
+  type ParameterExpansionPart,
+  type SyntaxNode,
+  type WordPart,
+} from 'unbash';
+import { spell } from '../../paths/spellings.ts';
+import { UNKNOWN, type Word } from '../model.ts';
+import { UNKNOWN_VALUE, type Value } from './scope.ts';
+import { bind, type Session } from './session.ts';
+
+/** A backslash that escapes nothing, so that it was meant as a separator. */
+const DROPPED_BACKSLASH = /(?<!\\)\\[^\s!"#&'()*;<>?[\\\]`{|}]/;
+
+/** One value, as for an assignment or a redirect: nothing is split or matched against files. */
+export function expandWord(word: BashWord, session: Session, matchesFiles = false): Word {
+  const { start, end, text } = session.script.locate(word.pos, word.end);
+  const { parts } = word;
+  if (!parts && !/^~|\\/.test(text)) return { start, end, text, value: word.value };
+  const pieces = parts?.map((part) => expandPart(part, session, matchesFiles)) ?? [unquoted(word)];
+  if (/^~(?:\/|$)/.test(text)) {
+    pieces.splice(0, 1, { ...variable('HOME', session), expands: false }, { value: pieces[0]?.value.slice(1) ?? '' });
+  }
+  return { start, end, text, ...concatenate(pieces) };
+}
+
+/** The arguments that a word becomes: `"$@"` and an unquoted `$flags` can make several, or none. */
+export function expandArgument(word: BashWord, session: Session): Word[] {
+  const [, list] = /^"?\$(?:[@*]|\{(\w+)\[[@*]\]\}|\{[@*]\})"?$/.exec(word.text) ?? [undefined, null];
+  const elements = list === null ? undefined : list ? session.scope.get(list)?.elements : session.scope.positional;
+  if (elements) {
+    session.reader.spend(elements.reduce((length, { value }) => length + value.length + 1, 0));
+    const span = session.script.locate(word.pos, word.end);
+    return elements.map((element) => ({ ...element, ...span, expands: true }));
+  }
+  const expanded = expandWord(word, session, true);
+  if (!/^\$(?:\w+|\{\w+\})$/.test(word.text) || /^\S+$/.test(expanded.value)) return [expanded];
+  return (expanded.value.match(/\S+/g) ?? []).map((value) => ({ ...expanded, value }));
+}
+
+export function expandHereDoc({ body, delimiter, operator }: HereDoc, session: Session): Word {
+  const literal = delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, '$1');
+  const expanded = concatenate(body.parts?.map((part) => expandPart(part, session, false)) ?? [{ value: literal }]);
+  const value = operator === '<<-' ? expanded.value.replace(/^\t+/gm, '') : expanded.value;
+  return { ...session.script.locate(body.pos, body.end), ...expanded, value };
+}
+
+export function concatenate(pieces: readonly Value[]): Value {
+  const whole: Value = { value: pieces.map(({ value }) => value).join('') };
+  if (pieces.some(({ expands }) => expands)) whole.expands = true;
+  if (pieces.some(({ origins }) => origins))
+    whole.origins = [...new Set(pieces.flatMap(({ origins = [] }) => origins))];
+  if (pieces.some(({ withBackslashes }) => withBackslashes)) {
+    whole.withBackslashes = pieces.map(({ value, withBackslashes = value }) => withBackslashes).join('');
+  }
+  return whole;
+}
+
+function unquoted({ text, value }: { text: string; value: string }): Value {
+  return DROPPED_BACKSLASH.test(text) ? { value, withBackslashes: text.replace(/\\([\\ ()])/g, '$1') } : { value };
+}
+
+function expandPart(part: WordPart, session: Session, matchesFiles: boolean): Value {
+  switch (part.type) {
+    case 'Literal':
+      return unquoted(part);
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return { value: part.value };
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return concatenate(
+        part.parts.map((inner) =>
+          inner.type === 'Literal' ? { value: inner.value } : expandPart(inner, session, false),
+        ),
+      );
+    case 'SimpleExpansion':
+      return variable(part.text.slice(1), session);
+    case 'ParameterExpansion':
+      return session.reader.nested(() => expandParameter(part, session));
+    case 'CommandExpansion':
+      return substitute(part, session);
+    case 'Glob':
+    case 'ExtendedGlob':
+    case 'BraceExpansion':
+      followSubstitutions(part, session);
+      return { value: matchesFiles ? UNKNOWN : part.text };
+    default:
+      followSubstitutions(part, session);
+      return UNKNOWN_VALUE;
+  }
+}
+
+function variable(name: string, { scope, reader }: Session): Value {
+  const folder = name === 'PWD' ? scope.cwd : name === 'HOME' ? reader.home : undefined;
+  const known = /^\d+$/.test(name) ? scope.positional?.[Number(name) - 1] : scope.get(name)?.elements[0];
+  const { value, origins, withBackslashes } = known ?? (folder ? { value: spell(folder, 'msys') } : UNKNOWN_VALUE);
+  reader.spend(value.length);
+  return { value, origins, withBackslashes, expands: true };
+}
+
+function expandParameter(part: ParameterExpansionPart, session: Session): Value {
+  const { parameter, prefix, index, operation } = part;
+  if (prefix || index || (operation && operation.type !== 'Default')) {
+    followSubstitutions(part, session);
+    return UNKNOWN_VALUE;
+  }
+  const current = variable(parameter, session);
+  if (!operation) return current;
+  const { value, origins, withBackslashes } = expandWord(operation.operand, session);
+  if (operation.operator.endsWith('+')) return UNKNOWN_VALUE;
+  if (operation.operator.endsWith('?') || (current.value !== UNKNOWN && current.value !== '')) return current;
+  // Nothing in the text sets the variable, so the default is the one value that can be checked.
+  const fallback = { value, origins, withBackslashes, expands: true };
+  if (operation.operator.endsWith('=')) {
+    const setBy = session.script.locate(part.pos, part.end);
+    bind(session, parameter, [fallback], { scope: 'shell', setBy, sharesStatement: true });
+  }
+  return fallback;
+}
+
+function substitute(part: WordPart & { type: 'CommandExpansion' }, session: Session): Value {
+  const output = part.script && session.walk(part.script, within(part, session));
+  if (/^(?:\$\(|`)\s*pwd\s*[)`]$/.test(part.text)) return variable('PWD', session);
+  if (/^\$\(mktemp(?: -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${UNKNOWN}`, expands: true };
+  if (!output) return UNKNOWN_VALUE;
+  const isHereDoc = /^\$\(\s*cat\s*<</.test(part.text);
+  return { value: output.value.trimEnd(), origins: output.origins, expands: output.expands || !isHereDoc };
+}
+
+/** Backticks with escapes inside are parsed from a decoded copy, which their offsets then refer to. */
+function within({ script, pos, end }: WordPart & { type: 'CommandExpansion' }, session: Session): Session {
+  if (script?.source === undefined) return session;
+  const code = { ...session.script.locate(pos, end), value: script.source };
+  return { ...session, script: session.reader.embed('bash', code, session.scope) };
+}
+
+/** For syntax whose value does not matter. It keeps its own stack, since `1+1+1…` is as deep as it is long. */
+export function followSubstitutions(root: SyntaxNode, session: Session): void {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'CommandExpansion') substitute(node, session);
+    else if (node.type === 'Script') session.walk(node, session);
+    else forEachChild(node, (child) => pending.push(child));
+  }
+}
