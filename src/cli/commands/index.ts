@@ -1,8 +1,9 @@
 import type { Command } from '../command.ts';
 import { demoCommand } from './demo.ts';
 import { drivesCommand } from './drives.ts';
+import { guardCommand } from './guard.ts';
 import { scanCommand } from './scan.ts';
 import { watchCommand } from './watch.ts';
 
 /** In the order that `--help` lists them. */
-export const COMMANDS: Command[] = [scanCommand, drivesCommand, demoCommand, watchCommand];
+export const COMMANDS: Command[] = [scanCommand, drivesCommand, demoCommand, watchCommand, guardCommand];

@@ -1,0 +1,57 @@
+import { localContext } from '../../guard/local-context.ts';
+import { judge } from '../../guard/verdict.ts';
+import { loadConfig } from '../../host/config.ts';
+import { UserError } from '../../host/errors.ts';
+import { diskReader } from '../../host/file-system.ts';
+import { decodeText } from '../../host/text.ts';
+import { verdictLines } from '../../report/guard-text.ts';
+import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
+import { SHELLS } from '../../shell/model.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { JSON_OPTION } from '../shared-options.ts';
+
+const HOW_TO_CALL = "Quote it after --, as in: guard check -- 'git status'. Or pass - to read standard input.";
+
+export const guardCheckCommand = defineCommand({
+  usage: 'check',
+  summary: 'Judge one command, given after -- or as - for standard input',
+  options: (cli) =>
+    cli
+      .strict(false)
+      .strictOptions()
+      .options({
+        shell: { choices: SHELLS, default: 'bash', describe: 'The shell that it is for' },
+        ...JSON_OPTION,
+      } as const),
+  examples: [
+    ["guard check -- 'ls 2>nul'", 'Say why it is refused, and mend it'],
+    ['guard check --shell powershell -', 'Judge PowerShell from standard input'],
+  ],
+  async run({ shell, json, _: verbs, '--': afterDashes = [] }, context) {
+    const { terminal } = context;
+    const config = await loadConfig(context, diskReader);
+    const command = await commandFrom([...verbs.slice(2), ...(afterDashes as string[])].map(String));
+    const verdict = judge({ shell, command }, localContext(context, config));
+    if (json) terminal.printJson(verdict);
+    else terminal.print(verdictLines(verdict, terminal.style));
+    return verdict.decision === 'deny' ? EXIT.found : EXIT.ok;
+  },
+});
+
+async function commandFrom(words: string[]): Promise<string> {
+  if (words.length === 0) throw new UserError('guard check needs a command', HOW_TO_CALL);
+  const text = words.join(' ');
+  return text === '-' ? readStandardInput() : text;
+}
+
+/** It stops once the text is sure to be over the budget, even if it is UTF-16. */
+async function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > 5 * MAX_TEXT_BYTES) break;
+  }
+  return decodeText(Buffer.concat(chunks));
+}

@@ -1,0 +1,43 @@
+import { lintScripts } from '../../guard/lint/lint.ts';
+import { scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
+import { localContext } from '../../guard/local-context.ts';
+import { loadConfig } from '../../host/config.ts';
+import { diskReader } from '../../host/file-system.ts';
+import { createGit } from '../../host/git.ts';
+import { lintLines } from '../../report/guard-text.ts';
+import { sarifLog } from '../../report/sarif.ts';
+import { SHELLS } from '../../shell/model.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { JSON_OPTION } from '../shared-options.ts';
+
+export const guardLintCommand = defineCommand({
+  usage: 'lint [paths..]',
+  summary: 'Run the rules over Bash and PowerShell scripts',
+  options: (cli) =>
+    cli
+      .positional('paths', {
+        type: 'string',
+        array: true,
+        describe: 'Files or folders; else the scripts that git tracks',
+      })
+      .options({
+        shell: { choices: SHELLS, describe: 'The shell of the named files, whatever they are called' },
+        ...JSON_OPTION,
+        sarif: { type: 'boolean', conflicts: 'json', describe: 'Print SARIF 2.1.0, for code scanning' },
+      } as const),
+  examples: [
+    ['guard lint', 'Check the tracked scripts below this folder'],
+    ['guard lint --sarif scripts', 'Check a folder, for upload from CI'],
+  ],
+  async run({ paths = [], '--': afterDashes = [], shell, json, sarif }, context) {
+    const { terminal } = context;
+    const guardContext = localContext(context, await loadConfig(context, diskReader));
+    const named = [...paths, ...(afterDashes as string[])];
+    const scripts =
+      named.length > 0 ? scriptsAt(named, context, shell) : await trackedScripts(context.cwd, createGit(context.env));
+    const report = lintScripts(scripts, guardContext);
+    if (json) terminal.printJson(report);
+    else terminal.print(sarif ? [sarifLog(report)] : lintLines(report, terminal.style));
+    return report.findings.some(({ level }) => level === 'deny') ? EXIT.found : EXIT.ok;
+  },
+});

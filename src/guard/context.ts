@@ -1,0 +1,58 @@
+import type { Config } from '../host/config-vocabulary.ts';
+import type { WindowsPath } from '../paths/windows-path.ts';
+import type { Shell } from '../shell/model.ts';
+
+export interface ShellCall {
+  shell: Shell;
+  command: string;
+}
+
+/** A file tool that writes, such as Write or Edit. */
+export interface FileCall {
+  filePath: string;
+}
+
+export type ToolCall = ShellCall | FileCall;
+
+/** All that a rule may ask of the disk. No answer throws: what cannot be read counts as absent. */
+export interface DiskFacts {
+  isMounted(letter: string): boolean;
+  isFolder(path: WindowsPath): boolean;
+  /** The text of a file that Bash sources. */
+  readScript(path: string, cwd: WindowsPath | undefined): string | undefined;
+  /** A folder at or below `tree` that holds a worktree's gitfile. */
+  worktreeIn(tree: WindowsPath): WindowsPath | undefined;
+  /** The nearest folder above `path` that holds a `.git`. */
+  checkoutAround(path: WindowsPath): WindowsPath | undefined;
+}
+
+/** What decides which rules are on. */
+export interface GuardSettings {
+  config: Config;
+  /** The environment that the call inherits. */
+  env: NodeJS.ProcessEnv;
+  /** The litter rules apply only on Windows. */
+  windows: boolean;
+}
+
+export interface GuardContext extends GuardSettings {
+  /** Undefined when the call's folder is on no drive. */
+  cwd: WindowsPath | undefined;
+  /** The same folder as this process spells it, which is all there is to go by on another OS. */
+  hostCwd?: string;
+  disk: DiskFacts;
+}
+
+/** Where there are no drives to look at. */
+export const ASSUMED_DRIVES: readonly string[] = ['C', 'D'];
+
+/** For commands from another time or machine, where this disk proves nothing. */
+export function blankDisk(letters = ASSUMED_DRIVES): DiskFacts {
+  return {
+    isMounted: (letter) => letters.includes(letter),
+    isFolder: () => false,
+    readScript: () => undefined,
+    worktreeIn: () => undefined,
+    checkoutAround: () => undefined,
+  };
+}

@@ -1,0 +1,71 @@
+// Corrections that several rules share.
+import type { Command, Span, Variable, Word } from '../shell/model.ts';
+import type { Option } from '../shell/options.ts';
+import { NO_PATHCONV } from '../shell/variables.ts';
+import {
+  allOf,
+  type Correction,
+  escapeRegExp,
+  find,
+  insertBefore,
+  removeWord,
+  replaceMatches,
+  replaceSpan,
+} from './edits.ts';
+
+/** Everywhere that a word's value may have been typed. */
+export function sourcesOf(word: Word): Span[] {
+  return [word, ...(word.origins ?? [])];
+}
+
+/** Replaces the start of a path where it was typed: in the word, or in an assignment that the word expands. */
+export function replacePathStart(word: Word, start: string, replacement: string): Correction {
+  const spelled = escapeRegExp(start).replace(/(?:\\\\)+/g, '\\\\+');
+  const pattern = new RegExp(
+    String.raw`(?<=^|^-\w|[\s"'\x60=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)${spelled}(?![\w.-])`,
+    'g',
+  );
+  return replaceMatches(sourcesOf(word), pattern, () => replacement);
+}
+
+const POSIX_PATH_SOURCES = /\$(?:PWD|HOME)\b|\$\{(?:PWD|HOME)\}|\$\((?:pwd|mktemp[^()]*)\)|(?<=^|=)~(?=\/)/g;
+
+/** For a path that Bash itself supplies in its own spelling. */
+export function convertWithCygpath(word: Word): Correction {
+  return replaceMatches(sourcesOf(word), POSIX_PATH_SOURCES, (source) =>
+    source === '~' ? '"$(cygpath -m ~)"' : `$(cygpath -m "${source}")`,
+  );
+}
+
+export function suppressFor(command: Command): Correction {
+  return insertBefore(command, `${NO_PATHCONV}=1 `);
+}
+
+/** In the syntax of the statement that set it. */
+function unsetStatement(name: string, setter: string): string {
+  if (/^set /i.test(setter)) return `set "${name}="`;
+  return /env:|environment/i.test(setter) ? `$env:${name} = $null` : `unset ${name}`;
+}
+
+const SEPARATOR_BEFORE_COMMAND = /^[ \t]*(?:&&|;|\n)\s*(?!(?:fi|done|else|elif|esac|then|do|[A-Z]+\n)\b)(?=[\w$./(])/;
+
+/** Deletes what sets a variable. Where the syntax needs a statement in that place, it unsets the variable instead. */
+export function dropVariable(name: string, { scope, setBy, sharesStatement }: Variable): Correction {
+  return (source) => {
+    const found = setBy && find(source, setBy);
+    if (!found) return [];
+    if (scope === 'prefix' || sharesStatement) return removeWord(found)(source);
+    const [separator] = SEPARATOR_BEFORE_COMMAND.exec(source.slice(found.end)) ?? [];
+    const isConditional = /(?:&&|\|\|?)$/.test(source.slice(0, found.start).trimEnd());
+    if (!separator || (isConditional && !separator.includes('&&')))
+      return [{ ...found, text: unsetStatement(name, found.text) }];
+    return [{ start: found.start, end: found.end + separator.length, text: '' }];
+  };
+}
+
+/** Takes one letter out of a group such as `-nm`, or else the option's own words. */
+export function dropOption({ name, word, value }: Option): Correction {
+  const isGrouped = !name.startsWith('--') && word.value !== name && !value;
+  if (isGrouped) return replaceSpan(word, word.text.replace(name.charAt(1), ''));
+  return allOf([word, ...(value ? [value] : [])].map(removeWord));
+}

@@ -1,0 +1,41 @@
+// `# drive-litter-ignore rule-a, rule-b -- why`, at the end of a line or alone on the line before.
+import { RULE_NAMES } from '../../host/config-vocabulary.ts';
+import { UserError } from '../../host/errors.ts';
+import type { Command } from '../../shell/model.ts';
+import type { Lines } from './lines.ts';
+
+const DIRECTIVE = /#[ \t]*drive-litter-ignore(?![\w-])(.*)/g;
+
+/** The rules that are suppressed on each line. A comment that names none stands for all. */
+export function suppressionsIn(
+  file: string,
+  lines: Lines,
+  commands: readonly Command[],
+): Map<number, readonly string[]> {
+  const written = new Map<number, readonly string[]>();
+  for (const { 1: rest = '', index } of lines.text.matchAll(DIRECTIVE)) {
+    const { line } = lines.positionOf(index);
+    const rules = rest.replace(/--.*/, '').match(/[^\s,:]+/g) ?? RULE_NAMES;
+    const unknown = rules.find((rule) => !(RULE_NAMES as readonly string[]).includes(rule));
+    if (unknown) {
+      throw new UserError(
+        `${file}:${line} ignores an unknown rule, ${unknown}`,
+        'Put -- before a reason. `guard rules` lists the names.',
+      );
+    }
+    const standsAlone = lines.text.slice(lines.startOf(line), index).trim() === '';
+    const covered = standsAlone ? line + 1 : line;
+    written.set(covered, [...(written.get(covered) ?? []), ...rules]);
+  }
+
+  // No comment fits after a `\` or in a here-document, so one on a command covers all of its lines.
+  const suppressed = new Map(written);
+  for (const { start, end, stdin } of written.size > 0 ? commands : []) {
+    const first = lines.positionOf(start).line;
+    const rules = written.get(first);
+    const last = lines.positionOf(Math.max(end, stdin?.end ?? 0)).line;
+    for (let line = first + 1; rules && line <= last; line++)
+      suppressed.set(line, [...rules, ...(written.get(line) ?? [])]);
+  }
+  return suppressed;
+}

@@ -1,0 +1,134 @@
+// Sorts a command's arguments into the paths that it reads, writes and removes. Text is left out.
+import type { WindowsPath } from '../../paths/windows-path.ts';
+import type { Command, Word } from '../../shell/model.ts';
+import { type Arguments, hasOption, parseArguments, valuesOf } from '../../shell/options.ts';
+import { gitCall } from '../git-call.ts';
+import { isCmdlet, isPathParameter, parseCmdletArguments } from './cmdlet-arguments.ts';
+import { DEFAULT_USAGE, type Usage, usageOf } from './programs.ts';
+
+/** `remove` is a recursive delete. */
+export type Access = 'read' | 'write' | 'remove';
+
+export interface PathArgument {
+  /** Its value is the path alone, without the `--out=` before it. */
+  word: Word;
+  /** The whole argument, which is what Git Bash decides on. */
+  argument: string;
+  access: Access;
+  cwd: WindowsPath | undefined;
+}
+
+interface Invocation extends Arguments {
+  usage: Usage;
+  cwd?: WindowsPath | undefined;
+}
+
+export function pathArguments(command: Command): PathArgument[] {
+  const invocation = invocationOf(command);
+  const { usage, options, operands, cwd = command.cwd } = invocation;
+  const found: PathArgument[] = [];
+  for (const { name, word, value } of options) {
+    const access = value && optionAccess(name, command, invocation);
+    const argument = value?.start === word.start && value.text === word.text ? word.value : value?.value;
+    if (access && argument) found.push({ word: value, argument, access, cwd });
+  }
+  const accessAt = operandAccess(command, invocation);
+  operands.forEach((word, index) => {
+    const access = accessAt(index);
+    if (access) found.push({ word, argument: word.value, access, cwd });
+  });
+  return usage.operands === 'remove' && hasOption(invocation, '-whatif') ? [] : found;
+}
+
+function invocationOf(command: Command): Invocation {
+  if (isCmdlet(command)) {
+    const usage = usageOf(command.program) ?? { operands: 'text' };
+    return { ...parseCmdletArguments(command), usage };
+  }
+  const git = gitCall(command);
+  if (git) {
+    const options = [...git.globals.options, ...git.options];
+    return { ...git, options, usage: usageOf(`git ${git.verb}`) ?? usageOf('git') ?? {} };
+  }
+  const { usage, args } = subcommandOf(command);
+  const valued = [usage.writes, usage.text, usage.valued].join(' ');
+  const { options, operands } = parseArguments(args, { valued });
+  return { options, operands: operands.filter(({ value }) => !isSwitch(value, command)), usage };
+}
+
+const SLASH_SWITCHED = /^(?:copy|move|xcopy|robocopy|rd|del|erase)$/;
+
+function isSwitch(value: string, { shell, program }: Command): boolean {
+  return (shell === 'cmd' || SLASH_SWITCHED.test(program)) && /^\/\/?[a-z](?::.*)?$/i.test(value);
+}
+
+export function isPython(program: string): boolean {
+  return /^(?:py|pythonw?[\d.]*)$/.test(program);
+}
+
+function subcommandOf(command: Command): { usage: Usage; args: readonly Word[] } {
+  if (command.program === 'tar') return tarUsage(command.args);
+  const runsModule = isPython(command.program) && command.args[0]?.value === '-m';
+  const program = runsModule ? (command.args[1]?.value ?? '') : command.program;
+  const args = runsModule ? command.args.slice(2) : command.args;
+  for (let depth = Math.min(2, args.length); depth >= 0; depth--) {
+    const usage = usageOf([program, ...args.slice(0, depth).map(({ value }) => value)].join(' '));
+    if (usage) return { usage, args: args.slice(depth) };
+  }
+  return { usage: DEFAULT_USAGE, args };
+}
+
+/** What tar writes depends on its mode, and its first group of options needs no dash. */
+function tarUsage(typed: readonly Word[]): { usage: Usage; args: Word[] } {
+  const args = typed.map((word, index) => (index === 0 ? { ...word, value: word.value.replace(/^\b/, '-') } : word));
+  const parsed = parseArguments(args, usageOf('tar'));
+  const mode = hasOption(parsed, '-c --create') ? ' create' : hasOption(parsed, '-x --extract') ? ' extract' : '';
+  return { usage: usageOf(`tar${mode}`) ?? {}, args };
+}
+
+function optionAccess(name: string, command: Command, invocation: Invocation): Access | undefined {
+  const { writes = '', text = '', operands } = invocation.usage;
+  if (writes.split(' ').includes(name)) return 'write';
+  if (text.split(' ').includes(name)) return undefined;
+  if (!isCmdlet(command)) return operands === 'text' ? undefined : 'read';
+  if (!isPathParameter(name)) return undefined;
+  return operands === 'remove' ? removalAccess(command, invocation) : 'read';
+}
+
+function operandAccess(command: Command, invocation: Invocation): (index: number) => Access | undefined {
+  const { usage, operands } = invocation;
+  const targetIsNamed = valuesOf(invocation, usage.writes ?? '').length > 0;
+  switch (usage.operands) {
+    case 'text':
+      return () => undefined;
+    case 'write':
+      return () => 'write';
+    case 'remove': {
+      const access = removalAccess(command, invocation);
+      return () => access;
+    }
+    case 'first':
+      return (index) => (index === 0 && !targetIsNamed ? 'write' : undefined);
+    case 'second':
+      return (index) => (index === 1 ? 'write' : 'read');
+    case 'last': {
+      const hasSource = operands.length > 1 || hasOption(invocation, '-path -literalpath');
+      return (index) => (index === operands.length - 1 && hasSource && !targetIsNamed ? 'write' : 'read');
+    }
+    case 'search': {
+      const patternIsNamed = hasOption(invocation, '-e --regexp -pattern');
+      return (index) => (index === 0 && !patternIsNamed ? undefined : 'read');
+    }
+    default:
+      return () => 'read';
+  }
+}
+
+/** Deleting one file makes no litter and takes no worktree, so it counts as a read. */
+function removalAccess({ program, args }: Command, parsed: Arguments): Access {
+  const isRecursive =
+    program === 'rimraf' ||
+    hasOption(parsed, '-r -R --recursive -recurse') ||
+    args.some(({ value }) => /^\/\/?s$/i.test(value));
+  return isRecursive ? 'remove' : 'read';
+}

@@ -1,0 +1,134 @@
+// Finds the paths in Python or JavaScript that is given on the command line. It follows calls and plain assignments
+// by their tokens, which is enough to tell `open(p, 'w')` from `print(p)`; it is not a parser.
+import type { Command, Word } from '../../shell/model.ts';
+import { parseArguments, valuesOf } from '../../shell/options.ts';
+import { type Access, isPython } from './arguments.ts';
+
+export interface InlineCode {
+  word: Word;
+  language: 'python' | 'javascript';
+  /** As opposed to standard input, which is never converted. */
+  isArgument: boolean;
+}
+
+export function inlineCode({ program, args, stdin }: Command): InlineCode | undefined {
+  const language = isPython(program) ? 'python' : /^(?:node|bun|tsx|ts-node)$/.test(program) ? 'javascript' : undefined;
+  if (!language) return undefined;
+  const [codeOptions, others] =
+    language === 'python' ? ['-c', '-m -W -X'] : ['-e --eval -p --print -pe', '-r --require --import --input-type'];
+  const parsed = parseArguments(args, { valued: `${codeOptions} ${others}`, stopAtOperand: true });
+  const [word] = valuesOf(parsed, codeOptions);
+  if (word) return { word, language, isArgument: true };
+  const runsStdin = (parsed.operands[0]?.value ?? '-') === '-' && valuesOf(parsed, '-m').length === 0;
+  return stdin && runsStdin ? { word: stdin, language, isArgument: false } : undefined;
+}
+
+export interface PathLiteral {
+  path: string;
+  /** Where the path starts in the code. */
+  offset: number;
+  /** Undefined while it has reached no call that could open it. */
+  access?: Access;
+}
+
+const STRING = String.raw`[rRbBfF]{0,2}(?<quote>"""|'''|["'\x60])`;
+const TOKENS = {
+  python: new RegExp(String.raw`#.*|${STRING}|[\w$]+|[=!<>]=+|[(),.=;\n]`, 'g'),
+  javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|[(),.=;\n]`, 'g'),
+};
+
+const ROOTED = /^(?:\/[a-z]\/|(?:[a-z]:)?[/\\]+tmp(?:[/\\]|$))/i;
+const BUILDS_PATH = /^(?:|\w*Path|join|joinpath|resolve|abspath|normpath|normalize|dirname|str|String|with_\w+)$/;
+const WRITES_FIRST =
+  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|imwrite|to_[a-z]+|extractall|make_archive)(?:Sync)?$/;
+const WRITES_SECOND = /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|urlretrieve|unpack_archive)(?:Sync)?$/;
+const WRITES_RECEIVER = /^(?:write_text|write_bytes|mkdir|touch)$/;
+const REMOVES = /^(?:rmtree|rm|rmSync|removeSync)$/;
+const TAKES_TEXT =
+  /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|if|while|assert)$/;
+
+/** A call that is open, or the top level. */
+interface Call {
+  name: string;
+  receiver: PathLiteral | undefined;
+  /** The first path in each argument so far. */
+  args: (PathLiteral | undefined)[];
+  opensForWriting?: boolean;
+  /** The variable that the current statement assigns. */
+  assigns?: string | undefined;
+}
+
+/** The rooted paths that the code passes to some call that is not known to take text. */
+export function pathLiterals({ word: { value: code }, language }: InlineCode): PathLiteral[] {
+  const literals: PathLiteral[] = [];
+  const variables = new Map<string, PathLiteral | undefined>();
+  const outer: Call[] = [];
+  let call: Call = { name: '', receiver: undefined, args: [undefined] };
+  let previous = '';
+  let latest: PathLiteral | undefined;
+  let receiver: PathLiteral | undefined;
+  const hold = (literal: PathLiteral | undefined): void => {
+    latest = literal;
+    call.args[call.args.length - 1] ??= literal;
+    if (literal && call.assigns) variables.set(call.assigns, literal);
+  };
+
+  const tokens = new RegExp(TOKENS[language]);
+  for (let match = tokens.exec(code); match; match = tokens.exec(code)) {
+    const [token] = match;
+    const offset = tokens.lastIndex;
+    const closer = token === '/*' ? '*/' : match.groups?.quote;
+    if (closer) {
+      const end = endOfQuoted(code, offset, closer);
+      const text = token === '/*' ? '' : code.slice(offset, end);
+      tokens.lastIndex = end + closer.length;
+      if (/^(?:[wax][bt+]{0,2}|r[bt]?\+b?)$/.test(text)) call.opensForWriting = true;
+      const literal = ROOTED.test(text) && !text.includes('\n') ? { path: text, offset } : undefined;
+      if (literal) literals.push(literal);
+      hold(literal ?? variables.get(/^\$?\{(\w+)\}/.exec(text)?.[1] ?? ''));
+    } else if (token === '(') {
+      outer.push(call);
+      call = { name: /^[\w$]+$/.test(previous) ? previous : '', receiver, args: [undefined] };
+    } else if (token === ')') {
+      const closed = call;
+      call = outer.pop() ?? call;
+      hold(finishCall(closed));
+    } else if (token === ',') {
+      call.args.push(undefined);
+      call.assigns = undefined;
+    } else if (token === '=' || token === ';' || token === '\n') {
+      call.assigns = token === '=' && outer.length === 0 ? previous : undefined;
+      if (call.assigns) variables.delete(call.assigns);
+    } else if (token === '.') {
+      receiver = latest;
+    } else if (previous !== '.') {
+      hold(variables.get(token));
+    }
+    if (token !== '.' && previous !== '.') receiver = undefined;
+    previous = token;
+  }
+  return literals.filter(({ access }) => access);
+}
+
+function endOfQuoted(code: string, start: number, closer: string): number {
+  const endsWithLine = closer === '"' || closer === "'";
+  let index = start;
+  while (index < code.length && !code.startsWith(closer, index) && !(endsWithLine && code[index] === '\n')) {
+    index += code[index] === '\\' ? 2 : 1;
+  }
+  return index;
+}
+
+/** Marks the paths that the call uses, and returns the one that it evaluates to. */
+function finishCall({ name, receiver, args, opensForWriting }: Call): PathLiteral | undefined {
+  const [first, second] = args;
+  if (BUILDS_PATH.test(name)) return receiver ?? first;
+  const opens = opensForWriting && /^(?:open|openSync|ZipFile)$/.test(name);
+  if (receiver && (opens || WRITES_RECEIVER.test(name))) receiver.access = 'write';
+  if (TAKES_TEXT.test(name)) return undefined;
+  if (first && REMOVES.test(name)) first.access = 'remove';
+  if (first && (opens || WRITES_FIRST.test(name))) first.access = 'write';
+  if (second && WRITES_SECOND.test(name)) second.access = 'write';
+  for (const literal of WRITES_FIRST.test(name) ? [] : [receiver, ...args]) if (literal) literal.access ??= 'read';
+  return undefined;
+}

@@ -1,0 +1,121 @@
+// Which programs understand /d/x, and what each does with its arguments.
+import type { Command } from '../../shell/model.ts';
+
+/** Each list of options is separated by spaces. */
+export interface Usage {
+  /** Options whose value is a path that is written. */
+  writes?: string;
+  /** Options whose value is text, never a path. */
+  text?: string;
+  /** Other options that take a value. */
+  valued?: string;
+  /**
+   * `read` unless given. `second` and `last` write that operand and read the rest; `first` writes it and the rest are
+   * text; `search` is a pattern and then paths. An option in `writes` takes the place of the written operand.
+   */
+  operands?: 'read' | 'write' | 'remove' | 'first' | 'second' | 'last' | 'search' | 'text';
+}
+
+const TEXT: Usage = { operands: 'text' };
+const WRITE: Usage = { operands: 'write' };
+const REMOVE: Usage = { operands: 'remove' };
+const MESSAGE: Usage = { text: '-m --message' };
+
+/** For a program that is not listed: the option names that mean the same nearly everywhere. */
+export const DEFAULT_USAGE: Usage = {
+  writes: '-o --out --output --outdir --outDir --out-dir --outfile --out-file --output-dir --output-file --dest',
+  text: '--message --title --body --description --grep --pattern --regex --filter',
+};
+
+/** The keys are names, separated by commas. A name of several words is a subcommand. */
+const USAGES: Record<string, Usage> = {
+  // Their arguments are data, or paths on another system.
+  'echo,printf,write-output,write-host,write-error,write-warning,write-verbose,cygpath,wslpath,drive-litter': TEXT,
+  'export,declare,typeset,local,readonly,set,eval,trap,alias,ssh,wsl,adb,kubectl,oc,docker-compose,findstr': TEXT,
+  // What they launch is a command in its own right.
+  'builtin,command,env,exec,nice,nohup,setsid,stdbuf,sudo,time,timeout,winpty,xargs,cmd,pwsh,powershell': TEXT,
+  'docker,podman': TEXT,
+  'docker save,docker export,docker image save,podman save,podman export': { writes: '-o --output', operands: 'text' },
+  'docker cp,podman cp,kubectl cp': { operands: 'last' },
+  'docker build,podman build': { writes: '-o --output --iidfile', text: '--build-arg --label --secret' },
+
+  'mkdir,md,touch,tee,truncate': { ...WRITE, valued: '-m -r -s' },
+  'cp,mv,ln,install,rsync,scp': { writes: '-t --target-directory', operands: 'last' },
+  'copy,move,xcopy,robocopy': { operands: 'second' },
+  'rm,rmdir,rd,del,erase,rimraf': REMOVE,
+  'grep,egrep,fgrep,rg,sed,awk,gawk,jq,yq,fd': { text: '-e --regexp -g --glob --arg', operands: 'search' },
+  find: {},
+  sort: { writes: '-o --output' },
+  tar: { valued: '-f --file -C --directory' },
+  'tar create': { writes: '-f --file', valued: '-C --directory' },
+  'tar extract': { writes: '-C --directory', valued: '-f --file' },
+  unzip: { writes: '-d' },
+  zip: { operands: 'first' },
+  '7z a': { operands: 'first' },
+  '7z x,7z e': { writes: '-o' },
+  curl: { writes: '-o --output --output-dir -D --dump-header -c --cookie-jar', text: '-d --data --data-raw -H -w' },
+  wget: { writes: '-O --output-document -P --directory-prefix -o' },
+  ffmpeg: { valued: '-i', operands: 'write' },
+
+  git: { writes: '--output' },
+  'git clone,git submodule add,git worktree move': { writes: '--separate-git-dir', operands: 'second' },
+  'git init': { ...WRITE, writes: '--separate-git-dir' },
+  'git worktree add,git bundle create': { operands: 'first' },
+  'git archive,git format-patch': { writes: '-o --output --output-directory' },
+  'git checkout-index': { writes: '--prefix' },
+  'git commit,git tag,git merge,git stash,git notes': MESSAGE,
+  'git log,git show': { writes: '--output', text: '-S -G -L --grep --author --format --pretty' },
+  'git grep': { text: '-e', operands: 'search' },
+  'git sparse-checkout,git config': TEXT,
+  gh: TEXT,
+  'gh repo clone': { operands: 'second' },
+  'gh run download,gh release download': { writes: '-D --dir -O --output', operands: 'text' },
+
+  'npm install,npm i,npm ci,npm pack,pnpm install,pnpm pack': { writes: '--prefix --cache --pack-destination' },
+  'pip install,pip3 install,uv pip install': { writes: '-t --target --prefix --root --cache-dir' },
+  'pip download,pip wheel': { writes: '-d --dest -w --wheel-dir' },
+  'venv,virtualenv,uv venv,uv init,cargo new,cargo init': { ...WRITE, valued: '-p --python --name --prompt' },
+  pytest: { writes: '--basetemp --junitxml --junit-xml', text: '-k -m' },
+  cargo: { writes: '--target-dir --root' },
+  cmake: { writes: '-B --prefix' },
+  javac: { writes: '-d' },
+
+  'new-item': { ...WRITE, writes: '-path' },
+  'set-content,add-content,out-file,tee-object,export-csv,export-clixml,start-transcript': {
+    writes: '-path -literalpath -filepath',
+    operands: 'first',
+  },
+  'copy-item,move-item': { writes: '-destination', operands: 'last' },
+  'expand-archive,compress-archive': { writes: '-destinationpath', operands: 'last' },
+  'invoke-webrequest,invoke-restmethod': { writes: '-outfile', operands: 'text' },
+  'start-process': { writes: '-redirectstandardoutput -redirectstandarderror', operands: 'text' },
+  'remove-item': REMOVE,
+  'select-string': { text: '-pattern', operands: 'search' },
+  'get-content,get-childitem,get-item,test-path,resolve-path,set-location,push-location,import-csv': {},
+};
+
+const USAGE_BY_NAME = new Map(
+  Object.entries(USAGES).flatMap(([names, usage]) => names.split(',').map((name) => [name, usage] as const)),
+);
+
+export function usageOf(name: string): Usage | undefined {
+  return USAGE_BY_NAME.get(name);
+}
+
+/** Bash's builtins and the MSYS programs that come with Git for Windows. Its git and curl are native. */
+const MSYS_PROGRAMS = new Set(
+  `. : [ awk basename bash bunzip2 bzip2 cat cd chgrp chmod chown cmp comm cp cut dash dd df diff dirname dos2unix du
+  egrep expr false fgrep file find gawk grep gunzip gzip head install less ln ls md5sum mkdir mkfifo mktemp mv nano nl
+  od paste patch perl popd pushd read readlink realpath rm rmdir rsync scp sed sh sha1sum sha256sum sort source split
+  ssh-add ssh-keygen stat tac tail tar tee test touch tr true truncate type uniq unix2dos unzip vi vim wc which xxd
+  zcat zsh`.split(/\s+/),
+);
+
+/** Outside Git Bash these names belong to Windows. */
+const WINDOWS_NAMESAKES = new Set(['cd', 'pushd', 'type', 'mkdir', 'rmdir', 'tar', 'find', 'sort']);
+
+/** Whether the program reads `/d/x` as `D:\x` by itself. Any that is not known to is taken for a native one. */
+export function isMsysProgram({ program, shell }: Command): boolean {
+  if (shell !== 'bash' && WINDOWS_NAMESAKES.has(program)) return false;
+  return MSYS_PROGRAMS.has(program) || /\.(?:ba)?sh$/.test(program);
+}

@@ -1,0 +1,121 @@
+// Which paths a tool call uses, how each reaches its program, and where it ends up.
+import { readDrivePath } from '../../paths/spellings.ts';
+import type { WindowsPath } from '../../paths/windows-path.ts';
+import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
+import { type Command, UNKNOWN, type Word } from '../../shell/model.ts';
+import { resolvePath } from '../../shell/words.ts';
+import { type Access, pathArguments } from './arguments.ts';
+import { inlineCode, pathLiterals } from './inline-code.ts';
+import { isMsysProgram } from './programs.ts';
+
+/** How a path that starts with `/` fares. Only the first two read `/d/x` as `D:\x`. */
+export type Handling =
+  | 'understood' // by Bash or another MSYS program
+  | 'converted'
+  | 'suppressed'
+  | 'left-alone' // it holds a character that stops Git Bash
+  | 'windows-shell'
+  | 'inline-code'
+  | 'file-tool';
+
+export interface PathUse {
+  /** As the shell passes it on, before any conversion. It may hold UNKNOWN. */
+  path: string;
+  access: Access;
+  handling: Handling;
+  /** The folder that a relative or unconverted path is resolved against. */
+  cwd: WindowsPath | undefined;
+  /** The argument, redirect target or inline code that holds it. */
+  word: Word;
+  /** Undefined for a file tool. */
+  command?: Command;
+  isRedirect?: boolean;
+  /** The variable that stopped the conversion. */
+  suppressor?: string | undefined;
+}
+
+/** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
+export function pathUses(commands: readonly Command[]): PathUse[] {
+  return commands.flatMap((command) => [...redirectUses(command), ...argumentUses(command), ...codeUses(command)]);
+}
+
+export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse {
+  const word = { start: 0, end: path.length, text: path, value: path };
+  return { path, access: 'write', handling: 'file-tool', cwd, word };
+}
+
+function redirectUses(command: Command): PathUse[] {
+  const { cwd, shell } = command;
+  const handling = shell === 'bash' ? 'understood' : 'windows-shell';
+  return command.redirects.map(({ target: word }) => {
+    return { path: word.value, access: 'write', handling, cwd, word, command, isRedirect: true };
+  });
+}
+
+function argumentUses(command: Command): PathUse[] {
+  if (command.args.length === 0) return [];
+  const code = inlineCode(command)?.word;
+  return pathArguments(command)
+    .filter(({ word }) => word.value !== code?.value)
+    .map(({ word, argument, access, cwd }) => {
+      const handling = handlingOf(argument, command);
+      const suppressor = handling === 'suppressed' ? suppressorOf(argument, command.env) : undefined;
+      return { path: word.value, access, handling, cwd, word, command, suppressor };
+    });
+}
+
+function handlingOf(argument: string, command: Command): Handling {
+  if (isMsysProgram(command)) return 'understood';
+  if (command.shell !== 'bash') return 'windows-shell';
+  if (suppressorOf(argument, command.env)) return 'suppressed';
+  return conversionOf(argument).kind === 'none' ? 'left-alone' : 'converted';
+}
+
+function codeUses(command: Command): PathUse[] {
+  const code = inlineCode(command);
+  if (!code) return [];
+  const { word, isArgument } = code;
+  const conversion = isArgument && handlingOf(word.value, command) === 'converted' && conversionOf(word.value);
+  const convertedAt = conversion && conversion.kind === 'path' ? conversion.at : undefined;
+  return pathLiterals(code).map(({ path, offset, access = 'read' }) => {
+    const handling = offset === convertedAt ? 'converted' : 'inline-code';
+    return { path, access, handling, cwd: command.cwd, word, command };
+  });
+}
+
+export function staysUnconverted({ handling }: PathUse): boolean {
+  return handling !== 'understood' && handling !== 'converted';
+}
+
+/** `D:\x` for `/d/x` or `\d\x`. A bare `/d` is a switch, not a path. Each unknown piece is shown as `*`. */
+export function intendedPath({ path }: PathUse): WindowsPath | undefined {
+  if (!/^[/\\][a-z][/\\]/i.test(path)) return undefined;
+  return readDrivePath(`/${path.slice(1).replaceAll(UNKNOWN, '*')}`)?.path;
+}
+
+/** Where the path really leads: `C:\d\x` for an unconverted `/d/x` used on `C:`. Each unknown piece is shown as `*`. */
+export function actualPath(use: PathUse, cwd = use.cwd): WindowsPath | undefined {
+  if (use.path.startsWith(UNKNOWN)) return undefined;
+  return resolvePath(staysUnconverted(use) ? 'cmd' : 'bash', use.path.replaceAll(UNKNOWN, '*'), cwd);
+}
+
+/** The `C:\Users\x` that was typed, if Bash dropped its backslashes and passed on `C:Usersx`. */
+export function flattenedPath({ word }: PathUse): string | undefined {
+  return /(?:^|=|^-\w)([a-z]:\\.*)$/is.exec(word.withBackslashes ?? '')?.[1];
+}
+
+/** Bash knows no `nul` device, so it makes a file of that name. */
+export function makesNulFile({ isRedirect, handling, path }: PathUse): boolean {
+  return Boolean(isRedirect) && handling === 'understood' && /(?:^|\/)nul$/i.test(path);
+}
+
+/** Why a path stays unconverted, as a clause. */
+export function whyUnconverted({ handling, command, suppressor = '' }: PathUse): string {
+  if (handling === 'file-tool') return 'file tools do not convert Git Bash paths';
+  if (handling === 'inline-code') return 'Git Bash does not convert a path inside code';
+  if (handling === 'left-alone') return "Git Bash does not convert an argument that holds ' * ? [ or ;";
+  if (handling === 'windows-shell')
+    return `${command?.shell === 'cmd' ? 'cmd' : 'PowerShell'} does not convert Git Bash paths`;
+  const how = { inherited: 'inherited', shell: 'exported', prefix: 'set for this command' };
+  return `${suppressor} is ${how[command?.env.get(suppressor)?.scope ?? 'inherited']}`;
+}

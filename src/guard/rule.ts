@@ -1,0 +1,34 @@
+import { printable } from '../paths/printable.ts';
+import { type Reading, type Shell, type Span, UNKNOWN } from '../shell/model.ts';
+import type { GuardContext } from './context.ts';
+import type { Correction } from './edits.ts';
+import type { GitCall } from './git-call.ts';
+import type { PathUse } from './paths/uses.ts';
+
+/** One tool call, analysed once for all the rules. */
+export interface Scene extends Reading {
+  context: GuardContext;
+  /** The shell of the outermost text. Undefined for a file tool. */
+  shell: Shell | undefined;
+  paths: PathUse[];
+  gitCalls: GitCall[];
+}
+
+export interface Hit {
+  span: Span;
+  /** What would happen, and what to do instead. */
+  message: string;
+  /** Only a warning, even where the rule denies. */
+  mild?: boolean;
+  correction?: Correction | undefined;
+}
+
+export type Rule = (scene: Scene) => Iterable<Hit>;
+
+const LONGEST_SHOWN = 200;
+
+/** A piece of the user's command, fit for a message. */
+export function shown(text: string): string {
+  const clipped = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+  return printable(clipped.replaceAll(UNKNOWN, '…'));
+}

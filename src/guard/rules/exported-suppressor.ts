@@ -1,0 +1,44 @@
+import { startsPosixShell } from '../../shell/child-shells.ts';
+import { conversionOf } from '../../shell/conversion.ts';
+import type { Command, Export } from '../../shell/model.ts';
+import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
+import { dropVariable, suppressFor } from '../corrections.ts';
+import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
+import type { Hit, Scene } from '../rule.ts';
+
+export function* exportedSuppressor({ exports, commands }: Scene): Iterable<Hit> {
+  const handedToShells = commands
+    .filter(startsPosixShell)
+    .flatMap(({ env }) => [...env].map(([name, variable]) => ({ name, variable })));
+  for (const { name, variable } of [...exports, ...handedToShells]) {
+    const isEmptyList = name !== NO_PATHCONV && variable.value === '';
+    if (!variable.setBy || !SUPPRESSORS.includes(name) || isEmptyList) continue;
+    yield {
+      span: variable.setBy,
+      message:
+        `${name} would turn path conversion off for everything that this shell runs, so a later /d/x would silently ` +
+        `become \\d\\x on the current drive. Put ${NO_PATHCONV}=1 before only the command that needs it.`,
+      correction: (source) => narrowToPrefixes({ name, variable }, commands)(source),
+    };
+  }
+}
+
+/** Their arguments name paths inside a container or a device, which is what the export was for. */
+const TAKES_FOREIGN_PATHS = /^(?:docker|docker-compose|podman|kubectl|oc|adb|wsl|az|aws|gh|cmd|openssl)$/;
+
+function narrowToPrefixes({ name, variable }: Export, commands: Command[]): Correction {
+  const needsIt = ({ shell, program, args, env }: Command): boolean =>
+    shell === 'bash' &&
+    env.get(name) === variable &&
+    TAKES_FOREIGN_PATHS.test(program) &&
+    args.some(({ value }) => conversionOf(value).kind !== 'none');
+  const sourced = commands.find(
+    ({ program, args }) => /^(?:source|\.)$/.test(program) && args[0]?.start === variable.setBy?.start,
+  );
+  const [file] = sourced?.args ?? [];
+  const drop = dropVariable(name, variable);
+  return allOf([
+    file ? firstOf(drop, replaceSpan(file, `<(grep -v ${name} ${file.text})`)) : drop,
+    ...commands.filter(needsIt).map(suppressFor),
+  ]);
+}

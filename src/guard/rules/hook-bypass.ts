@@ -1,0 +1,40 @@
+import { isAtOrBelow } from '../../paths/windows-path.ts';
+import { literalOutput } from '../../shell/literal-output.ts';
+import { type Command, UNKNOWN } from '../../shell/model.ts';
+import { hasOption } from '../../shell/options.ts';
+import type { GuardContext } from '../context.ts';
+import { parseCmdletArguments } from '../paths/cmdlet-arguments.ts';
+import { actualPath, type PathUse } from '../paths/uses.ts';
+import { type Hit, type Scene, shown } from '../rule.ts';
+
+export function hookBypass({ paths, context }: Scene): Hit[] {
+  return paths
+    .filter((use) => use.access === 'write' && getsLiteralText(use) && isProjectFile(use, context))
+    .map(({ word, path }) => ({
+      span: word,
+      message: `Writing ${shown(path)} from the shell skips the hooks on the agent's file tools. Use Write or Edit.`,
+    }));
+}
+
+function getsLiteralText({ command, word, isRedirect }: PathUse): boolean {
+  if (!command) return false;
+  if (!isRedirect) return storesLiteralText(command);
+  const output = command.redirects.findLast(({ isStdout }) => isStdout);
+  return output?.target === word && literalOutput(command) !== undefined;
+}
+
+function storesLiteralText(command: Command): boolean {
+  const { program, stdin } = command;
+  if (/^(?:tee|tee-object)$/.test(program)) return stdin !== undefined;
+  if (!/^(?:set-content|add-content|out-file|new-item)$/.test(program)) return false;
+  const parsed = parseCmdletArguments(command);
+  const namedTargets = hasOption(parsed, '-path -literalpath -filepath') ? 1 : 0;
+  return stdin !== undefined || hasOption(parsed, '-value -inputobject') || parsed.operands.length + namedTargets > 1;
+}
+
+function isProjectFile(use: PathUse, { cwd, hostCwd }: GuardContext): boolean {
+  if (/^(?:nul|-)$/i.test(use.path) || use.path.startsWith(UNKNOWN)) return false;
+  const actual = actualPath(use);
+  if (cwd) return actual !== undefined && isAtOrBelow(cwd, actual);
+  return !/^(?:[/\\~]|\.\.[/\\]|\w+:)/.test(use.path) || (hostCwd !== undefined && use.path.startsWith(`${hostCwd}/`));
+}

@@ -1,0 +1,23 @@
+import { isKnown, type Word } from '../../shell/model.ts';
+import { type Correction, replaceSpan } from '../edits.ts';
+import { commitMessages } from '../git-call.ts';
+import type { Hit, Scene } from '../rule.ts';
+
+export function noncanonicalCommit({ gitCalls }: Scene): Hit[] {
+  return gitCalls
+    .flatMap(commitMessages)
+    .filter(({ expands, value }) => expands || !isKnown(value))
+    .map((word) => ({
+      span: word,
+      message:
+        'The shell would expand $ or backticks in this commit message, and may run part of it. ' +
+        'Put it in single quotes, or pass a file with -F.',
+      correction: inSingleQuotes(word),
+    }));
+}
+
+/** Only for prose, in which the expansion is an accident. `-m "$message"` is meant, and quoting it would be wrong. */
+function inSingleQuotes(word: Word): Correction | undefined {
+  const [, option = '', prose] = /^(-[\w=-]+)?"(?!\$)([^'"\\\u2018-\u201e]*)"$/.exec(word.text) ?? [];
+  return prose ? replaceSpan(word, `${option}'${prose}'`) : undefined;
+}

@@ -1,0 +1,51 @@
+import { win32 } from 'node:path';
+import { spell } from '../../paths/spellings.ts';
+import { isAtOrBelow, letterOf, type WindowsPath } from '../../paths/windows-path.ts';
+import type { GuardContext } from '../context.ts';
+import { convertWithCygpath, replacePathStart } from '../corrections.ts';
+import { firstOf, replaceSpan } from '../edits.ts';
+import { actualPath, intendedPath, type PathUse, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
+import { type Hit, type Scene, shown } from '../rule.ts';
+import { isIgnored, phantomOf } from '../sinks.ts';
+
+export function* unconvertedPath({ paths, context }: Scene): Iterable<Hit> {
+  for (const use of paths) {
+    if (!staysUnconverted(use)) continue;
+    const intended = intendedPath(use);
+    if (intended) yield* asTyped(use, intended, context);
+    else if (use.handling === 'file-tool') yield* alreadyResolved(use, context);
+  }
+}
+
+function* asTyped(use: PathUse, intended: WindowsPath, context: GuardContext): Iterable<Hit> {
+  const { path, word, access, command } = use;
+  const letter = letterOf(intended);
+  const actual = actualPath(use);
+  if (!context.disk.isMounted(letter) || (actual && isIgnored(actual, context))) return;
+  const place = actual ?? `${path.replaceAll('/', '\\')} on the current drive`;
+  yield {
+    span: word,
+    mild: access !== 'write',
+    message:
+      `${shown(path)} would ${access === 'write' ? 'be written to' : 'be looked for at'} ${shown(place)}, because ` +
+      `${whyUnconverted(use)}. Write it as ${shown(spell(intended, 'slash'))}.`,
+    correction: command
+      ? firstOf(replacePathStart(word, path.slice(0, 2), `${letter}:`), convertWithCygpath(word))
+      : replaceSpan(word, intended),
+  };
+}
+
+/** An agent may resolve `/d/x` to `C:\d\x` before any hook sees it. Only the disk tells that from a real `C:\d`. */
+function* alreadyResolved(use: PathUse, context: GuardContext): Iterable<Hit> {
+  const actual = actualPath(use);
+  const phantom = actual && phantomOf(actual, context);
+  if (!phantom || (context.cwd && isAtOrBelow(phantom.root, context.cwd))) return;
+  if (!context.disk.isFolder(win32.dirname(phantom.intended))) return;
+  yield {
+    span: use.word,
+    message:
+      `${shown(actual)} looks like a Git Bash path that was never converted: the folder of ` +
+      `${shown(phantom.intended)} exists. Write there instead.`,
+    correction: replaceSpan(use.word, phantom.intended),
+  };
+}

@@ -1,0 +1,15 @@
+import { hasOption } from '../../shell/options.ts';
+import { insertAfter } from '../edits.ts';
+import type { Hit, Scene } from '../rule.ts';
+
+export function worktreePrune({ gitCalls }: Scene): Hit[] {
+  return gitCalls
+    .filter((call) => call.verb === 'worktree prune' && !hasOption(call, '-n --dry-run -h --help'))
+    .map(({ command, verbWord }) => ({
+      span: command,
+      message:
+        'git worktree prune drops every worktree that this git cannot find, live ones too: on an unplugged drive, ' +
+        'or made under WSL. See what it would drop with -n; drive-litter clean deregisters just one.',
+      correction: insertAfter(verbWord, ' -n'),
+    }));
+}

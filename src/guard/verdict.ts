@@ -1,0 +1,65 @@
+import { isPrintable } from '../paths/printable.ts';
+import { FLAGS, type Flag } from '../shell/model.ts';
+import type { GuardContext, ToolCall } from './context.ts';
+import { applyEdits } from './edits.ts';
+import { type Objection, objectionsTo } from './objections.ts';
+import { analyse, cleanScript } from './scene.ts';
+
+export type Decision = 'allow' | 'warn' | 'deny';
+
+export interface Finding {
+  rule: Objection['rule'];
+  level: Objection['level'];
+  /** One printable line. */
+  message: string;
+  /**
+   * The whole command, or a file tool's path, with every finding mended; so it is the same in each finding that has
+   * one. It has been judged in turn and is not refused. Null when only the author can say what was meant.
+   */
+  fix: string | null;
+}
+
+export interface Verdict {
+  decision: Decision;
+  findings: Finding[];
+  flags: Flag[];
+}
+
+const MOST_FINDINGS_PER_RULE = 10;
+
+/** Each round reads the whole command again, and nobody would paste a longer one back. */
+const LONGEST_CORRECTED = 64 * 1024;
+const MOST_ROUNDS = 5;
+const MOST_CORRECTIONS_PER_RULE = 200;
+
+/** Judges one tool call. Nothing is run. */
+export function judge(call: ToolCall, context: GuardContext): Verdict {
+  const scene = analyse(call, context);
+  const objections = objectionsTo(scene, MOST_FINDINGS_PER_RULE);
+  const corrected = correctedText(call, objections, context) ?? null;
+  const findings = objections.map(({ rule, level, message, correction }) => {
+    return { rule, level, message, fix: correction ? corrected : null };
+  });
+  const flags = FLAGS.filter((flag) => scene.unread.some((part) => part.flag === flag));
+  return { decision: findings[0]?.level ?? 'allow', findings, flags };
+}
+
+/** One correction can call for another: without the export, `origin/main:.github` needs the prefix. */
+function correctedText(call: ToolCall, objections: Objection[], context: GuardContext): string | undefined {
+  const original = 'filePath' in call ? call.filePath : cleanScript(call.command);
+  if (original.length > LONGEST_CORRECTED) return undefined;
+  let text = original;
+  let remaining = objections;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const source = text;
+    text = applyEdits(
+      source,
+      remaining.flatMap(({ correction }) => correction?.(source) ?? []),
+    );
+    if (text === source) break;
+    const scene = analyse('filePath' in call ? { filePath: text } : { ...call, command: text }, context);
+    remaining = objectionsTo(scene, MOST_CORRECTIONS_PER_RULE);
+  }
+  const passes = text !== original && remaining.every(({ level }) => level !== 'deny');
+  return passes && isPrintable(text.replace(/[\n\t]/g, '')) ? text : undefined;
+}
