@@ -1,4 +1,11 @@
 #!/usr/bin/env node
-const args = process.argv.slice(2);
+import { isHookName } from '../src/hooks/catalog.ts';
 
-void import('../src/cli/main.ts').then(({ main }) => main(args));
+const args = process.argv.slice(2);
+const [verb, hook, ...options] = args;
+
+if (verb === 'hook' && isHookName(hook) && !options.includes('--help') && !options.includes('-h')) {
+  void import('../src/hooks/main.ts').then(({ main }) => main(hook, options));
+} else {
+  void import('../src/cli/main.ts').then(({ main }) => main(args));
+}

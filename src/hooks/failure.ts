@@ -1,0 +1,9 @@
+import { causeOf, UserError } from '../host/errors.ts';
+import { printable } from '../paths/printable.ts';
+
+/** Tells the person what went wrong inside a hook, and with what `consequence`. */
+export function describeFailure(error: unknown, consequence: string): string {
+  const isExpected = error instanceof UserError || (error as NodeJS.ErrnoException | undefined)?.syscall;
+  const cause = isExpected ? causeOf(error) : `This is a bug in it; please report it: ${String(error)}`;
+  return printable(`drive-litter ${consequence}. ${cause.slice(0, 1000)}`);
+}

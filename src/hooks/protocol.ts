@@ -1,0 +1,55 @@
+// What Claude Code sends a hook, and what it makes of the answer.
+import { HOOK_EVENTS, type HookName } from './catalog.ts';
+import { isObject, type JsonObject } from './json-object.ts';
+
+export interface Reply {
+  /** For the model. */
+  context?: string | undefined;
+  /** For the person. */
+  message?: string | undefined;
+  /** Why the tool call must not run. */
+  refusal?: string | undefined;
+}
+
+export interface Output {
+  stdout: string;
+  stderr: string;
+  exitCode: 0 | 2;
+}
+
+/** Claude Code diverts a string of more than 10,000 characters to a file. */
+const MAX_STRING_LENGTH = 9000;
+
+/** Empty input is an empty payload. Undefined if it is anything but a JSON object. */
+export function parsePayload(text: string): JsonObject | undefined {
+  try {
+    // trim() also drops the byte order mark that PowerShell puts on a pipe.
+    const payload: unknown = JSON.parse(text.trim() || '{}');
+    return isObject(payload) ? payload : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Never says "allow", which would skip the user's own permission prompt. */
+export function outputOf(hook: HookName, reply: Reply): Output {
+  const [context, message, refusal] = [reply.context, reply.message, reply.refusal].map(clipped);
+  // A refusal is given twice over: a `pwsh -Command` wrapper turns exit 2 into 1, and then the JSON decides.
+  const verdict = refusal
+    ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+    : context && { additionalContext: context };
+  const hookSpecificOutput = verdict ? { hookEventName: HOOK_EVENTS[hook], ...verdict } : undefined;
+  return {
+    stdout: verdict || message ? `${JSON.stringify({ systemMessage: message, hookSpecificOutput })}\n` : '',
+    // After exit 2 only stderr is read.
+    stderr: refusal ? `${refusal}\n${message ? `${message}\n` : ''}` : '',
+    exitCode: refusal ? 2 : 0,
+  };
+}
+
+function clipped(text: string | undefined): string | undefined {
+  if (!text) return undefined;
+  return text.length > MAX_STRING_LENGTH
+    ? `${text.slice(0, MAX_STRING_LENGTH).replace(/[\ud800-\udbff]$/, '')}…`
+    : text;
+}

@@ -1,0 +1,81 @@
+import type { DriveProbe } from '../host/drive-probe.ts';
+import { driveSource } from '../host/drive-source.ts';
+import type { Environment } from '../host/environment.ts';
+import { diskReader, exists, type FileReader } from '../host/file-system.ts';
+import { readingsOf } from '../host/locate.ts';
+import { probeOnThreads } from '../host/thread-probe.ts';
+import { type Machine, openMachine } from '../scan/machine.ts';
+import { searchRoots } from '../scan/search-roots.ts';
+import type { KeepGoing } from '../scan/survey.ts';
+import { parsePayload, type Reply } from './protocol.ts';
+import { readInputWithin } from './stdio.ts';
+
+/** Milliseconds from the start. Walking ends early enough to read the gitfiles that it found. */
+const BUDGET = { probe: 500, walk: 800, total: 1000 };
+const INPUT_WAIT = 100;
+
+export interface SessionHost {
+  files: FileReader;
+  probe: DriveProbe;
+  now(): number;
+  readInput(): Promise<string>;
+}
+
+const REAL_HOST: SessionHost = {
+  files: diskReader,
+  probe: probeOnThreads(BUDGET.probe),
+  now: Date.now,
+  readInput: () => readInputWithin(INPUT_WAIT),
+};
+
+/** Silent only when every drive was read and holds no litter. */
+export async function sessionStart(environment: Environment, host = REAL_HOST): Promise<Reply> {
+  if (!driveSource(environment, host.files)) return {};
+  const start = host.now();
+  const isPast = (milliseconds: number): boolean => host.now() - start >= milliseconds;
+
+  const opened = await openMachine(environment, host.files, host.probe);
+  const search = searchRoots(opened, opened.mounted);
+  if (search.candidates.length + search.unreadable.length === 0) return {};
+
+  const { survey } = await import('../scan/survey.ts');
+  const { sessionNote } = await import('../report/session-note.ts');
+  const cwd = sessionFolder(opened, await host.readInput());
+  const machine = { ...opened, cwd, files: failingOnce(() => isPast(BUDGET.total), host.files) };
+  // A large C:\tmp must not use up the time that a phantom needs.
+  search.candidates.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
+  const surveyed = survey(
+    machine,
+    search,
+    walkUntil(() => isPast(BUDGET.walk)),
+  );
+
+  const ranOut = isPast(BUDGET.total) || surveyed.litter.some(({ tree }) => tree.stopped);
+  const note = sessionNote(surveyed, ranOut);
+  return { context: note, message: note };
+}
+
+function sessionFolder(machine: Machine, input: string): string {
+  const cwd = parsePayload(input)?.cwd;
+  const readings = typeof cwd === 'string' ? readingsOf(machine, cwd, machine.cwd) : [];
+  return readings.find((reading) => exists(machine.files, reading)) ?? machine.cwd;
+}
+
+/** Every tree gets its first few hundred entries read, however late its turn comes. */
+function walkUntil(isLate: () => boolean): KeepGoing {
+  const begun = new Set<string>();
+  return ({ path }) => {
+    if (begun.has(path)) return !isLate();
+    begun.add(path);
+    return true;
+  };
+}
+
+/** Reading thousands of gitfiles has no `keepGoing`. Each starts with an lstat, and one that fails counts as unread. */
+function failingOnce(isLate: () => boolean, files: FileReader): FileReader {
+  const lstatSync = (...args: Parameters<FileReader['lstatSync']>): unknown => {
+    if (isLate()) throw new Error('the time ran out');
+    return files.lstatSync(...args);
+  };
+  return Object.create(files, { lstatSync: { value: lstatSync } }) as FileReader;
+}
