@@ -10,7 +10,10 @@ const CALLS: ((n: number) => [tool: string, input: object])[] = [
   (n) => ['Bash', { command: `cd /d/repos/app && git log --oneline -${n} | head -20` }],
   (n) => ['Bash', { command: `npm test -- --run src/part${n}.test.ts 2>&1 | tail -40` }],
   (n) => ['Bash', { command: `git -C /d/repos/app worktree add --detach /d/worktrees/task${n}` }],
-  (n) => ['Bash', { command: `git commit -m "$(cat <<'EOF'\nMend part ${n}\n\nThe cache kept a stale entry.\nEOF\n)"` }],
+  (n) => [
+    'Bash',
+    { command: `git commit -m "$(cat <<'EOF'\nMend part ${n}\n\nThe cache kept a stale entry.\nEOF\n)"` },
+  ],
   (n) => ['Bash', { command: `for f in /d/repos/app/src/*${n}.ts; do grep -n "TODO" "$f" >> /tmp/todo.txt; done` }],
   (n) => ['PowerShell', { command: `Get-ChildItem D:\\repos\\app\\src | Where-Object { $_.Length -gt ${n} }` }],
   (n) => ['Read', { file_path: `D:\\repos\\app\\src\\part${n}.ts` }],

@@ -1,0 +1,18 @@
+import { doctorLines } from '../../report/doctor-text.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { JSON_OPTION } from '../shared-options.ts';
+
+export const doctorCommand = defineCommand({
+  usage: 'doctor',
+  summary: 'Find what turns path conversion off, and test the installed hooks',
+  options: (cli) => cli.options(JSON_OPTION),
+  examples: [['doctor', 'Run it in the folder where you start Claude Code']],
+  async run({ json }, { terminal, ...environment }) {
+    const { runChecks } = await import('../../hooks/doctor/doctor.ts');
+    const checks = await runChecks(environment);
+    const ok = checks.every(({ status }) => status !== 'problem');
+    if (json) terminal.printJson({ ok, checks: checks.map((check) => ({ ...check, fix: check.fix ?? null })) });
+    else terminal.print(doctorLines(checks, terminal.style));
+    return ok ? EXIT.ok : EXIT.found;
+  },
+});

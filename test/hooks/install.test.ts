@@ -1,0 +1,188 @@
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { parseJsonc } from '../../src/host/jsonc.ts';
+import { decodeText } from '../../src/host/text.ts';
+import { readTextFile, replaceText } from '../../src/host/text-file.ts';
+import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
+
+const SCRIPT = BUILT_COMMAND.replaceAll(sep, '/');
+const handler = (hook, timeout) => ({ type: 'command', command: 'node', args: [SCRIPT, 'hook', hook], timeout });
+const SESSION_START = { hooks: [handler('session-start', 5)] };
+const PRE_TOOL_USE = {
+  matcher: 'Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit',
+  hooks: [handler('pre-tool-use', 10)],
+};
+const THEIRS = { type: 'command', command: 'their-guard' };
+
+function project(content?) {
+  const box = sandbox();
+  const cwd = box.at('D:/app');
+  mkdirSync(cwd);
+  const path = join(cwd, '.claude', 'settings.local.json');
+  if (content !== undefined)
+    writeFile(path, content.constructor === Object ? JSON.stringify(content, null, 2) : content);
+  const run = (...args) => box.run(args, { cwd });
+  return {
+    ...box,
+    cwd,
+    path,
+    run,
+    apply: (...args) => run(...args, '--apply', '--yes'),
+    settings: (file = path) => parseJsonc(decodeText(readFileSync(file))),
+  };
+}
+
+describe('install', () => {
+  test('shows the change, and makes it only with --apply --yes', () => {
+    const { run, apply, settings, cwd, path } = project();
+    const plan = run('install');
+    expect(plan.stdout).toContain(`${path}\n  add session-start\n    + {`);
+    expect(plan.stdout).toContain('Add --apply');
+    expect(run('install', '--apply').status).toBe(2);
+    expect(existsSync(join(cwd, '.claude'))).toBe(false);
+
+    expect(apply('install').status).toBe(0);
+    const expected = { hooks: { SessionStart: [SESSION_START], PreToolUse: [PRE_TOOL_USE] } };
+    expect(readFileSync(path, 'utf8')).toBe(`${JSON.stringify(expected, null, 2)}\n`);
+    expect(apply('install').stdout).toContain('Nothing to change');
+    expect(settings()).toEqual(expected);
+  });
+
+  test('reports each hook as JSON', () => {
+    const { run, apply, path } = project();
+    expect(apply('install', '--only', 'session-start', '--json').json().items).toMatchObject([{ outcome: 'done' }]);
+    expect(run('install', '--json').json()).toEqual({
+      schemaVersion: 1,
+      path,
+      scope: 'local',
+      items: [
+        { hook: 'session-start', change: 'none', outcome: 'unchanged', removed: [], added: [] },
+        { hook: 'pre-tool-use', change: 'add', outcome: 'planned', removed: [], added: [PRE_TOOL_USE] },
+      ],
+    });
+  });
+
+  test('writes the other scopes only when asked', () => {
+    const { apply, settings, cwd, home, path } = project();
+    apply('install', '--scope', 'project', '--only', 'pre-tool-use');
+    apply('install', '--scope', 'user', '--only', 'session-start');
+    expect(settings(join(cwd, '.claude', 'settings.json'))).toEqual({ hooks: { PreToolUse: [PRE_TOOL_USE] } });
+    expect(settings(join(home, '.claude', 'settings.json'))).toEqual({ hooks: { SessionStart: [SESSION_START] } });
+    expect(existsSync(path)).toBe(false);
+  });
+
+  test('replaces entries for another copy with one, and keeps their timeout and options', () => {
+    const old = {
+      command: 'node',
+      args: ['C:\\old\\drive-litter.cjs', 'hook', 'pre-tool-use', '--assume-windows'],
+      timeout: 30,
+    };
+    const byHand = { type: 'command', command: 'node "C:/my tools/drive-litter.cjs" hook pre-tool-use' };
+    const { apply, settings } = project({
+      hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [THEIRS, old] }, { hooks: [byHand] }] },
+    });
+    apply('install', '--only', 'pre-tool-use');
+    const updated = { ...handler('pre-tool-use', 30), args: [SCRIPT, 'hook', 'pre-tool-use', '--assume-windows'] };
+    expect(settings().hooks.PreToolUse).toEqual([
+      { matcher: 'Bash', hooks: [THEIRS] },
+      { ...PRE_TOOL_USE, hooks: [updated] },
+    ]);
+  });
+
+  test.skipIf(process.platform === 'win32')('writes through a link, and keeps the mode', () => {
+    const { apply, settings, folder, path, cwd } = project();
+    const real = join(folder, 'dotfiles.json');
+    mkdirSync(join(cwd, '.claude'));
+    symlinkSync(real, path);
+    expect(apply('install').stderr).toContain('a link to a file that does not exist');
+
+    chmodSync(writeFile(real, '{}'), 0o600);
+    apply('install');
+    expect([lstatSync(path).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o600]);
+    expect(settings(real).hooks.PreToolUse).toEqual([PRE_TOOL_USE]);
+  });
+
+  test.each([
+    ['line 2 is not valid JSON', '{\n"env": }'],
+    ['one JSON object', '[]'],
+    ['"hooks" must be an object', '{"hooks": null}'],
+    ['"hooks.PreToolUse" must be an array', '{"hooks": {"PreToolUse": {}}}'],
+    ['"hooks" is given twice', '{"hooks": {}, "hooks": {}}'],
+    ['not valid UTF-8', Buffer.from('{"name": "Zoë"}', 'latin1')],
+  ])('leaves a file alone and says: %s', (cause, content) => {
+    const { apply, path } = project(content);
+    expect(apply('install')).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+    expect(readFileSync(path)).toEqual(Buffer.from(content));
+  });
+
+  test('leaves a read-only file alone', () => {
+    const { apply, path } = project('{}');
+    chmodSync(path, 0o444);
+    expect(apply('install').stderr).toContain('read-only');
+  });
+
+  test('does not overwrite what was saved after the plan was made', async () => {
+    const { path } = project('{}');
+    const file = readTextFile(path);
+    writeFile(path, '{"model": "opus"}');
+    await expect(replaceText(file, '{"hooks": {}}')).rejects.toThrow('changed after the plan');
+    expect(readFileSync(path, 'utf8')).toBe('{"model": "opus"}');
+  });
+});
+
+describe('uninstall', () => {
+  const SAVED = `// Zoë's settings
+{
+\t"permissions": { "allow": ["Bash(ls:*)"] }, // one line
+\t"limit": 1.0e3,
+\t"hooks": {
+\t\t"PreToolUse": [
+\t\t\t{ "hooks": [${JSON.stringify(THEIRS)}] } // theirs
+\t\t]
+\t}
+}
+`;
+  const utf16 = () => Buffer.from(`\ufeff${SAVED}`, 'utf16le');
+
+  test.each([
+    ['LF', Buffer.from(SAVED)],
+    ['CRLF and a BOM', Buffer.from(`\ufeff${SAVED.replaceAll('\n', '\r\n')}`)],
+    ['UTF-16LE', utf16()],
+    ['UTF-16BE', utf16().swap16()],
+  ])('undoes install byte for byte: %s', (_, bytes) => {
+    const { apply, settings, path } = project(bytes);
+    apply('install');
+    expect(settings().hooks).toEqual({
+      PreToolUse: [{ hooks: [THEIRS] }, PRE_TOOL_USE],
+      SessionStart: [SESSION_START],
+    });
+    expect(decodeText(readFileSync(path))).toMatch(/}, \/\/ theirs\r?\n\t\t\t{\r?\n\t\t\t\t"matcher"/);
+    apply('uninstall');
+    expect(readFileSync(path)).toEqual(bytes);
+  });
+
+  test('removes one hook, then the other, and creates nothing', () => {
+    const { apply, settings, path } = project();
+    expect([apply('uninstall').status, existsSync(path)]).toEqual([0, false]);
+    apply('install');
+    apply('uninstall', '--only', 'session-start');
+    expect(settings()).toEqual({ hooks: { PreToolUse: [PRE_TOOL_USE] } });
+    apply('uninstall');
+    expect(readFileSync(path, 'utf8')).toBe('{}\n');
+  });
+
+  test('keeps hooks that only resemble ours', () => {
+    const hooks = [
+      'my-drive-litter hook pre-tool-use',
+      'drive-litter hook pre-tool-use && notify',
+      'lint;/opt/drive-litter hook pre-tool-use',
+      'echo drive-litter hook pre-tool-use',
+      'drive-litter scan',
+    ].map((command) => ({ type: 'command', command }));
+    const ours = { type: 'command', command: 'npx drive-litter hook pre-tool-use' };
+    const { apply, settings } = project({ hooks: { PreToolUse: [null, { hooks: [ours, ...hooks, 7] }] } });
+    apply('uninstall');
+    expect(settings()).toEqual({ hooks: { PreToolUse: [null, { hooks: [...hooks, 7] }] } });
+  });
+});
