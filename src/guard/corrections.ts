@@ -22,7 +22,7 @@ export function sourcesOf(word: Word): Span[] {
 export function replacePathStart(word: Word, start: string, replacement: string): Correction {
   const spelled = escapeRegExp(start).replace(/(?:\\\\)+/g, '\\\\+');
   const pattern = new RegExp(
-    String.raw`(?<=^|^-\w|[\s"'\x60=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)${spelled}(?![\w.-])`,
+    String.raw`(?<=^|^-\w|:-|[\s"'\x60=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)${spelled}(?![\w.-])`,
     'g',
   );
   return replaceMatches(sourcesOf(word), pattern, () => replacement);

@@ -51,11 +51,14 @@ export function gitCall(command: Command): GitCall | undefined {
   if (!verbWord) return undefined;
   const verb = verbWords.map(({ value }) => value).join(' ');
   const cwd = valuesOf(globals, '-C').reduce((from, { value }) => resolvePath(command.shell, value, from), command.cwd);
-  const own = parseArguments(globals.operands.slice(verbWords.length), { valued: VALUED.get(verb) });
+  const own = parseArguments(globals.operands.slice(verbWords.length), {
+    valued: VALUED.get(verb),
+    attachedOnly: verb === 'commit' ? '-u -S' : undefined,
+  });
   return { ...own, command, verb, verbWord, globals, cwd };
 }
 
-/** The word that gives a commit its message's first paragraph, and those that add more. */
+/** One word for each `-m` of a commit. */
 export function commitMessages(call: GitCall): Word[] {
   return call.verb === 'commit' ? valuesOf(call, '-m --message') : [];
 }

@@ -1,6 +1,7 @@
 // What a rule refuses because it could not be read. Every flag is weighed; a token waives only its own.
 import type { AllowToken, RuleName } from '../host/config-vocabulary.ts';
-import type { Flag, Unread } from '../shell/model.ts';
+import type { Command, Flag, Unread } from '../shell/model.ts';
+import { SUPPRESSORS } from '../shell/variables.ts';
 import { CATALOGUE } from './catalogue.ts';
 import { type Hit, type Scene, shown } from './rule.ts';
 
@@ -17,12 +18,14 @@ function tokenFor(flag: Flag): AllowToken | undefined {
   return flag === 'herestring-comment-char' ? undefined : `ps-unparsable-${flag}`;
 }
 
-export function* unreadableHits(rule: RuleName, { unread, context }: Scene): Iterable<Hit> {
+export function* unreadableHits(rule: RuleName, scene: Scene): Iterable<Hit> {
+  const { unread, context } = scene;
+  const usesPrefix = rule === 'exported-suppressor' && unread.length > 0 && scene.commands.some(hasSuppressingPrefix);
   const reported = new Set<Flag>();
   for (const part of unread) {
     const token = tokenFor(part.flag);
     if (reported.has(part.flag) || (token && context.config.allow.includes(token))) continue;
-    const risk = riskOf(rule, part);
+    const risk = riskOf(rule, part, usesPrefix);
     if (!risk) continue;
     reported.add(part.flag);
     const waiver = token ? `, or add ${token} to "allow" in the config` : '';
@@ -31,10 +34,17 @@ export function* unreadableHits(rule: RuleName, { unread, context }: Scene): Ite
   }
 }
 
-function riskOf(rule: RuleName, { flag, text, runsAnything }: Unread): string | undefined {
+function hasSuppressingPrefix({ env }: Command): boolean {
+  return SUPPRESSORS.some((name) => env.get(name)?.scope === 'prefix');
+}
+
+function riskOf(rule: RuleName, { flag, text, runsAnything }: Unread, usesPrefix: boolean): string | undefined {
   const letters = text.replace(/['"`^]/g, '');
   if (rule === 'exported-suppressor') {
-    return /MSYS_NO_PATHCONV|MSYS2_ARG_CONV_EXCL/i.test(letters) ? 'it may turn path conversion off' : undefined;
+    // In `MSYS_NO_PATHCONV=1 "$tool"` the mention has been read, and is the safe prefix.
+    const readMentions = usesPrefix && (flag === 'dynamic-invocation' || flag === 'launcher') ? 1 : 0;
+    const mentions = letters.match(new RegExp(SUPPRESSORS.join('|'), 'gi'))?.length ?? 0;
+    return mentions > readMentions ? 'it may turn path conversion off' : undefined;
   }
   if (CATALOGUE[rule].kind !== 'policy') return undefined;
   const judgesMessages = rule === 'commit-convention' || rule === 'noncanonical-commit';

@@ -19,7 +19,11 @@ export function followShell(command: Command, reader: Reader): void {
 }
 
 function followPosixShell(command: Command, reader: Reader): void {
-  const parsed = parseArguments(command.args, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
+  // `+e` is an option as much as `-e` is.
+  const args = command.args.map((word) =>
+    /^\+[a-zA-Z]+$/.test(word.value) ? { ...word, value: `-${word.value.slice(1)}` } : word,
+  );
+  const parsed = parseArguments(args, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
   const [first, ...rest] = parsed.operands;
   if (hasOption(parsed, '-n')) return;
   if (hasOption(parsed, '-c')) readCode('bash', first, command, reader, rest);

@@ -6,6 +6,8 @@ import { withVariable } from './variables.ts';
 import { programName, resolvePath, spanOf } from './words.ts';
 
 interface Launcher {
+  /** The subcommand that launches, if it has others. */
+  verb?: string;
   /** Its options that take a value. */
   valued?: string;
   /** How many operands of its own come before the command. */
@@ -16,18 +18,27 @@ interface Launcher {
   assigns?: boolean;
 }
 
+const UV_VALUED = '--with --from -p --python --project --directory --package --extra --group --env-file';
+
 const LAUNCHERS = new Map<string, Launcher>([
   ['builtin', {}],
+  ['bunx', {}],
   ['command', { inert: '-v -V' }],
   ['env', { valued: '-u --unset -C --chdir -S --split-string', assigns: true }],
+  ['cross-env', { assigns: true }],
   ['exec', { valued: '-a' }],
   ['nice', { valued: '-n --adjustment' }],
   ['nohup', {}],
+  ['npx', { valued: '-p --package' }],
+  ['pnpm', { verb: 'exec' }],
+  ['poetry', { verb: 'run' }],
   ['setsid', {}],
   ['stdbuf', { valued: '-i -o -e' }],
   ['sudo', { valued: '-u --user -g --group -C -D -h -p -R -T -U', inert: '-l -e', assigns: true }],
   ['time', { valued: '-f --format -o --output' }],
   ['timeout', { valued: '-k --kill-after -s --signal', ownOperands: 1 }],
+  ['uv', { verb: 'run', valued: UV_VALUED }],
+  ['uvx', { valued: UV_VALUED }],
   ['winpty', {}],
   ['xargs', { valued: '-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs' }],
 ]);
@@ -41,7 +52,11 @@ export function followLauncher(command: Command, reader: Reader): void {
 }
 
 function followWrapper(command: Command, launcher: Launcher, reader: Reader): void {
-  const parsed = parseArguments(command.args, { valued: launcher.valued, stopAtOperand: true });
+  if (launcher.verb && command.args[0]?.value !== launcher.verb) return;
+  const parsed = parseArguments(command.args.slice(launcher.verb ? 1 : 0), {
+    valued: launcher.valued,
+    stopAtOperand: true,
+  });
   if (launcher.inert && hasOption(parsed, launcher.inert)) return;
   const operands = parsed.operands.slice(launcher.ownOperands);
   let parent = command.program === 'env' ? applyEnvOptions(command, parsed) : command;

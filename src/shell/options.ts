@@ -17,12 +17,17 @@ export interface Arguments {
 export interface Syntax {
   /** The options that take a value, separated by spaces. */
   valued?: string | undefined;
+  /** The short options that take a value only when it is attached, as in `git commit -uno`. */
+  attachedOnly?: string | undefined;
   /** Whether the first operand ends the options, as it does for a launcher. */
   stopAtOperand?: boolean;
 }
 
 /** Splits arguments as getopt does. */
-export function parseArguments(args: readonly Word[], { valued = '', stopAtOperand }: Syntax = {}): Arguments {
+export function parseArguments(
+  args: readonly Word[],
+  { valued = '', attachedOnly = '', stopAtOperand }: Syntax = {},
+): Arguments {
   const takesValue = (name: string): boolean => ` ${valued} `.includes(` ${name} `);
   const options: Option[] = [];
   const operands: Word[] = [];
@@ -43,6 +48,7 @@ export function parseArguments(args: readonly Word[], { valued = '', stopAtOpera
       for (let letter = 1; letter < text.length; letter++) {
         const option: Option = { name: `-${text.charAt(letter)}`, word };
         options.push(option);
+        if (attachedOnly.includes(option.name)) break;
         if (!takesValue(option.name)) continue;
         option.value = letter + 1 < text.length ? { ...word, value: text.slice(letter + 1) } : args[index++];
         break;

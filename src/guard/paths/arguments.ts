@@ -25,7 +25,8 @@ interface Invocation extends Arguments {
 
 export function pathArguments(command: Command): PathArgument[] {
   const invocation = invocationOf(command);
-  const { usage, options, operands, cwd = command.cwd } = invocation;
+  const { options, operands, cwd = command.cwd } = invocation;
+  if (hasOption(invocation, '-whatif')) return [];
   const found: PathArgument[] = [];
   for (const { name, word, value } of options) {
     const access = value && optionAccess(name, command, invocation);
@@ -37,7 +38,7 @@ export function pathArguments(command: Command): PathArgument[] {
     const access = accessAt(index);
     if (access) found.push({ word, argument: word.value, access, cwd });
   });
-  return usage.operands === 'remove' && hasOption(invocation, '-whatif') ? [] : found;
+  return found;
 }
 
 function invocationOf(command: Command): Invocation {

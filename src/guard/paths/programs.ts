@@ -34,6 +34,7 @@ const USAGES: Record<string, Usage> = {
   'export,declare,typeset,local,readonly,set,eval,trap,alias,ssh,wsl,adb,kubectl,oc,docker-compose,findstr': TEXT,
   // What they launch is a command in its own right.
   'builtin,command,env,exec,nice,nohup,setsid,stdbuf,sudo,time,timeout,winpty,xargs,cmd,pwsh,powershell': TEXT,
+  'npx,bunx,uvx,uv run,poetry run,pnpm exec,cross-env': TEXT,
   'docker,podman': TEXT,
   'docker save,docker export,docker image save,podman save,podman export': { writes: '-o --output', operands: 'text' },
   'docker cp,podman cp,kubectl cp': { operands: 'last' },
@@ -71,7 +72,7 @@ const USAGES: Record<string, Usage> = {
   'gh repo clone': { operands: 'second' },
   'gh run download,gh release download': { writes: '-D --dir -O --output', operands: 'text' },
 
-  'npm install,npm i,npm ci,npm pack,pnpm install,pnpm pack': { writes: '--prefix --cache --pack-destination' },
+  'npm,pnpm': { writes: '--prefix --cache --pack-destination' },
   'pip install,pip3 install,uv pip install': { writes: '-t --target --prefix --root --cache-dir' },
   'pip download,pip wheel': { writes: '-d --dest -w --wheel-dir' },
   'venv,virtualenv,uv venv,uv init,cargo new,cargo init': { ...WRITE, valued: '-p --python --name --prompt' },

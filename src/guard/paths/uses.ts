@@ -36,12 +36,20 @@ export interface PathUse {
 
 /** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
 export function pathUses(commands: readonly Command[]): PathUse[] {
-  return commands.flatMap((command) => [...redirectUses(command), ...argumentUses(command), ...codeUses(command)]);
+  return commands.flatMap((command) =>
+    [nameUses, redirectUses, argumentUses, codeUses].flatMap((uses) => uses(command)),
+  );
 }
 
 export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse {
   const word = { start: 0, end: path.length, text: path, value: path };
   return { path, access: 'write', handling: 'file-tool', cwd, word };
+}
+
+/** The shell itself finds the program, so its path matters only where Bash has flattened it. */
+function nameUses(command: Command): PathUse[] {
+  const { name: word, cwd } = command;
+  return word.withBackslashes ? [{ path: word.value, access: 'read', handling: 'understood', cwd, word, command }] : [];
 }
 
 function redirectUses(command: Command): PathUse[] {
@@ -106,7 +114,7 @@ export function flattenedPath({ word }: PathUse): string | undefined {
 
 /** Bash knows no `nul` device, so it makes a file of that name. */
 export function makesNulFile({ isRedirect, handling, path }: PathUse): boolean {
-  return Boolean(isRedirect) && handling === 'understood' && /(?:^|\/)nul$/i.test(path);
+  return Boolean(isRedirect) && handling === 'understood' && /^(?!\/dev\/)(?:.*\/)?nul$/i.test(path);
 }
 
 /** Why a path stays unconverted, as a clause. */

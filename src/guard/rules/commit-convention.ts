@@ -14,7 +14,7 @@ export function* commitConvention({ gitCalls, context }: Scene): Iterable<Hit> {
     const [subject = ''] = word?.value.trimStart().split(/\r?\n/, 1) ?? [];
     if (!word || !isKnown(subject) || pattern.test(subject)) continue;
     const canBeTyped = subject !== '' && pattern.test(`chore: ${subject}`);
-    const prefix = word.text === subject ? "chore:' '" : 'chore: ';
+    const prefix = word.text.endsWith(subject) ? "chore:' '" : 'chore: ';
     yield {
       span: word,
       message: `The commit subject "${shown(subject)}" does not match ${shown(String(pattern))}.`,

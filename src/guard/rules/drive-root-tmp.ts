@@ -1,7 +1,7 @@
 import { readDrivePath, spell } from '../../paths/spellings.ts';
-import { onDrive } from '../../paths/windows-path.ts';
+import { isAtOrBelow, onDrive } from '../../paths/windows-path.ts';
 import { convertWithCygpath, replacePathStart } from '../corrections.ts';
-import { type Correction, firstOf, replaceSpan } from '../edits.ts';
+import { allOf, type Correction, firstOf, replaceMatches, replaceSpan } from '../edits.ts';
 import { actualPath, type PathUse, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
 import { type Hit, type Scene, shown } from '../rule.ts';
 import { tempSinkOf } from '../sinks.ts';
@@ -10,13 +10,14 @@ const SINK = /^(?:[a-z]:|\/[a-z])?[/\\]+tmp(?=[/\\]|$)/i;
 
 export function* driveRootTmp(scene: Scene): Iterable<Hit> {
   const { paths, context } = scene;
-  const worksInSink = context.cwd !== undefined && tempSinkOf(context.cwd, context) !== undefined;
+  // Whoever starts a session inside the sink has chosen to work there.
+  const chosenFolder = context.cwd && tempSinkOf(context.cwd, context) ? context.cwd : undefined;
   for (const use of paths) {
     const [sink] = SINK.exec(use.path) ?? [];
-    if (use.access !== 'write' || (!sink && (worksInSink || !/tmp/i.test(`${use.cwd} ${use.path}`)))) continue;
+    if (use.access !== 'write' || (!sink && (chosenFolder || !/tmp/i.test(`${use.cwd} ${use.path}`)))) continue;
     const isRooted = /^[/\\]tmp/i.test(use.path);
     const actual = actualPath(use, use.cwd ?? (isRooted ? onDrive('C') : undefined));
-    if (!actual || !tempSinkOf(actual, context)) continue;
+    if (!actual || !tempSinkOf(actual, context) || (chosenFolder && isAtOrBelow(chosenFolder, actual))) continue;
     const place = use.cwd || !isRooted ? shown(actual) : '\\tmp on the current drive';
     const cause = use.path.startsWith('/') && staysUnconverted(use) ? `, because ${whyUnconverted(use)}` : '';
     yield {
@@ -31,7 +32,7 @@ function moveToTemp(use: PathUse, sink: string, { shell, context }: Scene): Corr
   const { word, handling, command } = use;
   const isCode = handling === 'inline-code';
   if (command?.shell === 'bash' && !isCode && handling !== 'suppressed' && sink !== '/tmp') {
-    return replacePathStart(word, sink, '/tmp');
+    return allOf([replacePathStart(word, sink, '/tmp'), replaceMatches([word], /\\+(?=\w)/g, () => '/')]);
   }
   const temp = tempFolder(context.env);
   if (!command) return replaceSpan(word, (temp + use.path.slice(sink.length)).replaceAll('/', '\\'));

@@ -128,7 +128,9 @@ function dispatch(command: Command, session: Session): void {
   }
   if (command.program.includes(UNKNOWN)) reader.flag('dynamic-invocation', command, true);
   reader.run(command);
-  const [name, ...args] = /^(?:builtin|command)$/.test(command.program) ? command.args : [];
+  const [name, ...args] = /^(?:builtin|command)$/.test(command.program)
+    ? command.args.filter(({ value }) => value !== '-p')
+    : [];
   const builtin = name ? { ...command, program: name.value, name, args } : command;
   BUILTINS.get(builtin.program)?.(builtin, session);
 }

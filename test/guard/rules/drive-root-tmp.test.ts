@@ -1,0 +1,57 @@
+import { describe } from 'vitest';
+import { casesFor } from '../../support/guard.ts';
+
+const env = { TEMP: 'C:\\Users\\me\\Temp' };
+const { denies, allows } = casesFor('drive-root-tmp', { env });
+
+denies([
+  ['echo a > /c/tmp/x', 'echo a > /tmp/x'],
+  ['mkdir -p C:/TMP', 'mkdir -p /tmp'],
+  ["cp a 'C:\\tmp\\x'", "cp a '/tmp/x'"],
+  ['git clone url /d/tmp/x', 'git clone url /tmp/x'],
+  ['cd /c/tmp && touch x', 'cd /tmp && touch x'],
+  ['cd /c && mkdir tmp', null],
+  ['MSYS_NO_PATHCONV=1 git init /tmp/x', 'MSYS_NO_PATHCONV=1 git init "$(cygpath -m /tmp)/x"'],
+  [`python -c "open('/tmp/x','w')"`, `python -c "open('C:/Users/me/Temp/x','w')"`],
+  `python -c "open('C:\\\\\\\\tmp\\\\\\\\x','w')"`,
+  `T=$(mktemp -d); python -c "open('$T/x','w')"`,
+  'tar -xf a.tar -C /c/tmp',
+  ['PS> Set-Content /tmp/x a', 'Set-Content "$env:TEMP/x" a'],
+  ["PS> mkdir 'C:\\tmp\\my x'", 'mkdir "$env:TEMP/my x"'],
+  'PS> git log > \\tmp\\x',
+  'PS> $out = "C:\\tmp"; git clone url "$out\\x"',
+  ['Write /tmp/x', 'C:\\Users\\me\\Temp\\x'],
+  'Write \\tmp\\x',
+  'Write C:\\tmp\\x',
+]);
+
+allows([
+  'echo a > /tmp/x',
+  'git clone url /tmp/x',
+  'cat /c/tmp/x',
+  'cp /c/tmp/x .',
+  'rm -rf /c/tmp/x',
+  'mkdir D:/a/tmp /c/tmpfiles tmp',
+  'echo C:/tmp',
+  `python -c "open('/tmp/x').read()"`,
+  'MSYS_NO_PATHCONV=1 docker run image touch /tmp/x',
+  'PS> Get-Content C:\\tmp\\x',
+  'PS> mkdir $env:TEMP\\tmp',
+  'PS> wsl touch /tmp/x',
+  'Write D:\\a\\tmp\\x',
+]);
+
+describe('with no temp folder or current folder to go by', () => {
+  casesFor('drive-root-tmp', { cwd: undefined }).denies([`node -e "fs.mkdirSync('/tmp/x')"`, 'Write /tmp/x']);
+});
+
+describe('a sink that is kept on purpose', () => {
+  const ignoring = casesFor('drive-root-tmp', { env: { DRIVE_ROOT_LITTER_IGNORE_SINKS: 'foo, TMP' } });
+  ignoring.allows(['mkdir /c/tmp/x', 'Write /tmp/x']);
+  const configured = casesFor('drive-root-tmp', { config: { ignore: ['C:\\tmp\\hive'] } });
+  configured.allows(['mkdir /c/tmp/hive/x']);
+  configured.denies(['mkdir /c/tmp/other']);
+  const inside = casesFor('drive-root-tmp', { cwd: 'C:\\tmp\\app' });
+  inside.allows(['touch x', 'Write C:\\tmp\\app\\x']);
+  inside.denies(['touch /c/tmp/x']);
+});
