@@ -1,5 +1,6 @@
 import { defineGroup } from '../command.ts';
 import { guardCheckCommand } from './guard-check.ts';
+import { guardDiffCommand } from './guard-diff.ts';
 import { guardLintCommand } from './guard-lint.ts';
 import { guardRulesCommand } from './guard-rules.ts';
 
@@ -7,4 +8,5 @@ export const guardCommand = defineGroup('guard', 'Judge shell commands and scrip
   guardCheckCommand,
   guardRulesCommand,
   guardLintCommand,
+  guardDiffCommand,
 ]);
