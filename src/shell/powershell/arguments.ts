@@ -23,7 +23,8 @@ export function evaluateArguments(nodes: readonly Node[], session: Session, isCm
     const value = session.evaluate(node);
     if (node.kind === 'variable' && node.isSplat) {
       if (!value.entries) return value.items.map((item) => ({ value: { items: [item] } }));
-      return [...value.entries].map(([key, entry]) => ({ parameter: wordAt(node.span, `-${key}`), value: entry }));
+      const parameterFor = (key: string): Word => wordAt({ ...node.span, text: `-${key}` }, `-${key}`);
+      return [...value.entries].map(([key, entry]) => ({ parameter: parameterFor(key), value: entry }));
     }
     // A native program gets `a,b` as it was typed.
     if (!isCmdlet) return { value: node.kind === 'list' ? { items: [asWord(node.span, value, ',')] } : value };

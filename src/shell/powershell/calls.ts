@@ -13,7 +13,9 @@ const VERB_NOUN = /^[a-z]+-[a-z]\w*$/;
 
 export function evaluateCall(call: Call, session: Session, input?: Value): Value {
   const { reader } = session;
-  const callee = session.evaluate(call.name);
+  const evaluated = session.evaluate(call.name);
+  // `& $null` is an error, so the variable must have been set where we could not see.
+  const callee = evaluated.items.length > 0 ? evaluated : unknownAt(call.name.span);
   const name = asWord(call.name.span, callee);
   const program = callee.isBlock ? '' : programOf(name, session);
   if (isComputed(call, name, program)) {

@@ -42,6 +42,7 @@ describe('flags', () => {
 
   test.each([
     ['& $x', true],
+    ['$x = $null; & $x', true],
     ["$x = 'node'; & $x", false],
     ["$x = 'git'; if ($y) { $x = 'node' }; & $x", true],
     ['$x = { node }; & $x', false],

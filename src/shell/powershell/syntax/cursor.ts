@@ -28,9 +28,7 @@ export class Cursor {
   at = 0;
   /** Where the last token ended. `at` may already be past the spaces and comments after it. */
   private tokenEnd = 0;
-  private flagged = { start: 0, end: -1 };
-  /** Set once a search has run off the end, so that a text full of unclosed here-strings is searched only once. */
-  readonly missingTerminators = new Set<RegExp>();
+  private flaggedFrom = Number.POSITIVE_INFINITY;
 
   constructor(source: Source) {
     this.source = source;
@@ -106,22 +104,20 @@ export class Cursor {
     return this.source.locate(start, Math.max(start, this.tokenEnd));
   }
 
-  /** Reports the text from `start` to the end of this line as unread, unless the last report already covers it. */
+  /** Reports a syntax error in the construct that began at `start`. All that follows may be misread too. */
   flag(start: number): void {
-    if (start >= this.flagged.start && this.at <= this.flagged.end) return;
-    const end = this.at <= this.flagged.end ? this.flagged.end : this.endOfLine();
-    this.flagged = { start, end };
-    this.source.reader.spend(end - start);
-    this.source.reader.flag(this.source.unreadFlag, this.source.locate(start, end));
+    if (start >= this.flaggedFrom) return;
+    this.flaggedFrom = start;
+    this.source.reader.flag(this.source.unreadFlag, this.source.locate(start, this.text.length));
+  }
+
+  /** Reports valid syntax, from `start` to here, that is not modelled. */
+  flagUnmodelled(start: number): void {
+    this.source.reader.flag(this.source.unreadFlag, this.spanFrom(start));
   }
 
   nested<Result>(read: () => Result): Result {
     return this.source.reader.nested(read);
-  }
-
-  private endOfLine(): number {
-    this.sees(REST_OF_LINE);
-    return REST_OF_LINE.lastIndex;
   }
 
   private skip(pattern: RegExp): boolean {

@@ -10,7 +10,7 @@ const UNARY_OPERATOR =
 const INCREMENT = /\+\+|[-\u2013-\u2015]{2}/y;
 /** Digits that go on as a word, like `7z`, are a command's name. */
 const NUMBER =
-  /(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:u[lsy]?|[dlnsy])?(?:[kmgtp]b)?(?=[\s&(),;{|}!#%*+./<=>\]?:\u2013-\u2015-]|$)/iy;
+  /(?![1-6]>)(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:u[lsy]?|[dlnsy])?(?:[kmgtp]b)?(?=[\s&(),;{|}!#%*+./<=>\]?:\u2013-\u2015-]|$)/iy;
 const SIMPLE_NAME = /[\w\xc0-\u1fff\u3001-\ufefe]+/y;
 const MEMBER_OPERATOR = /\??\.(?!\.)|::/y;
 /** In a command's arguments, `$x. y` is not a member. */
@@ -97,7 +97,10 @@ export function readPrimary(cursor: Cursor): Node | undefined {
   if (cursor.sees(QUOTE)) return readString(cursor);
   if (cursor.sees(HERE_STRING_START)) return readHereString(cursor);
   if (cursor.take('@{')) return cursor.nested(() => readTable(cursor, start));
-  return readGroup(cursor) ?? readBlock(cursor) ?? readVariable(cursor) ?? readToken(cursor, NUMBER);
+  const isParenthesis = cursor.next === '(';
+  const group = readGroup(cursor);
+  if (isParenthesis && group?.body.length !== 1) cursor.flag(start);
+  return group ?? readBlock(cursor) ?? readVariable(cursor) ?? readToken(cursor, NUMBER);
 }
 
 export function readGroup(cursor: Cursor): Enclosed | undefined {
@@ -182,17 +185,15 @@ export function readDefault(cursor: Cursor, target: Node | undefined, start: num
   return target && value ? { kind: 'assignment', span: cursor.spanFrom(start), target, operator: '=', value } : target;
 }
 
-const TYPE_TEXT = /[\w\s.,+`=\\\xc0-\u1fff-]*/y;
+const TYPE_NAME = /[\w.+`\\\xc0-\u1fff]*/y;
+/** What may follow a name and stand between its brackets: more generic arguments, array ranks, or an assembly. */
+const TYPE_LIST = /\s*(?:,[\w\s.,+`=-]*)?/y;
 
 export function readType(cursor: Cursor): TypeName | undefined {
   const start = cursor.at;
   if (!cursor.take('[')) return undefined;
-  const name = cursor.take(TYPE_TEXT)?.trim().toLowerCase() ?? '';
-  // Generic arguments, array ranks and assembly names hold nothing that runs.
-  while (cursor.next === '[') {
-    cursor.nested(() => readType(cursor));
-    cursor.take(TYPE_TEXT);
-  }
+  const name = cursor.skipLines().take(TYPE_NAME)?.toLowerCase() ?? '';
+  for (cursor.take(TYPE_LIST); cursor.next === '['; cursor.take(TYPE_LIST)) cursor.nested(() => readType(cursor));
   const args = readParenthesized(cursor, () => readAttributeArgument(cursor)) ?? [];
   cursor.expect(']', start);
   return { kind: 'type', span: cursor.spanFrom(start), name, args };

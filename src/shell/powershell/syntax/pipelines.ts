@@ -9,9 +9,12 @@ const PIPE = /\|(?!\|)/y;
 const ASSIGNMENT_OPERATOR = /(?:[-\u2013-\u2015+*/%]|\?\?)?=/y;
 const CALL_OPERATOR = /&(?!&)|\.(?=[\s&(),;{|}$'"]|$)/y;
 const REDIRECT_OPERATOR = /[1-6*]?>(?:&[12]|>)?/y;
-const PARAMETER_WITH_COLON = /[-\u2013-\u2015][a-z_?][^\s&(),;{|}.[:'"\u2018-\u201e]*:/iy;
+/** Nothing in it is expanded or escaped, and a dot ends it. With a quote in it, it is an ordinary word. */
+const PARAMETER = /[-\u2013-\u2015][a-z_?\xc0-\u1fff][^\s&(),;{|}.[:'"\u2018-\u201e]*(?::|(?=[\s&(),;{|}.[]|$))/iy;
+/** These are words by themselves, whatever follows. */
+const LONE_SIGN = /[\]<]|\.(?=[$'"])/y;
 const PRIMARY_START = /[({'"\u2018-\u201e]|[$@]\(|@[{'"\u2018-\u201e]/y;
-const MEMBER_OR_INDEX = /[.[]/y;
+const ENDS_VARIABLE = /[.[=]|::/y;
 
 export function readChain(cursor: Cursor): Node | undefined {
   const start = cursor.at;
@@ -22,6 +25,7 @@ export function readChain(cursor: Cursor): Node | undefined {
 function readPipeline(cursor: Cursor): Node | undefined {
   const start = cursor.at;
   const items = readJoined(cursor, readStage, () => cursor.takeOnAnyLine(PIPE));
+  if (items.slice(1).some(({ kind }) => kind !== 'call')) cursor.flag(start);
   return items.length > 1 ? { kind: 'pipeline', span: cursor.spanFrom(start), items } : items[0];
 }
 
@@ -55,7 +59,8 @@ function readStage(cursor: Cursor): Node | undefined {
 function readCall(cursor: Cursor): Call | undefined {
   const start = cursor.at;
   const operator = cursor.take(CALL_OPERATOR) as Call['operator'];
-  const name = readArgument(cursor.skipSpaces());
+  if (cursor.skipSpaces().sees(REDIRECT_OPERATOR)) cursor.flag(start);
+  const name = readArgument(cursor);
   if (!name) {
     if (operator) cursor.flag(start);
     return undefined;
@@ -75,8 +80,8 @@ function readCall(cursor: Cursor): Call | undefined {
 
 function readParameter(cursor: Cursor): Node | undefined {
   const start = cursor.at;
-  const name = readToken(cursor, PARAMETER_WITH_COLON);
-  if (!name) return undefined;
+  const name = readToken(cursor, PARAMETER);
+  if (!name?.span.text.endsWith(':')) return name;
   const value = readList(cursor.skipSpaces(), readArgument);
   if (!value) cursor.flag(start);
   return value ? { kind: 'parameter', span: cursor.spanFrom(start), name, value } : name;
@@ -85,8 +90,10 @@ function readParameter(cursor: Cursor): Node | undefined {
 export function readArgument(cursor: Cursor): Node | undefined {
   const start = cursor.at;
   const primary = cursor.sees(PRIMARY_START) ? readPrimary(cursor) : readVariable(cursor);
-  if (!primary) return cursor.isAtWordEnd ? undefined : readBareWord(cursor);
-  if (primary.kind !== 'variable' || cursor.isAtWordEnd || cursor.sees(MEMBER_OR_INDEX)) {
+  if (!primary && cursor.isAtWordEnd) return undefined;
+  if (!primary && cursor.next === '@') cursor.flag(start);
+  if (!primary) return readToken(cursor, PARAMETER) ?? readToken(cursor, LONE_SIGN) ?? readBareWord(cursor);
+  if (primary.kind !== 'variable' || cursor.isAtWordEnd || cursor.sees(ENDS_VARIABLE)) {
     return readAccess(cursor, primary, start, 'argument');
   }
   // `$dir\a.txt` is one word, which only starts with a variable.
@@ -114,7 +121,7 @@ function readVerbatimInto(args: Node[], cursor: Cursor, callStart: number): void
     cursor.take(VERBATIM_SPACE);
     const start = cursor.at;
     while (cursor.take(VERBATIM_PIECE));
-    if (cursor.at === start) return cursor.flag(callStart);
+    if (cursor.at === start) return cursor.flagUnmodelled(callStart);
     const span = cursor.spanFrom(start);
     args.push({ kind: 'text', span, quoting: 'bare', parts: [span.text.replaceAll('"', '')] });
   }

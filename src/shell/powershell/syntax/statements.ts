@@ -60,7 +60,7 @@ export function readStatement(cursor: Cursor): Node | undefined {
   }
   cursor.moveTo(start);
   const chain = readChain(cursor);
-  if (UNMODELLED.has(keyword)) cursor.flag(start);
+  if (UNMODELLED.has(keyword)) cursor.flagUnmodelled(start);
   return chain;
 }
 
@@ -74,13 +74,17 @@ function readPrologue(cursor: Cursor): Node[] {
   const attributes = cursor.sees(ATTRIBUTE_START) ? readTypes(cursor) : [];
   const parameters = cursor.take(PARAM_KEYWORD) ? readParameters(cursor.skipLines()) : [];
   const nodes = [...parameters, ...attributes];
+  let hasNamedBlocks = false;
   for (;;) {
     while (cursor.skipLines().take(';'));
     const keyword = cursor.take(NAMED_BLOCK)?.toLowerCase();
-    if (!keyword) return nodes;
+    if (!keyword) break;
+    hasNamedBlocks = true;
     const parts = required(cursor, readBlock, start);
     nodes.push({ kind: 'control', span: cursor.spanFrom(start), keyword, parts });
   }
+  if (hasNamedBlocks && cursor.next && cursor.next !== '}') cursor.flag(start);
+  return nodes;
 }
 
 /** Types and attributes in a row, with or without commas. */

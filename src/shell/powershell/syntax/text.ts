@@ -10,7 +10,8 @@ const DOUBLE_QUOTE = /["\u201c-\u201e]/y;
 const PLAIN_IN_WORD = /[^\s\x85&(),;{|}`$'"\u2018-\u201e]+/y;
 const PLAIN_IN_SINGLE_QUOTES = /[^'\u2018-\u201b]+/y;
 const PLAIN_IN_DOUBLE_QUOTES = /[^`$"\u201c-\u201e]+/y;
-const PLAIN_IN_HERE_STRING = /[^`$]+/y;
+/** A backtick does not escape the line break before the terminator. */
+const PLAIN_IN_HERE_STRING = /[^\r\n`$]+|`(?=[\r\n])/y;
 
 /** An unquoted word, which may hold quoted pieces, escapes and substitutions: `--out="$dir"/a`. */
 export function readBareWord(cursor: Cursor): Text {
@@ -67,7 +68,7 @@ function readEscapeOrSubstitution(cursor: Cursor, quoting: Text['quoting']): str
     return substitution ?? cursor.take('$') ?? '';
   }
   if (escaped.length > 1) return String.fromCodePoint(Number.parseInt(escaped.slice(2), 16));
-  return (escaped && CONTROL_CHARACTERS.charAt(ESCAPED_LETTERS.indexOf(escaped))) || escaped;
+  return escaped ? CONTROL_CHARACTERS.charAt(ESCAPED_LETTERS.indexOf(escaped)) || escaped : '`';
 }
 
 /** `$(…)` inside a word or string. PowerShell finds its end by counting parentheses, quoted or not. */
@@ -75,27 +76,33 @@ function readSubexpression(cursor: Cursor, quoting: Text['quoting']): Node {
   const { text, source, at: start } = cursor;
   const bodyStart = start + 2;
   const close = closingParenthesis(text, bodyStart);
-  const written = text.slice(bodyStart, close);
-  cursor.moveTo(Math.min(close + 1, text.length));
-  if (close === text.length) cursor.flag(start);
+  source.reader.spend((close ?? text.length) - start);
+  const unreadFlag = quoting === 'here-string' ? 'herestring-subexpr' : source.unreadFlag;
+  const end = close ?? (quoting === 'here-string' ? nextTerminator(text, bodyStart) : text.length);
+  const written = text.slice(bodyStart, end);
+  cursor.moveTo(close === undefined ? end : close + 1);
   const span = cursor.spanFrom(start);
+  if (close === undefined) source.reader.flag(unreadFlag, source.locate(start, text.length));
   const body = quoting === 'here-string' ? written : written.replace(/[`"\u201c-\u201e](["\u201c-\u201e])/g, '$1');
   const locate: typeof source.locate =
     body === written
       ? (from, to) => source.locate(bodyStart + from, bodyStart + to)
       : (from, to) => ({ ...span, text: body.slice(from, to) });
-  source.reader.spend(written.length);
-  const inner = new Cursor({ ...source, text: body, locate });
+  const inner = new Cursor({ ...source, text: body, locate, unreadFlag });
   return { kind: 'group', span, body: cursor.nested(() => source.grammar.statements(inner, '')) };
 }
 
-/** The length of the text if it never closes. */
-function closingParenthesis(text: string, from: number): number {
+function closingParenthesis(text: string, from: number): number | undefined {
   for (let at = from, depth = 1; at < text.length; at++) {
     if (text[at] === '(') depth++;
     else if (text[at] === ')' && --depth === 0) return at;
   }
-  return text.length;
+  return undefined;
+}
+
+function nextTerminator(text: string, from: number): number {
+  const distance = text.slice(from).search(EXPANDABLE_TERMINATOR.source);
+  return distance < 0 ? text.length : from + distance;
 }
 
 // Classes that name Unicode properties are slow to compile, so any non-ASCII character but a space, dash or quote is a letter.
@@ -125,39 +132,39 @@ function readBracedName(cursor: Cursor, start: number): string {
 }
 
 export const HERE_STRING_START = /@['"\u2018-\u201e]/y;
-const HERE_STRING_LINE_END = /[^\S\r\n]*(?:\r\n?|\n)/y;
-const VERBATIM_TERMINATOR = /(?:\r\n?|\n)['\u2018-\u201b]@/g;
-const EXPANDABLE_TERMINATOR = /(?:\r\n?|\n)["\u201c-\u201e]@/g;
+const OPENING_LINE_END = /[^\S\r\n]*(?=[\r\n])/y;
+const LINE_BREAK = /\r\n?|\n/y;
+const REST_OF_LINE = /[^\r\n]+/y;
+const VERBATIM_TERMINATOR = /(?:\r\n?|\n)['\u2018-\u201b]@/y;
+const EXPANDABLE_TERMINATOR = /(?:\r\n?|\n)["\u201c-\u201e]@/y;
 
 export function readHereString(cursor: Cursor): Text {
   const { text, source, at: start } = cursor;
   cursor.take('@');
-  const terminator = cursor.sees(SINGLE_QUOTE) ? VERBATIM_TERMINATOR : EXPANDABLE_TERMINATOR;
+  const isVerbatim = cursor.sees(SINGLE_QUOTE);
   cursor.take(QUOTE);
-  terminator.lastIndex = cursor.at;
-  const startsLine = cursor.take(HERE_STRING_LINE_END) !== undefined;
-  const close = startsLine && !cursor.missingTerminators.has(terminator) && terminator.exec(text);
-  const bodyStart = cursor.at;
-  if (!close) {
-    // What follows is then read as code, so that it hides nothing.
+  const opensLine = cursor.take(OPENING_LINE_END) !== undefined;
+  const parts = opensLine ? readHereStringBody(cursor, isVerbatim) : undefined;
+  if (!parts) {
+    // What follows the opening is then read as code, so that it hides nothing.
+    source.reader.spend(cursor.at - start);
     cursor.moveTo(start + 2);
-    if (!startsLine) cursor.flag(start);
-    else if (!cursor.missingTerminators.has(terminator)) {
-      cursor.missingTerminators.add(terminator);
-      source.reader.flag('herestring-unbalanced', source.locate(start, text.length));
-    }
-    return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts: [] };
+    if (opensLine) source.reader.flag('herestring-unbalanced', source.locate(start, text.length));
+    else cursor.flag(start);
   }
-  cursor.moveTo(terminator.lastIndex);
-  const body = text.slice(bodyStart, close.index);
-  const parts = terminator === VERBATIM_TERMINATOR ? [body] : readExpandableBody(cursor, body, bodyStart);
-  return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts };
+  return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts: parts ?? [] };
 }
 
-function readExpandableBody({ source }: Cursor, text: string, offset: number): Parts {
-  const locate: typeof source.locate = (from, to) => source.locate(offset + from, offset + to);
-  const cursor = new Cursor({ ...source, text, locate, unreadFlag: 'herestring-subexpr' });
+/** Undefined if it never closes. */
+function readHereStringBody(cursor: Cursor, isVerbatim: boolean): Parts | undefined {
+  const [plain, terminator] = isVerbatim
+    ? [REST_OF_LINE, VERBATIM_TERMINATOR]
+    : [PLAIN_IN_HERE_STRING, EXPANDABLE_TERMINATOR];
   const parts: Parts = [];
-  while (cursor.next) parts.push(cursor.take(PLAIN_IN_HERE_STRING) ?? readEscapeOrSubstitution(cursor, 'here-string'));
-  return parts;
+  while (!cursor.take(terminator)) {
+    if (!cursor.next) return undefined;
+    parts.push(cursor.take(plain) ?? cursor.take(LINE_BREAK) ?? readEscapeOrSubstitution(cursor, 'here-string'));
+  }
+  // The first line break belongs to the opening.
+  return parts.slice(1);
 }
