@@ -1,0 +1,103 @@
+// The cells of the comparison: each rule alone, each rule under every set of tokens, and the real hook.
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { compareGuards, type Question, type Sides } from '../../src/guard/differential/compare.ts';
+import type { GuardProcess } from '../../src/guard/differential/guard-process.ts';
+import type { Cell } from '../../src/guard/differential/tally.ts';
+import { ALLOW_TOKENS, type AllowToken } from '../../src/host/config-vocabulary.ts';
+import { JUDGE } from './base-tree.ts';
+import type { Reply, Request, RuleQuestion } from './judge.ts';
+import type { Machine } from './machine.ts';
+
+export type Trees = Sides<string>;
+
+/** `rule` is absent where the whole hook was asked. */
+export type CorpusCell = Question & Cell & { rule?: string };
+
+const HOOK_TIMEOUT_SECONDS = 60;
+const JUDGE_TIMEOUT_MS = 600_000;
+
+export async function compareTrees(trees: Trees, corpus: Question[], machine: Machine): Promise<CorpusCell[]> {
+  const listed = await askBoth(trees, [], machine);
+  const rules = [...new Set([...listed.base.rules, ...listed.branch.rules])];
+  const alone = rules.flatMap((rule) => corpus.map((question) => ({ ...question, group: rule, rule, allow: [] })));
+  const ruleCells = await compareRules(trees, alone, machine);
+
+  const refused = ruleCells.filter(({ base }) => base === 'refused');
+  const tokenCells = await compareRules(trees, refused.flatMap(underEveryTokenSet), machine);
+
+  const defaultCells = await compareHooks(trees, corpus, 'hook, default config', {}, machine);
+  const refusedPlaces = new Set(refused.map(({ place }) => place));
+  const needConfig = defaultCells.filter(({ base, place }) => base !== 'refused' && refusedPlaces.has(place));
+  const shared = listed.base.rules.filter((rule) => listed.branch.rules.includes(rule));
+  const strict = { rules: Object.fromEntries(shared.map((rule) => [rule, 'deny'])) };
+  const strictCells = await compareHooks(trees, needConfig, 'hook, every rule on', strict, machine);
+
+  return [...ruleCells, ...tokenCells, ...defaultCells, ...strictCells];
+}
+
+/** Every set but the empty one, which has been asked already. */
+function underEveryTokenSet(question: Question & RuleQuestion): (Question & RuleQuestion)[] {
+  const tokenSets = ALLOW_TOKENS.reduce<AllowToken[][]>(
+    (sets, token) => [...sets, ...sets.map((set) => [...set, token])],
+    [[]],
+  );
+  return tokenSets.slice(1).map((allow) => {
+    return {
+      ...question,
+      allow,
+      group: 'with allow tokens',
+      place: `${question.place} ${question.rule} ${allow.join()}`,
+    };
+  });
+}
+
+async function compareRules<Asked extends Question & RuleQuestion>(
+  trees: Trees,
+  questions: Asked[],
+  machine: Machine,
+): Promise<(Asked & Cell)[]> {
+  const { base, branch } = await askBoth(trees, questions, machine);
+  return questions.map((question, index) => ({
+    ...question,
+    base: base.outcomes[index] ?? 'crashed',
+    branch: branch.outcomes[index] ?? 'crashed',
+  }));
+}
+
+async function askBoth(trees: Trees, questions: RuleQuestion[], { cwd, env }: Machine): Promise<Sides<Reply>> {
+  const request = JSON.stringify({ cwd, questions } satisfies Request);
+  const askTree = async (tree: string): Promise<Reply> => {
+    const options = { cwd: tree, env, maxBuffer: Number.POSITIVE_INFINITY, timeout: JUDGE_TIMEOUT_MS };
+    const running = promisify(execFile)(process.execPath, ['--import', 'tsx', JUDGE], options);
+    running.child.stdin?.on('error', () => {}).end(request);
+    return JSON.parse((await running).stdout) as Reply;
+  };
+  const [base, branch] = await Promise.all([askTree(trees.base), askTree(trees.branch)]);
+  return { base, branch };
+}
+
+function compareHooks(
+  trees: Trees,
+  questions: Question[],
+  group: string,
+  config: object,
+  { cwd, env, configFile }: Machine,
+): Promise<CorpusCell[]> {
+  writeFileSync(configFile, JSON.stringify(config));
+  const hookIn = (tree: string): GuardProcess => ({
+    command: [process.execPath, join(tree, 'dist', 'drive-litter.cjs'), 'hook', 'pre-tool-use', '--assume-windows'],
+    cwd,
+    env,
+    timeoutSeconds: HOOK_TIMEOUT_SECONDS,
+  });
+  const guards = { base: hookIn(trees.base), branch: hookIn(trees.branch) };
+  return compareGuards(
+    guards,
+    questions.map((question) => ({ ...question, group })),
+    availableParallelism(),
+  );
+}
