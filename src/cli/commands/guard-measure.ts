@@ -1,0 +1,60 @@
+import { UserError } from '../../host/errors.ts';
+import { findTypedPath } from '../../host/locate.ts';
+import { SHELLS } from '../../shell/model.ts';
+import { defineCommand, EXIT } from '../command.ts';
+import { openScope } from '../scope.ts';
+import { JSON_OPTION } from '../shared-options.ts';
+
+const SHELL_TOOLS = { bash: 'Bash', powershell: 'PowerShell' } as const;
+
+export const guardMeasureCommand = defineCommand({
+  usage: 'measure [paths..]',
+  summary: 'Show how often each rule fires on your own commands',
+  options: (cli) =>
+    cli
+      .positional('paths', {
+        type: 'string',
+        array: true,
+        describe: 'Transcripts, folders of them, shell history or a corpus',
+        defaultDescription: 'your own transcripts',
+      })
+      .options({
+        shell: { choices: SHELLS, default: 'bash', describe: 'The shell of commands that do not name their own' },
+        samples: {
+          type: 'string',
+          requiresArg: true,
+          default: '3',
+          describe: 'How many samples to show for each rule',
+        },
+        ...JSON_OPTION,
+      } as const),
+  examples: [
+    ['guard measure', "On Claude Code's transcripts"],
+    ['guard measure ~/.bash_history --samples 20', 'On your shell history, with more to judge'],
+  ],
+  async run({ paths = [], shell, samples, json, '--': afterDashes = [] }, context) {
+    const { terminal } = context;
+    if (!/^\d{1,3}$/.test(samples)) throw new UserError(`--samples takes a number from 0 to 999, not "${samples}"`);
+    const { findSources, ownTranscriptFolder } = await import('../../host/calls/sources.ts');
+    const { measure } = await import('../../guard/measure/measure.ts');
+    const { measureDocument, measureLines } = await import('../../report/measure-report.ts');
+    const { machine } = (await openScope({}, context)).scanner;
+
+    const named = [...paths, ...(afterDashes as string[])].map((path) => findTypedPath(machine, path, context.cwd));
+    const places = named.length > 0 ? named : [ownTranscriptFolder(context)];
+    const sources = findSources(places, SHELL_TOOLS[shell]);
+    if (sources.found.length === 0) {
+      const [failure] = sources.unreadable;
+      throw new UserError(
+        failure
+          ? `Cannot read ${failure.path}: ${failure.reason}`
+          : `No transcripts were found in ${places.join(', ')}`,
+        'Name a transcript, a folder of them, a shell history file or a corpus.',
+      );
+    }
+    const measurement = measure(machine, sources, Number(samples));
+    if (json) terminal.printJson(measureDocument(measurement));
+    else terminal.print(measureLines(measurement, terminal.style));
+    return EXIT.ok;
+  },
+});

@@ -1,0 +1,30 @@
+// Puts a recorded call back in front of the guard.
+import type { RecordedCall } from '../../host/calls/call.ts';
+import { TOOL_FIELDS } from '../../host/corpus.ts';
+import { toWindowsPath } from '../../paths/drive-map.ts';
+import { readDrivePath } from '../../paths/spellings.ts';
+import { letterOf, type WindowsPath } from '../../paths/windows-path.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { ASSUMED_DRIVES, blankDisk, type GuardContext, type ToolCall } from '../context.ts';
+
+export function toolCallOf({ tool, text }: RecordedCall): ToolCall {
+  if (TOOL_FIELDS[tool] !== 'command') return { filePath: text };
+  return { shell: tool === 'PowerShell' ? 'powershell' : 'bash', command: text };
+}
+
+/** A recorded folder, which may be a host path or any spelling of a Windows one. */
+export function recordedFolder({ drives }: Machine, cwd: string): WindowsPath | undefined {
+  return (cwd.startsWith('/') ? toWindowsPath(drives, cwd) : undefined) ?? readDrivePath(cwd)?.path;
+}
+
+/** Today's disk and today's shell variables say nothing of an old call, so neither is consulted. */
+export function replayContext({ config, env, mounted }: Machine, cwd: WindowsPath | undefined): GuardContext {
+  const letters = mounted.length > 0 ? mounted.map(({ letter }) => letter) : ASSUMED_DRIVES;
+  return {
+    config,
+    env: { DRIVE_ROOT_LITTER_IGNORE_SINKS: env.DRIVE_ROOT_LITTER_IGNORE_SINKS },
+    windows: true,
+    cwd,
+    disk: blankDisk(cwd ? [...letters, letterOf(cwd)] : letters),
+  };
+}

@@ -1,0 +1,44 @@
+export interface Sample {
+  /** The command, or a file tool's target. */
+  text: string;
+  /** Where in the text the hit starts. */
+  offset: number;
+  message: string | null;
+  file: string;
+  line: number;
+}
+
+/** Counts hits, and keeps a few different ones as samples. */
+export class Tally {
+  hits = 0;
+  refusals = 0;
+  readonly #limit: number;
+  readonly #kept: { key: number; sample: Sample }[] = [];
+
+  constructor(sampleLimit: number) {
+    this.#limit = sampleLimit;
+  }
+
+  /** The texts with the lowest hashes are kept: a fair draw from the whole input, and the same on every run. */
+  add(isRefusal: boolean, sample: Sample): void {
+    this.hits++;
+    if (isRefusal) this.refusals++;
+    if (this.#limit === 0) return;
+    const key = hashOf(sample.text);
+    const position = this.#kept.findLastIndex((kept) => kept.key <= key) + 1;
+    if (position >= this.#limit || this.#kept[position - 1]?.key === key) return;
+    this.#kept.splice(position, 0, { key, sample });
+    this.#kept.splice(this.#limit);
+  }
+
+  get samples(): Sample[] {
+    return this.#kept.map(({ sample }) => sample);
+  }
+}
+
+/** FNV-1a. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash;
+}

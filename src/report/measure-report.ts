@@ -1,0 +1,83 @@
+import type { Channel, ChannelRates, Measurement, Rate } from '../guard/measure/measure.ts';
+import { printable } from '../paths/printable.ts';
+import { coverageLines } from './coverage-text.ts';
+import { excerpt, excerptLine, JSON_TEXT_LENGTH } from './excerpt.ts';
+import { counted, formatTable } from './format.ts';
+import type { Style } from './terminal.ts';
+
+const CHANNEL_NAMES: Record<Channel, string> = { bash: 'Bash', powershell: 'PowerShell', 'file-tool': 'File tools' };
+const BASELINE = 'baseline: anything like /d/';
+
+export function measureLines({ shells, notMeasured, coverage }: Measurement, style: Style): string[] {
+  const notes = [
+    'A rule that is off is counted as if it were on.',
+    `Not measured, since they depend on what the disk held: ${notMeasured.join(', ')}.`,
+  ];
+  return [
+    ...shells.flatMap((channel) => [...tableLines(channel, style), '']),
+    ...shells.flatMap((channel) => sampleLines(channel, style)),
+    ...(shells.length > 0
+      ? notes.map((note) => style.dim(note))
+      : ['No commands were found, so nothing was measured.']),
+    ...coverageLines(coverage, style),
+  ];
+}
+
+function tableLines({ shell, seen, flagged, rules, overall, baseline }: ChannelRates, style: Style): string[] {
+  const row = (name: string, level: string, { hits, refusals, rate }: Rate): string[] => [
+    name,
+    level,
+    ...[hits, refusals].map((count) => count.toLocaleString('en').padStart(8)),
+    formatRate(rate).padStart(8),
+  ];
+  // Few rules can fire on a file tool, and the budget is not a rule.
+  const listed = rules.filter(({ rule, hits }) => hits > 0 || (shell !== 'file-tool' && rule !== 'budget-exhausted'));
+  const table = formatTable([
+    ['Rule', 'Level', ...['Hits', 'Refusals', 'Rate'].map((heading) => heading.padStart(8))],
+    ...listed.map((rate) => row(rate.rule, rate.level, rate)),
+    row('any rule that is on', '', overall),
+    row(BASELINE, '', baseline),
+  ]);
+  const total = counted(seen, shell === 'file-tool' ? 'call' : 'command');
+  const unread = flagged > 0 ? `, ${flagged.toLocaleString('en')} with a part that could not be read` : '';
+  return [`${style.bold(CHANNEL_NAMES[shell])}: ${total}${unread}`, ...table.map((line) => `  ${line}`)];
+}
+
+function formatRate(rate: number): string {
+  return rate > 0 && rate < 0.0001 ? '<0.01%' : `${(rate * 100).toFixed(2)}%`;
+}
+
+function sampleLines({ shell, rules, baseline }: ChannelRates, style: Style): string[] {
+  return [...rules, { rule: BASELINE, ...baseline }]
+    .filter(({ samples }) => samples.length > 0)
+    .flatMap(({ rule, samples }) => [
+      style.bold(`Samples of ${rule} (${CHANNEL_NAMES[shell]})`),
+      ...samples.flatMap(({ text, offset, file, line }) => [
+        `  ${excerptLine(text, offset)}`,
+        style.dim(printable(`    ${file}:${line}`)),
+      ]),
+      '',
+    ]);
+}
+
+export function measureDocument({ shells, notMeasured, coverage }: Measurement): object {
+  return {
+    shells: shells.map(({ shell, seen, flagged, rules, overall, baseline }) => ({
+      shell,
+      seen,
+      flagged,
+      rules: rules.map((rate) => ({ rule: rate.rule, level: rate.level, ...rateDocument(rate) })),
+      overall: { hits: overall.hits, refusals: overall.refusals, rate: overall.rate },
+      baseline: rateDocument(baseline),
+    })),
+    notMeasured,
+    coverage,
+  };
+}
+
+function rateDocument({ hits, refusals, rate, samples }: Rate): object {
+  const shown = samples.map(({ text, offset, message, file, line }) => {
+    return { command: excerpt(text, offset, JSON_TEXT_LENGTH), message, file, line };
+  });
+  return { hits, refusals, rate, samples: shown };
+}
