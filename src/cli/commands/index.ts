@@ -1,4 +1,5 @@
 import type { Command } from '../command.ts';
+import { blameCommand } from './blame.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { drivesCommand } from './drives.ts';
@@ -14,6 +15,7 @@ export const COMMANDS: Command[] = [
   scanCommand,
   drivesCommand,
   demoCommand,
+  blameCommand,
   watchCommand,
   guardCommand,
   installCommand,

@@ -1,0 +1,76 @@
+import { replayContext, toolCallOf } from '../../guard/measure/replay.ts';
+import type { Scene } from '../../guard/rule.ts';
+import { analyse } from '../../guard/scene.ts';
+import type { RecordedCall, Source } from '../../host/calls/call.ts';
+import { type Coverage, readCalls } from '../../host/calls/read.ts';
+import type { Sources } from '../../host/calls/sources.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { Docket } from './docket.ts';
+import type { Dossier, Suspect, Trace } from './dossier.ts';
+import type { Landing } from './landing.ts';
+import { MANGLED_LANDINGS } from './mangled-landings.ts';
+import { rootLandings } from './root-landings.ts';
+import { StandingExports } from './standing-exports.ts';
+import type { Subject } from './subjects.ts';
+
+export interface Blame {
+  traces: Trace[];
+  coverage: Coverage;
+  /** Calls that mention a subject in a part that the guard could not read. */
+  unanalysedCalls: number;
+}
+
+/** The dossiers of the subjects that one call used, each with the ways in which the call might have made it. */
+type Uses = Map<Dossier, Suspect[]>;
+
+/** Reads every recorded call once, and ranks those that could have made each subject. */
+export function blame(machine: Machine, subjects: Subject[], sources: Sources): Blame {
+  const docket = new Docket(machine, subjects);
+  const exportsIn = new Map(sources.found.map((source) => [source, new StandingExports()]));
+  let unanalysedCalls = 0;
+
+  const coverage = readCalls(sources, (call, source) => {
+    const cwd = call.cwd && docket.folderOf(call.cwd);
+    const ranInside = cwd ? docket.bearingsOf(cwd).filter(({ isInside }) => isInside) : [];
+    const uses: Uses = new Map(ranInside.map(({ dossier }) => [dossier, []]));
+    const exports = exportsIn.get(source) ?? new StandingExports();
+    const mayExport = source.format === 'history' && StandingExports.mayChange(call.text);
+
+    if (mayExport || docket.mark.test(call.text)) {
+      const scene = analyse(toolCallOf(call), replayContext(machine, cwd));
+      if (hidesMention(scene, docket)) unanalysedCalls++;
+      const landings = [
+        ...docket.kinds.flatMap((kind) => MANGLED_LANDINGS[kind]?.(scene) ?? []),
+        ...rootLandings(scene, exports),
+      ];
+      for (const landing of landings) weigh(landing, { call, source }, docket, uses);
+      if (mayExport) exports.follow(scene, call.line);
+    }
+    for (const [dossier, ways] of uses) dossier.add(call, ways);
+  });
+  return { traces: docket.dossiers.map((dossier) => dossier.close()), coverage, unanalysedCalls };
+}
+
+function hidesMention({ budgetExhausted, unread }: Scene, { mark }: Docket): boolean {
+  return budgetExhausted || unread.some(({ text }) => mark.test(text));
+}
+
+function weigh(landing: Landing, record: { call: RecordedCall; source: Source }, docket: Docket, uses: Uses): void {
+  const { evidence, reason, isWrite, span, cwd } = landing;
+  const isFolderAssumed = !cwd && evidence !== 'named';
+  const places = new Set((cwd ? [cwd] : docket.likelyFolders).flatMap((folder) => landing.from(folder) ?? []));
+  for (const { dossier, isTop, ...bearing } of [...places].flatMap((place) => docket.bearingsOf(place))) {
+    const wentThere = evidence === 'unconverted' || evidence === 'named';
+    const isBorneOut = bearing.exists || (dossier.subject.createdMs === undefined && evidence === 'unconverted');
+    // Half of all commands hold some /d/…, so the same text counts only where the litter has that very path.
+    if (!wentThere && (!bearing.exists || (isTop && evidence !== 'possible'))) continue;
+
+    const ways = uses.get(dossier) ?? [];
+    uses.set(dossier, ways);
+    // An unknown program's argument passes for a read, so a path that exists is enough, unless it was spelled out.
+    const couldMakeIt = evidence === 'named' ? isWrite : isWrite || isBorneOut;
+    if (couldMakeIt && evidence !== 'understood') {
+      ways.push({ ...record, ...bearing, evidence, reason, isWrite, isFolderAssumed, offset: span.start });
+    }
+  }
+}
