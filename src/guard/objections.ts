@@ -17,23 +17,29 @@ export const BUDGET_EXHAUSTED: Objection = {
   message: `This is too long (1 MiB, once expanded) or too deeply nested (${MAX_NESTING} levels) to check. Split it up.`,
 };
 
-/** What the enabled rules have against a call: refusals first, each once, and at most `limit` for each rule and level. */
-export function objectionsTo(scene: Scene, limit = Number.POSITIVE_INFINITY): Objection[] {
+/**
+ * What the enabled rules have against a scene, added to the objections to `earlier` parts of the same call.
+ * Refusals come first, and there are at most `limit` for each rule and level.
+ */
+export function objectionsTo(scene: Scene, limit = Number.POSITIVE_INFINITY, earlier: Objection[] = []): Objection[] {
   const rules = enabledRules(scene.context);
-  const found = rules.flatMap((rule) => objectionsOf(rule, scene, limit));
-  if (scene.budgetExhausted && rules.length > 0) found.unshift(BUDGET_EXHAUSTED);
-  return [...found.filter(({ level }) => level === 'deny'), ...found.filter(({ level }) => level === 'warn')];
-}
-
-function objectionsOf(rule: RuleName, scene: Scene, limit: number): Objection[] {
-  const denies = levelOf(rule, scene.context) === 'deny';
   const found = { deny: new Map<string, Objection>(), warn: new Map<string, Objection>() };
-  for (const hits of [RULES[rule](scene), unreadableHits(rule, scene)]) {
-    for (const hit of hits) {
+  if (scene.budgetExhausted && rules.length > 0) found.deny.set('budget', BUDGET_EXHAUSTED);
+  for (const rule of rules) {
+    const denies = levelOf(rule, scene.context) === 'deny';
+    const room = { deny: limit, warn: limit };
+    for (const hit of hitsOf(rule, scene, earlier)) {
       const level = denies && !hit.mild ? 'deny' : 'warn';
-      if (found[level].size < limit) found[level].set(`${hit.span.start} ${hit.message}`, { ...hit, rule, level });
-      else if (level === 'deny') break;
+      const key = `${hit.span.start} ${rule} ${hit.message}`;
+      if (!found[level].has(key) && room[level]-- > 0) found[level].set(key, { ...hit, rule, level });
+      if (room[denies ? 'deny' : 'warn'] <= 0) break;
     }
   }
   return [...found.deny.values(), ...found.warn.values()];
+}
+
+function* hitsOf(rule: RuleName, scene: Scene, earlier: Objection[]): Iterable<Hit> {
+  yield* earlier.filter((objection) => objection.rule === rule);
+  yield* RULES[rule](scene);
+  yield* unreadableHits(rule, scene);
 }

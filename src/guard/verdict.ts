@@ -3,6 +3,7 @@ import { FLAGS, type Flag } from '../shell/model.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { applyEdits } from './edits.ts';
 import { type Objection, objectionsTo } from './objections.ts';
+import type { Scene } from './rule.ts';
 import { analyse, cleanScript } from './scene.ts';
 
 export type Decision = 'allow' | 'warn' | 'deny';
@@ -28,26 +29,37 @@ export interface Verdict {
 const MOST_FINDINGS_PER_RULE = 10;
 
 /** Each round reads the whole command again, and nobody would paste a longer one back. */
-const LONGEST_CORRECTED = 64 * 1024;
+const LONGEST_CORRECTED = 32 * 1024;
 const MOST_ROUNDS = 5;
 const MOST_CORRECTIONS_PER_RULE = 200;
 
 /** Judges one tool call. Nothing is run. */
 export function judge(call: ToolCall, context: GuardContext): Verdict {
-  const scene = analyse(call, context);
-  const objections = objectionsTo(scene, MOST_FINDINGS_PER_RULE);
-  const corrected = correctedText(call, objections, context) ?? null;
+  const text = 'filePath' in call ? call.filePath : cleanScript(call.command);
+  const isLong = text.length > LONGEST_CORRECTED;
+  const seen = new Set<Flag>();
+  let objections: Objection[] = [];
+  const weigh = (part: Scene): void => {
+    objections = objectionsTo(part, MOST_FINDINGS_PER_RULE, objections);
+    for (const { flag } of part.unread) seen.add(flag);
+  };
+  weigh(analyse(call, context, isLong ? weigh : undefined));
+
+  const corrected = isLong ? null : correctedText(text, call, objections, context);
   const findings = objections.map(({ rule, level, message, correction }) => {
     return { rule, level, message, fix: correction ? corrected : null };
   });
-  const flags = FLAGS.filter((flag) => scene.unread.some((part) => part.flag === flag));
+  const flags = FLAGS.filter((flag) => seen.has(flag));
   return { decision: findings[0]?.level ?? 'allow', findings, flags };
 }
 
 /** One correction can call for another: without the export, `origin/main:.github` needs the prefix. */
-function correctedText(call: ToolCall, objections: Objection[], context: GuardContext): string | undefined {
-  const original = 'filePath' in call ? call.filePath : cleanScript(call.command);
-  if (original.length > LONGEST_CORRECTED) return undefined;
+function correctedText(
+  original: string,
+  call: ToolCall,
+  objections: Objection[],
+  context: GuardContext,
+): string | null {
   let text = original;
   let remaining = objections;
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -61,5 +73,5 @@ function correctedText(call: ToolCall, objections: Objection[], context: GuardCo
     remaining = objectionsTo(scene, MOST_CORRECTIONS_PER_RULE);
   }
   const passes = text !== original && remaining.every(({ level }) => level !== 'deny');
-  return passes && isPrintable(text.replace(/[\n\t]/g, '')) ? text : undefined;
+  return passes && isPrintable(text.replace(/[\n\t]/g, '')) ? text : null;
 }

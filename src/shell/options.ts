@@ -7,6 +7,7 @@ export interface Option {
   word: Word;
   /** For `-ofile` and `--out=file`, the same word with only the value. */
   value?: Word | undefined;
+  isAttached?: boolean;
 }
 
 export interface Arguments {
@@ -43,14 +44,20 @@ export function parseArguments(
     } else if (text.startsWith('--') || takesValue(text)) {
       const [name = ''] = text.split('=', 1);
       const attached = name === text ? undefined : { ...word, value: text.slice(name.length + 1) };
-      options.push({ name, word, value: attached ?? (takesValue(name) ? args[index++] : undefined) });
+      options.push({
+        name,
+        word,
+        value: attached ?? (takesValue(name) ? args[index++] : undefined),
+        isAttached: name !== text,
+      });
     } else {
       for (let letter = 1; letter < text.length; letter++) {
         const option: Option = { name: `-${text.charAt(letter)}`, word };
         options.push(option);
         if (attachedOnly.includes(option.name)) break;
         if (!takesValue(option.name)) continue;
-        option.value = letter + 1 < text.length ? { ...word, value: text.slice(letter + 1) } : args[index++];
+        option.isAttached = letter + 1 < text.length;
+        option.value = option.isAttached ? { ...word, value: text.slice(letter + 1) } : args[index++];
         break;
       }
     }

@@ -27,11 +27,15 @@ export interface ReadOptions {
   cwd?: WindowsPath | undefined;
   /** The text of a sourced file, given its path as the command spells it. */
   readScript?: (path: string, cwd: WindowsPath | undefined) => string | undefined;
+  /** Takes what has been read so far, every so often, to keep memory flat. Only the rest is returned. */
+  onPart?: ((part: Reading) => void) | undefined;
 }
+
+const COMMANDS_PER_PART = 200;
 
 /** What `text` would run. Nothing is run, and no text makes this throw. */
 export function readCommands(shell: Shell, text: string, options: ReadOptions = {}): Reading {
-  const reading: Reading = { commands: [], exports: [], unread: [], budgetExhausted: false };
+  const reading = emptyReading();
   if (Buffer.byteLength(text) > MAX_TEXT_BYTES) return { ...reading, budgetExhausted: true };
   const whole = { start: 0, end: text.length, text, value: text };
   const reader = createReader(text, reading, options);
@@ -45,10 +49,18 @@ export function readCommands(shell: Shell, text: string, options: ReadOptions = 
   return reading;
 }
 
-function createReader(outermost: string, reading: Reading, { env: inherited = {}, readScript }: ReadOptions): Reader {
+export function emptyReading(): Reading {
+  return { commands: [], exports: [], unread: [], budgetExhausted: false };
+}
+
+function createReader(
+  outermost: string,
+  reading: Reading,
+  { env: inherited = {}, readScript, onPart }: ReadOptions,
+): Reader {
   let depth = 0;
   let allowance = outermost.length + MAX_REREAD_CHARACTERS;
-  const mostCommands = outermost.length + MAX_REPEATED_COMMANDS;
+  let commandsLeft = outermost.length + MAX_REPEATED_COMMANDS;
   const reader: Reader = {
     home: readDrivePath(inherited.HOME || inherited.USERPROFILE || '')?.path,
     run(command) {
@@ -56,7 +68,10 @@ function createReader(outermost: string, reading: Reading, { env: inherited = {}
       followLauncher(command, reader);
     },
     record(command) {
-      if (reading.commands.push(command) > mostCommands) throw new BudgetExhausted();
+      if (--commandsLeft < 0) throw new BudgetExhausted();
+      if (reading.commands.push(command) < COMMANDS_PER_PART || !onPart) return;
+      onPart({ ...reading });
+      Object.assign(reading, emptyReading());
     },
     read(shell, code, surroundings, args) {
       reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), args }, reader));

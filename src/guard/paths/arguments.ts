@@ -28,9 +28,9 @@ export function pathArguments(command: Command): PathArgument[] {
   const { options, operands, cwd = command.cwd } = invocation;
   if (hasOption(invocation, '-whatif')) return [];
   const found: PathArgument[] = [];
-  for (const { name, word, value } of options) {
+  for (const { name, word, value, isAttached } of options) {
     const access = value && optionAccess(name, command, invocation);
-    const argument = value?.start === word.start && value.text === word.text ? word.value : value?.value;
+    const argument = isAttached ? word.value : value?.value;
     if (access && argument) found.push({ word: value, argument, access, cwd });
   }
   const accessAt = operandAccess(command, invocation);

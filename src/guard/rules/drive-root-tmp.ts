@@ -36,11 +36,15 @@ function moveToTemp(use: PathUse, sink: string, { shell, context }: Scene): Corr
   }
   const temp = tempFolder(context.env);
   if (!command) return replaceSpan(word, (temp + use.path.slice(sink.length)).replaceAll('/', '\\'));
-  const inPlace = firstOf(replacePathStart(word, sink, temp), convertWithCygpath(word));
-  const isPlainPath = /^(['"]?)[\w/\\:. -]+\1$/.test(word.text) && word.text.includes(use.path);
-  if (!isPlainPath || isCode || command.shell !== shell || word.text.startsWith('-')) return inPlace;
   const variable = shell === 'powershell' ? '$env:TEMP' : '$(cygpath -m /tmp)';
-  return replaceSpan(word, `"${variable}${use.path.slice(sink.length).replaceAll('\\', '/')}"`);
+  // The backslashes in $env:TEMP would be escapes inside code.
+  const mayExpand = command.shell === shell && !(isCode && shell === 'powershell');
+  if (mayExpand && /^"[^"]*"$/.test(word.text) && word.text.includes(sink))
+    return replacePathStart(word, sink, variable);
+  if (mayExpand && /^('?)[\w/\\:. -]+\1$/.test(word.text) && word.text.replaceAll("'", '') === use.path) {
+    return replaceSpan(word, `"${variable}${use.path.slice(sink.length).replaceAll('\\', '/')}"`);
+  }
+  return firstOf(replacePathStart(word, sink, temp), convertWithCygpath(word));
 }
 
 /** The write is relative, so it is the `cd` before it that must change. */

@@ -1,10 +1,11 @@
 // Follows a Bash script in running order. It takes every branch, since any of them may run.
-import { type For, forEachChild, type ParsedScript, type Pipeline, parse, type Select, type SyntaxNode } from 'unbash';
+import { type For, forEachChild, type ParsedScript, type Pipeline, type Select, type SyntaxNode } from 'unbash';
 import { BudgetExhausted } from '../budget.ts';
 import type { Reader, Script, Word } from '../model.ts';
 import { stored } from './builtins.ts';
 import { expandArgument, followSubstitutions } from './expand.ts';
 import { defineFunction, readIfUncalled } from './functions.ts';
+import { parseInPieces } from './parse.ts';
 import { Scope, UNKNOWN_VALUE } from './scope.ts';
 import { bind, type Session } from './session.ts';
 import { recordRedirects, redirectsOf, runSimpleCommand } from './simple-command.ts';
@@ -29,7 +30,11 @@ export function readBash(script: Script, reader: Reader): void {
 }
 
 function walkText(session: Session): void {
-  walkScript(parse(session.script.text), session);
+  const { script } = session;
+  for (const { parsed, offset } of parseInPieces(script.text)) {
+    const locate: Script['locate'] = (start, end) => script.locate(offset + start, offset + end);
+    walkScript(parsed, { ...session, script: { ...script, locate } });
+  }
 }
 
 function walkScript({ commands, errors, pos, end }: ParsedScript, session: Session): Word | undefined {
