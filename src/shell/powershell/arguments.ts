@@ -1,5 +1,5 @@
 // A command's arguments: as the flat words of the model, and bound to a cmdlet's parameters.
-import type { Word } from '../model.ts';
+import type { Span, Word } from '../model.ts';
 import type { Session } from './session.ts';
 import type { Node } from './syntax/nodes.ts';
 import { asWord, textOf, type Value, wordAt } from './values.ts';
@@ -23,14 +23,18 @@ export function evaluateArguments(nodes: readonly Node[], session: Session, isCm
     const value = session.evaluate(node);
     if (node.kind === 'variable' && node.isSplat) {
       if (!value.entries) return value.items.map((item) => ({ value: { items: [item] } }));
-      const parameterFor = (key: string): Word => wordAt({ ...node.span, text: `-${key}` }, `-${key}`);
-      return [...value.entries].map(([key, entry]) => ({ parameter: parameterFor(key), value: entry }));
+      return [...value.entries].map(([key, entry]) => ({ parameter: impliedParameter(node.span, key), value: entry }));
     }
     // A native program gets `a,b` as it was typed.
     if (!isCmdlet) return { value: node.kind === 'list' ? { items: [asWord(node.span, value, ',')] } : value };
     const isParameter = node.kind === 'text' && PARAMETER_NAME.test(node.span.text);
     return isParameter ? { parameter: wordAt(node.span, `-${textOf(value).slice(1)}`) } : { value };
   });
+}
+
+/** A parameter that `source` stands for without spelling it out. */
+export function impliedParameter(source: Span, name: string): Word {
+  return wordAt({ ...source, text: `-${name}` }, `-${name}`);
 }
 
 /** `-Force:$true` is the word `-Force`, and `-Force:$false` is no word at all. */

@@ -12,15 +12,12 @@ import { asWord, NOTHING, unknownAt, type Value, wordAt } from './values.ts';
 const VERB_NOUN = /^[a-z]+-[a-z]\w*$/;
 
 export function evaluateCall(call: Call, session: Session, input?: Value): Value {
-  const { reader } = session;
   const evaluated = session.evaluate(call.name);
   // `& $null` is an error, so the variable must have been set where we could not see.
   const callee = evaluated.items.length > 0 ? evaluated : unknownAt(call.name.span);
   const name = asWord(call.name.span, callee);
   const program = callee.isBlock ? '' : programOf(name, session);
-  if (isComputed(call, name, program)) {
-    reader.flag('dynamic-invocation', call.span, !isKnown(program) || callee.isUncertain);
-  }
+  if (isComputed(call, name, program)) session.flagComputed('dynamic-invocation', call.span, callee, isKnown(program));
 
   const body = session.functions.get(program);
   const args = evaluateArguments(call.args, session, body !== undefined || VERB_NOUN.test(program));
@@ -28,7 +25,7 @@ export function evaluateCall(call: Call, session: Session, input?: Value): Value
   if (input?.items.some(({ value }) => value.length > 1 || isKnown(value))) {
     command.stdin = asWord(input.items[0] ?? name, input, '\n');
   }
-  reader.run(command);
+  session.reader.run(command);
 
   if (body) callFunction(body, args, session);
   else if (call.operator === '.' && program.endsWith('.ps1')) dotSource(name, session);

@@ -101,7 +101,7 @@ function setAlias({ session, bound }: Invocation): void {
 
 function flagComputedBlock({ command, session, bound }: Invocation): void {
   const block = bound.get('scriptblock');
-  if (block?.items[0]?.expands && !block.isBlock) session.reader.flag('dynamic-invocation', command, true);
+  if (block?.items[0]?.expands && !block.isBlock) session.flagComputed('dynamic-invocation', command, block, false);
 }
 
 function invokeExpression({ command, session, input, bound }: Invocation): void {

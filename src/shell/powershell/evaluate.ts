@@ -58,7 +58,9 @@ export function evaluate(node: Node, session: Session, input?: Value): Value {
 const VERBATIM_START = /^@?['\u2018-\u201b]/;
 
 function evaluateString({ span, parts, quoting }: Text, session: Session): Value {
+  if (quoting === 'here-string') session.openHereStrings++;
   const values = parts.map((part) => (typeof part === 'string' ? part : session.evaluate(part)));
+  if (quoting === 'here-string') session.openHereStrings--;
   const text = values.map((value) => (typeof value === 'string' ? value : textOf(value))).join('');
   const substituted = values.filter((value) => typeof value !== 'string');
   const word = wordAt(span, text, flatten(substituted).items);

@@ -8,7 +8,7 @@ import { asWord, NOTHING, type Value } from './values.ts';
 /** Runs text in the current scope, as `Invoke-Expression` does. */
 export function evaluateText(code: Value, invocation: Span, session: Session): void {
   const word = asWord(code.items[0] ?? invocation, code, '\n');
-  if (word.expands) session.reader.flag('dynamic-invocation', invocation, !isKnown(word.value) || code.isUncertain);
+  if (word.expands) session.flagComputed('dynamic-invocation', invocation, code, isKnown(word.value));
   runInPlace(word, session);
 }
 
@@ -18,11 +18,12 @@ export function runInPlace(code: Word, session: Session): void {
 }
 
 /** The arguments are joined into one command line, which the new process splits again. */
-export function startProcess(launcher: Command, file: Value, args: Value = NOTHING, { reader }: Session): void {
+export function startProcess(launcher: Command, file: Value, args: Value = NOTHING, session: Session): void {
+  const { reader } = session;
   const name = asWord(file.items[0] ?? launcher, file);
   const program = programName(name.value);
   if (name.expands || args.items.some(({ expands }) => expands)) {
-    reader.flag('launcher', launcher, !isKnown(program) || file.isUncertain);
+    session.flagComputed('launcher', launcher, file, isKnown(program));
   }
   const words = splitCommandLine(args.items);
   reader.nested(() => reader.run({ ...launcher, program, name, args: words, redirects: [], stdin: undefined }));

@@ -1,5 +1,6 @@
 // Calls into .NET that do what a cmdlet does.
 import type { Command, Span } from '../model.ts';
+import { impliedParameter } from './arguments.ts';
 import { evaluateText, startProcess } from './launch.ts';
 import type { Session } from './session.ts';
 import { type Access, literalOf } from './syntax/nodes.ts';
@@ -51,7 +52,7 @@ function callMethod(method: string, args: Value[], span: Span, session: Session)
     case 'io.path::combine':
       return stringAt(span, textOf(flatten(args), '/'), flatten(args).items);
     case 'io.directory::delete': {
-      const recurse = textOf(second) === 'true' ? [wordAt(span, '-Recurse')] : [];
+      const recurse = textOf(second) === 'true' ? [impliedParameter(span, 'Recurse')] : [];
       session.reader.record(asCommand('remove-item', [...first.items, ...recurse]));
       return NOTHING;
     }

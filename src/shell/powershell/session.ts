@@ -1,6 +1,6 @@
 // The state of one PowerShell process as its script is walked.
 import type { WindowsPath } from '../../paths/windows-path.ts';
-import type { Reader, Script, Span, Surroundings, Variables } from '../model.ts';
+import type { Flag, Reader, Script, Span, Surroundings, Variables } from '../model.ts';
 import { withVariable } from '../variables.ts';
 import type { Enclosed, Node } from './syntax/nodes.ts';
 import { NOTHING, storedBy, stringAt, substitutedAt, textOf, unknownAt, type Value } from './values.ts';
@@ -19,6 +19,7 @@ export type Evaluator = (node: Node, session: Session, input?: Value) => Value;
 export class Session implements Surroundings {
   env: Variables;
   cwd: WindowsPath | undefined;
+  openHereStrings = 0;
   readonly reader: Reader;
   readonly functions = new Map<string, Enclosed>();
   readonly aliases = new Map<string, string>();
@@ -66,6 +67,17 @@ export class Session implements Surroundings {
     const scope = isEnvironment || /^(?:global|script):/.test(name) ? this.globals : this.scopes.at(-1);
     const isUncertain = value.isUncertain || this.openBranches > 0;
     scope?.set(name.replace(SCOPE_MODIFIER, ''), { ...storedBy(statement, value), isUncertain });
+  }
+
+  /** Flags a call whose program or code is `computed`, even where its value can be told and followed. */
+  flagComputed(flag: Flag, call: Span, computed: Value, isFollowed: boolean): void {
+    // A rule looks in this text for what the call might run, so it includes the assignments.
+    const origins = computed.items[0]?.origins ?? [];
+    const span = { ...call, text: [...origins, call].map(({ text }) => text).join('; ') };
+    const runsAnything = !isFollowed || computed.isUncertain;
+    this.reader.spend(span.text.length);
+    this.reader.flag(flag, span, runsAnything);
+    if (this.openHereStrings > 0) this.reader.flag('herestring-subexpr', span, runsAnything);
   }
 
   /** Walks code that may not run. An environment variable counts as set if it is set either way. */

@@ -34,7 +34,7 @@ describe('variables', () => {
 
   test.each([
     ['"a $b"', true],
-    ['"use `code`"', true],
+    ['"use `code` here"', true],
     ['(Get-Content m)', true],
     ['"plain"', false],
     ["'a $b `c`'", false],

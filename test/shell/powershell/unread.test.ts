@@ -22,10 +22,11 @@ describe('flags', () => {
     ['if ($x) { git', 'special-construct'],
     ['git <# unclosed', 'special-construct'],
     ['cat <<EOF', 'special-construct'],
-    ["git commit -m @'\nunclosed\n '", 'herestring-unbalanced', 'special-construct'],
+    ["git commit -m @'\nunclosed\n '@", 'herestring-unbalanced'],
     ['git commit -m @"\nunclosed', 'herestring-unbalanced'],
     ['@"\n$(git status\n"@', 'herestring-subexpr'],
     ['@"\n$(if)\n"@', 'herestring-subexpr'],
+    ['@"\n$(& $x)\n"@', 'dynamic-invocation', 'herestring-subexpr'],
     ["git status # @'", 'herestring-comment-char'],
     ['a "#" @" \r\nb\r\n"@', 'herestring-comment-char'],
   ])('%j sets %s', (text, ...flags) => expect(flagsOf(text)).toEqual(flags));
@@ -50,15 +51,27 @@ describe('flags', () => {
     ['iex "node $x"', true],
   ])('%j could run anything: %s', (text, runsAnything) => expect(read(text).unread).toMatchObject([{ runsAnything }]));
 
+  test.each([
+    "a; git commit -m 'unclosed",
+    "a; git commit -m @'\nunclosed",
+    'a; git commit -m @"\n$(if)\n"@',
+    "git commit -F m # @'",
+    "$g = 'git'; & $g status",
+    "$g = 'git'; Start-Process $g $x",
+  ])('the unread text of %j names its program', (text) => expect(read(text).unread[0].text).toContain('git'));
+
   test('every construct sets its own flag, and none hides what follows', () => {
     const text = ['& $x', 'Start-Process $y', 'a --% b', '@"\n$(c\n"@', "d @'", 'git reset --hard'].join('\n');
     expect(flagsOf(text)).toHaveLength(5);
     expect(commandsOf(text).at(-1)).toBe('git|reset|--hard');
   });
 
-  test.each([') ] }', '$x = = 1', 'a | | b', 'class A { [void] B() {', '1 2'])('reading goes on after %j', (error) => {
-    expect(commandsOf(`${error}\ngit reset --hard`)).toContain('git|reset|--hard');
-  });
+  test.each([') ] }', '$x = = 1', 'a | | b', 'class A { [void] B() {', '1 2', "a 'b", 'a "b', "@'\n '@"])(
+    'reading goes on after %j',
+    (error) => {
+      expect(commandsOf(`${error}\ngit reset --hard`)).toContain('git|reset|--hard');
+    },
+  );
 });
 
 describe('the budget', () => {

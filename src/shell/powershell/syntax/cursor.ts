@@ -11,6 +11,7 @@ export interface Grammar {
 export interface Source extends Pick<Script, 'text' | 'locate'> {
   grammar: Grammar;
   reader: Pick<Reader, 'flag' | 'nested' | 'spend'>;
+  onSyntaxError: (flag: Flag) => void;
   /** What text that cannot be read is flagged as. */
   unreadFlag: Flag;
 }
@@ -26,9 +27,10 @@ export class Cursor {
   readonly source: Source;
   readonly text: string;
   at = 0;
+  /** Where the current statement began, leaving aside those nested in it. */
+  statementStart = 0;
   /** Where the last token ended. `at` may already be past the spaces and comments after it. */
   private tokenEnd = 0;
-  private flaggedFrom = Number.POSITIVE_INFINITY;
 
   constructor(source: Source) {
     this.source = source;
@@ -70,10 +72,10 @@ export class Cursor {
     return taken;
   }
 
-  /** Moves past `token`, or flags its absence from the construct that began at `start`. */
-  expect(token: RegExp | string, start: number): boolean {
+  /** Moves past `token`, or flags its absence. */
+  expect(token: RegExp | string): boolean {
     const isThere = this.takeOnAnyLine(token) !== undefined;
-    if (!isThere) this.flag(start);
+    if (!isThere) this.flagError();
     return isThere;
   }
 
@@ -88,10 +90,9 @@ export class Cursor {
       while (this.skip(SPACES));
       if (this.next === '#') this.skip(REST_OF_LINE);
       if (!this.text.startsWith('<#', this.at)) return this;
-      const start = this.at;
-      const close = this.text.indexOf('#>', start + 2);
+      const close = this.text.indexOf('#>', this.at + 2);
       this.at = close < 0 ? this.text.length : close + 2;
-      if (close < 0) this.flag(start);
+      if (close < 0) this.flagError();
     }
   }
 
@@ -104,11 +105,15 @@ export class Cursor {
     return this.source.locate(start, Math.max(start, this.tokenEnd));
   }
 
-  /** Reports a syntax error in the construct that began at `start`. All that follows may be misread too. */
-  flag(start: number): void {
-    if (start >= this.flaggedFrom) return;
-    this.flaggedFrom = start;
-    this.source.reader.flag(this.source.unreadFlag, this.source.locate(start, this.text.length));
+  flagError(flag = this.source.unreadFlag): void {
+    this.source.onSyntaxError(flag);
+  }
+
+  /** Gives up on a string that never closes. What follows its opening is read as code, so that it hides nothing. */
+  retreatTo(offset: number, flag?: Flag): void {
+    this.source.reader.spend(this.at - offset);
+    this.moveTo(offset);
+    this.flagError(flag);
   }
 
   /** Reports valid syntax, from `start` to here, that is not modelled. */

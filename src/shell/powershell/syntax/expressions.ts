@@ -32,10 +32,10 @@ export function readExpression(cursor: Cursor, commas: Commas = 'list'): Node | 
     const operator = (openTernaries > 0 && cursor.takeOnAnyLine(':')) || cursor.skipSpaces().take(BINARY_OPERATOR);
     if (!operator) break;
     if (operator === '?') openTernaries++;
-    if (operator === ':' && openTernaries-- === 0) cursor.flag(start);
+    if (operator === ':' && openTernaries-- === 0) cursor.flagError();
     cursor.skipLines();
     const operand = read();
-    if (!operand) cursor.flag(start);
+    if (!operand) cursor.flagError();
     operators.push(operator.toLowerCase());
     if (operand) operands.push(operand);
   }
@@ -51,7 +51,7 @@ export function readList(cursor: Cursor, readItem: (cursor: Cursor) => Node | un
   while (cursor.skipSpaces().take(',')) {
     const item = readItem(cursor.skipLines());
     if (item) items.push(item);
-    else cursor.flag(start);
+    else cursor.flagError();
   }
   return { kind: 'list', span: cursor.spanFrom(start), items };
 }
@@ -76,7 +76,7 @@ function readUnary(cursor: Cursor): Node | undefined {
     const primary = type ?? readPrimary(cursor);
     if (!primary && operators.length === 0) return undefined;
     if (primary) operands.push(readAccess(cursor, primary, start, 'expression'));
-    else cursor.flag(start);
+    else cursor.flagError();
     if (cursor.skipSpaces().take(INCREMENT)) operators.push('postfix');
     return operators.length === 0
       ? operands[0]
@@ -99,7 +99,7 @@ export function readPrimary(cursor: Cursor): Node | undefined {
   if (cursor.take('@{')) return cursor.nested(() => readTable(cursor, start));
   const isParenthesis = cursor.next === '(';
   const group = readGroup(cursor);
-  if (isParenthesis && group?.body.length !== 1) cursor.flag(start);
+  if (isParenthesis && group?.body.length !== 1) cursor.flagError();
   return group ?? readBlock(cursor) ?? readVariable(cursor) ?? readToken(cursor, NUMBER);
 }
 
@@ -130,12 +130,12 @@ function readTable(cursor: Cursor, start: number): Node {
     const entryStart = cursor.at;
     const target = readUnary(cursor) ?? readToken(cursor, SIMPLE_NAME);
     if (!target) break;
-    const value = cursor.expect('=', entryStart) && cursor.source.grammar.statement(cursor.skipLines());
+    const value = cursor.expect('=') && cursor.source.grammar.statement(cursor.skipLines());
     items.push(
       value ? { kind: 'assignment', span: cursor.spanFrom(entryStart), target, operator: '=', value } : target,
     );
   }
-  cursor.expect('}', start);
+  cursor.expect('}');
   return { kind: 'table', span: cursor.spanFrom(start), items };
 }
 
@@ -146,11 +146,11 @@ export function readAccess(cursor: Cursor, target: Node, start: number, mode: 'e
     if (cursor.take(INDEX_START)) {
       const member = cursor.nested(() => readExpression(cursor.skipLines()));
       if (member) steps.push({ member });
-      cursor.expect(']', start);
+      cursor.expect(']');
     } else if (cursor.take(mode === 'expression' ? MEMBER_OPERATOR : MEMBER_OPERATOR_IN_ARGUMENT)) {
       const member = readToken(cursor.skipLines(), SIMPLE_NAME) ?? readPrimary(cursor);
       if (member) steps.push({ member, args: readMethodArguments(cursor) });
-      else cursor.flag(start);
+      else cursor.flagError();
     } else {
       break;
     }
@@ -165,7 +165,6 @@ function readMethodArguments(cursor: Cursor): Node[] | undefined {
 
 /** Items between commas, in parentheses. */
 export function readParenthesized(cursor: Cursor, readItem: () => Node | undefined): Node[] | undefined {
-  const start = cursor.at;
   if (!cursor.take('(')) return undefined;
   const items: Node[] = [];
   cursor.nested(() => {
@@ -175,7 +174,7 @@ export function readParenthesized(cursor: Cursor, readItem: () => Node | undefin
       if (item) items.push(item);
     } while (cursor.takeOnAnyLine(','));
   });
-  cursor.expect(')', start);
+  cursor.expect(')');
   return items;
 }
 
@@ -195,7 +194,7 @@ export function readType(cursor: Cursor): TypeName | undefined {
   const name = cursor.skipLines().take(TYPE_NAME)?.toLowerCase() ?? '';
   for (cursor.take(TYPE_LIST); cursor.next === '['; cursor.take(TYPE_LIST)) cursor.nested(() => readType(cursor));
   const args = readParenthesized(cursor, () => readAttributeArgument(cursor)) ?? [];
-  cursor.expect(']', start);
+  cursor.expect(']');
   return { kind: 'type', span: cursor.spanFrom(start), name, args };
 }
 

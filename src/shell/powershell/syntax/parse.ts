@@ -1,4 +1,4 @@
-import type { Script } from '../../model.ts';
+import type { Flag, Script } from '../../model.ts';
 import { Cursor, type Source } from './cursor.ts';
 import type { Node } from './nodes.ts';
 import { readStatement, readStatements } from './statements.ts';
@@ -7,16 +7,27 @@ const GRAMMAR = { statements: readStatements, statement: readStatement };
 
 /** The statements of a script. What cannot be read is flagged to `reader`. */
 export function parseScript({ text, locate }: Script, reader: Source['reader']): Node[] {
-  flagCommentedHereStrings({ text, locate }, reader);
-  return readStatements(new Cursor({ text, locate, reader, grammar: GRAMMAR, unreadFlag: 'special-construct' }), '');
+  const flagged = new Set<Flag>();
+  /** Once one character is misread, so may all that follows be. */
+  const flagRest = (flag: Flag, start: number): void => {
+    if (!flagged.has(flag)) reader.flag(flag, locate(start, text.length));
+    flagged.add(flag);
+  };
+  const onSyntaxError = (flag: Flag): void => {
+    // The text of an unclosed here-string is read as code, but its errors have that one cause.
+    if (flag !== 'special-construct' || !flagged.has('herestring-unbalanced')) flagRest(flag, cursor.statementStart);
+  };
+  const cursor = new Cursor({ text, locate, reader, grammar: GRAMMAR, onSyntaxError, unreadFlag: 'special-construct' });
+
+  const doubtfulLine = findHashBeforeHereString(text);
+  if (doubtfulLine !== undefined) flagRest('herestring-comment-char', doubtfulLine);
+  return readStatements(cursor, '');
 }
 
-/** Whether `# … @'` opens a here-string rests on the reading of one character, so this test ignores the grammar. */
-function flagCommentedHereStrings({ text, locate }: Pick<Script, 'text' | 'locate'>, reader: Source['reader']): void {
-  for (const { 0: rest, index } of text.matchAll(/#[^\r\n]*/g)) {
-    if (/^@['"\u2018-\u201e]$/.test(rest.trimEnd().slice(-2))) {
-      // If it were misread, all that follows would be.
-      return reader.flag('herestring-comment-char', locate(index, text.length));
-    }
+/** Whether `# … @'` opens a here-string rests on the reading of one character, so this search ignores the grammar. */
+function findHashBeforeHereString(text: string): number | undefined {
+  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
+    if (/^@['"\u2018-\u201e]$/.test(line.trimEnd().slice(-2)) && line.includes('#')) return index;
   }
+  return undefined;
 }

@@ -25,18 +25,17 @@ export function readChain(cursor: Cursor): Node | undefined {
 function readPipeline(cursor: Cursor): Node | undefined {
   const start = cursor.at;
   const items = readJoined(cursor, readStage, () => cursor.takeOnAnyLine(PIPE));
-  if (items.slice(1).some(({ kind }) => kind !== 'call')) cursor.flag(start);
+  if (items.slice(1).some(({ kind }) => kind !== 'call')) cursor.flagError();
   return items.length > 1 ? { kind: 'pipeline', span: cursor.spanFrom(start), items } : items[0];
 }
 
 function readJoined(cursor: Cursor, read: (cursor: Cursor) => Node | undefined, takeJoint: () => unknown): Node[] {
-  const start = cursor.at;
   const first = read(cursor);
   const nodes = first ? [first] : [];
   while (first && takeJoint()) {
     const next = read(cursor.skipLines());
     if (next) nodes.push(next);
-    else cursor.flag(start);
+    else cursor.flagError();
   }
   return nodes;
 }
@@ -49,7 +48,7 @@ function readStage(cursor: Cursor): Node | undefined {
   if (operator) {
     const value = cursor.nested(() => cursor.source.grammar.statement(cursor.skipLines()));
     if (value) return { kind: 'assignment', span: cursor.spanFrom(start), target: source, operator, value };
-    cursor.flag(start);
+    cursor.flagError();
   }
   const redirects: Redirection[] = [];
   while (readRedirectInto(redirects, cursor.skipSpaces()));
@@ -59,10 +58,10 @@ function readStage(cursor: Cursor): Node | undefined {
 function readCall(cursor: Cursor): Call | undefined {
   const start = cursor.at;
   const operator = cursor.take(CALL_OPERATOR) as Call['operator'];
-  if (cursor.skipSpaces().sees(REDIRECT_OPERATOR)) cursor.flag(start);
+  if (cursor.skipSpaces().sees(REDIRECT_OPERATOR)) cursor.flagError();
   const name = readArgument(cursor);
   if (!name) {
-    if (operator) cursor.flag(start);
+    if (operator) cursor.flagError();
     return undefined;
   }
   const args: Node[] = [];
@@ -70,7 +69,7 @@ function readCall(cursor: Cursor): Call | undefined {
   for (;;) {
     if (readRedirectInto(redirects, cursor.skipSpaces())) continue;
     // PowerShell has no input redirect, so this is an error, or a Bash here-document.
-    if (cursor.next === '<') cursor.flag(start);
+    if (cursor.next === '<') cursor.flagError();
     const argument = readParameter(cursor) ?? readList(cursor, readArgument);
     if (!argument) return { kind: 'call', span: cursor.spanFrom(start), operator, name, args, redirects };
     if (literalOf(argument) === '--%') readVerbatimInto(args, cursor, start);
@@ -83,7 +82,7 @@ function readParameter(cursor: Cursor): Node | undefined {
   const name = readToken(cursor, PARAMETER);
   if (!name?.span.text.endsWith(':')) return name;
   const value = readList(cursor.skipSpaces(), readArgument);
-  if (!value) cursor.flag(start);
+  if (!value) cursor.flagError();
   return value ? { kind: 'parameter', span: cursor.spanFrom(start), name, value } : name;
 }
 
@@ -91,7 +90,7 @@ export function readArgument(cursor: Cursor): Node | undefined {
   const start = cursor.at;
   const primary = cursor.sees(PRIMARY_START) ? readPrimary(cursor) : readVariable(cursor);
   if (!primary && cursor.isAtWordEnd) return undefined;
-  if (!primary && cursor.next === '@') cursor.flag(start);
+  if (!primary && cursor.next === '@') cursor.flagError();
   if (!primary) return readToken(cursor, PARAMETER) ?? readToken(cursor, LONE_SIGN) ?? readBareWord(cursor);
   if (primary.kind !== 'variable' || cursor.isAtWordEnd || cursor.sees(ENDS_VARIABLE)) {
     return readAccess(cursor, primary, start, 'argument');
@@ -108,7 +107,7 @@ function readRedirectInto(redirects: Redirection[], cursor: Cursor): boolean {
   if (!operator || operator.includes('&')) return operator !== undefined;
   const target = readArgument(cursor.skipSpaces());
   if (target) redirects.push({ span: cursor.spanFrom(start), isStdout: /^[1*>]/.test(operator), target });
-  else cursor.flag(start);
+  else cursor.flagError();
   return true;
 }
 

@@ -12,7 +12,7 @@ const SEPARATOR = /;|&(?!&)/y;
 const STRAY_CHARACTER = /[^]/y;
 
 /** Statements that end with a brace, and so need no separator after them. */
-const CONTROL_READERS = new Map<string, (cursor: Cursor, keyword: string, start: number) => Node[]>([
+const CONTROL_READERS = new Map<string, (cursor: Cursor, keyword: string) => Node[]>([
   ['if', readClauses],
   ['while', readClauses],
   ['for', readClauses],
@@ -27,19 +27,19 @@ const JUMPS = new Set(['return', 'throw', 'exit', 'break', 'continue']);
 const UNMODELLED = new Set(['class', 'configuration', 'define', 'enum', 'from', 'var', 'workflow']);
 
 export function readStatements(cursor: Cursor, closer: string): Node[] {
-  const opener = Math.max(cursor.at - 1, 0);
   const body = closer === ')' ? [] : readPrologue(cursor);
   while (cursor.skipLines().next) {
     if (closer && cursor.take(closer)) return body;
     if (cursor.take(';')) continue;
     const start = cursor.at;
+    if (!closer) cursor.statementStart = start;
     const statement = readStatement(cursor);
     if (statement) body.push(statement);
     else if (cursor.at === start) cursor.take(STRAY_CHARACTER);
-    if (!statement || !(endsItself(statement) || cursor.skipSpaces().sees(STATEMENT_END))) cursor.flag(start);
+    if (!statement || !(endsItself(statement) || cursor.skipSpaces().sees(STATEMENT_END))) cursor.flagError();
     else if (!endsItself(statement)) cursor.take(SEPARATOR);
   }
-  if (closer) cursor.flag(opener);
+  if (closer) cursor.flagError();
   return body;
 }
 
@@ -55,7 +55,7 @@ export function readStatement(cursor: Cursor): Node | undefined {
   if (keyword === 'function' || keyword === 'filter') return readFunction(cursor, start);
   const readParts = JUMPS.has(keyword) ? readJump : CONTROL_READERS.get(keyword);
   if (readParts) {
-    const parts = readParts(cursor, keyword, start);
+    const parts = readParts(cursor, keyword);
     return { kind: 'control', span: cursor.spanFrom(start), keyword, parts };
   }
   cursor.moveTo(start);
@@ -80,10 +80,10 @@ function readPrologue(cursor: Cursor): Node[] {
     const keyword = cursor.take(NAMED_BLOCK)?.toLowerCase();
     if (!keyword) break;
     hasNamedBlocks = true;
-    const parts = required(cursor, readBlock, start);
+    const parts = required(cursor, readBlock);
     nodes.push({ kind: 'control', span: cursor.spanFrom(start), keyword, parts });
   }
-  if (hasNamedBlocks && cursor.next && cursor.next !== '}') cursor.flag(start);
+  if (hasNamedBlocks && cursor.next && cursor.next !== '}') cursor.flagError();
   return nodes;
 }
 
@@ -110,7 +110,7 @@ function readParameters(cursor: Cursor): Node[] {
 }
 
 function readFunction(cursor: Cursor, start: number): Node | undefined {
-  const [nameNode] = required(cursor, (at) => (at.isAtWordEnd ? undefined : readArgument(at)), start);
+  const [nameNode] = required(cursor, (at) => (at.isAtWordEnd ? undefined : readArgument(at)));
   const parameters = readParameters(cursor.skipLines());
   const block = readBlock(cursor.skipLines());
   if (!block) return undefined;
@@ -124,9 +124,9 @@ function readFunction(cursor: Cursor, start: number): Node | undefined {
 }
 
 /** The node that `read` finds on this line or a later one; or none, and the statement is flagged. */
-function required(cursor: Cursor, read: (cursor: Cursor) => Node | undefined, start: number): Node[] {
+function required(cursor: Cursor, read: (cursor: Cursor) => Node | undefined): Node[] {
   const node = read(cursor.skipLines());
-  if (!node) cursor.flag(start);
+  if (!node) cursor.flagError();
   return node ? [node] : [];
 }
 
@@ -135,45 +135,43 @@ const CATCH = /(?:catch|finally)(?![\w-])/iy;
 const NEXT_CLAUSE: Record<string, RegExp> = { if: ELSE, elseif: ELSE, try: CATCH, catch: CATCH, do: /while|until/iy };
 const HAS_CONDITION = new Set(['if', 'elseif', 'while', 'until', 'for']);
 
-function readClauses(cursor: Cursor, first: string, start: number): Node[] {
+function readClauses(cursor: Cursor, first: string): Node[] {
   const parts: Node[] = [];
   for (let keyword: string | undefined = first; keyword; ) {
-    const head = HAS_CONDITION.has(keyword) ? required(cursor, readGroup, start) : readTypes(cursor);
+    const head = HAS_CONDITION.has(keyword) ? required(cursor, readGroup) : readTypes(cursor);
     for (const node of head) parts.push(node);
     if (first === 'do' && keyword !== 'do') break;
-    parts.push(...required(cursor, readBlock, start));
+    parts.push(...required(cursor, readBlock));
     const next: RegExp | undefined = NEXT_CLAUSE[keyword];
     keyword = next && cursor.takeOnAnyLine(next)?.toLowerCase();
   }
   return parts;
 }
 
-function readForeach(cursor: Cursor, _keyword: string, start: number): Node[] {
-  const target = cursor.expect('(', start) && readVariable(cursor.skipLines());
-  const value = target && cursor.expect(/in(?![\w-])/iy, start) && cursor.nested(() => readChain(cursor.skipLines()));
-  cursor.expect(')', start);
-  if (!target || !value) cursor.flag(start);
+function readForeach(cursor: Cursor): Node[] {
+  const start = cursor.at;
+  const target = cursor.expect('(') && readVariable(cursor.skipLines());
+  const value = target && cursor.expect(/in(?![\w-])/iy) && cursor.nested(() => readChain(cursor.skipLines()));
+  cursor.expect(')');
+  if (!target || !value) cursor.flagError();
   const loop: Node[] =
     target && value ? [{ kind: 'assignment', span: cursor.spanFrom(start), target, operator: 'in', value }] : [];
-  return [...loop, ...required(cursor, readBlock, start)];
+  return [...loop, ...required(cursor, readBlock)];
 }
 
 const SWITCH_OPTION = /[-\u2013-\u2015][a-z]+/iy;
 
-function readSwitch(cursor: Cursor, _keyword: string, start: number): Node[] {
-  let readsFile = false;
-  for (let option = cursor.takeOnAnyLine(SWITCH_OPTION); option && !readsFile; ) {
-    readsFile = /^.f/i.test(option);
-    option = readsFile ? undefined : cursor.takeOnAnyLine(SWITCH_OPTION);
-  }
-  const parts = required(cursor, readsFile ? readArgument : readGroup, start);
+function readSwitch(cursor: Cursor): Node[] {
   while (cursor.takeOnAnyLine(SWITCH_OPTION));
-  if (!cursor.expect('{', start)) return parts;
+  // The value in parentheses, or the argument of `-File`.
+  const parts = required(cursor, readArgument);
+  while (cursor.takeOnAnyLine(SWITCH_OPTION));
+  if (!cursor.expect('{')) return parts;
   for (let label = readArgument(cursor.skipLines()); label; label = readArgument(cursor.skipLines())) {
-    parts.push(label, ...required(cursor, readBlock, start));
+    parts.push(label, ...required(cursor, readBlock));
     while (cursor.takeOnAnyLine(';'));
   }
-  cursor.expect('}', start);
+  cursor.expect('}');
   return parts;
 }
 

@@ -40,6 +40,7 @@ export function readString(cursor: Cursor): Text {
 
 function readQuotedInto(parts: Parts, cursor: Cursor): void {
   const start = cursor.at;
+  const partsBefore = parts.length;
   const [quote, plain] = cursor.sees(SINGLE_QUOTE)
     ? [SINGLE_QUOTE, PLAIN_IN_SINGLE_QUOTES]
     : [DOUBLE_QUOTE, PLAIN_IN_DOUBLE_QUOTES];
@@ -51,7 +52,8 @@ function readQuotedInto(parts: Parts, cursor: Cursor): void {
     if (part === undefined) return;
     parts.push(part);
   }
-  cursor.flag(start);
+  parts.length = partsBefore;
+  cursor.retreatTo(start + 1);
 }
 
 const ESCAPE = /`(?:u\{(?:10|0?[\da-fA-F])?[\da-fA-F]{1,4}\}|[^]?)/y;
@@ -82,7 +84,7 @@ function readSubexpression(cursor: Cursor, quoting: Text['quoting']): Node {
   const written = text.slice(bodyStart, end);
   cursor.moveTo(close === undefined ? end : close + 1);
   const span = cursor.spanFrom(start);
-  if (close === undefined) source.reader.flag(unreadFlag, source.locate(start, text.length));
+  if (close === undefined) cursor.flagError(unreadFlag);
   const body = quoting === 'here-string' ? written : written.replace(/[`"\u201c-\u201e](["\u201c-\u201e])/g, '$1');
   const locate: typeof source.locate =
     body === written
@@ -105,7 +107,7 @@ function nextTerminator(text: string, from: number): number {
   return distance < 0 ? text.length : from + distance;
 }
 
-// Classes that name Unicode properties are slow to compile, so any non-ASCII character but a space, dash or quote is a letter.
+// `\p{L}` is slow to compile, so these ranges stand in for it. They leave out the spaces, dashes and quotes.
 const VARIABLE = /[$@][$^?]|[$@][\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]+/y;
 const NAME_AFTER_COLON = /:(?!:)[\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]*/y;
 const BRACED_PIECE = /[^`}]+|`[^]?/y;
@@ -127,7 +129,7 @@ function readPlainName(cursor: Cursor, start: number): string | undefined {
 function readBracedName(cursor: Cursor, start: number): string {
   while (cursor.take(BRACED_PIECE));
   const name = cursor.text.slice(start + 2, cursor.at);
-  cursor.expect('}', start);
+  cursor.expect('}');
   return name;
 }
 
@@ -139,19 +141,13 @@ const VERBATIM_TERMINATOR = /(?:\r\n?|\n)['\u2018-\u201b]@/y;
 const EXPANDABLE_TERMINATOR = /(?:\r\n?|\n)["\u201c-\u201e]@/y;
 
 export function readHereString(cursor: Cursor): Text {
-  const { text, source, at: start } = cursor;
+  const start = cursor.at;
   cursor.take('@');
   const isVerbatim = cursor.sees(SINGLE_QUOTE);
   cursor.take(QUOTE);
   const opensLine = cursor.take(OPENING_LINE_END) !== undefined;
   const parts = opensLine ? readHereStringBody(cursor, isVerbatim) : undefined;
-  if (!parts) {
-    // What follows the opening is then read as code, so that it hides nothing.
-    source.reader.spend(cursor.at - start);
-    cursor.moveTo(start + 2);
-    if (opensLine) source.reader.flag('herestring-unbalanced', source.locate(start, text.length));
-    else cursor.flag(start);
-  }
+  if (!parts) cursor.retreatTo(start + 2, opensLine ? 'herestring-unbalanced' : undefined);
   return { kind: 'text', span: cursor.spanFrom(start), quoting: 'here-string', parts: parts ?? [] };
 }
 
