@@ -1,42 +1,59 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { build, type Plugin } from 'esbuild';
+import { isAscii } from 'node:buffer';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { writeCodeCache } from '../src/hooks/write-code-cache.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
-const bundles = { 'drive-litter': 'bin/drive-litter.ts', hooks: 'src/hooks/main.ts', cli: 'src/cli/main.ts' };
-
-/** Keeps the hooks and the CLI out of the entry, so that a hook call never parses the CLI's code. */
-const separateBundles: Plugin = {
-  name: 'separate-bundles',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.\/src\/\w+\/main\.ts$/ }, ({ path }) => ({
-      path: `./${path.split('/')[2]}.cjs`,
-      external: true,
-    }));
+/** Three, so that a hook call never loads the CLI's code. */
+const BUNDLES: Record<string, BuildOptions> = {
+  'bin/drive-litter.ts': {
+    outfile: 'dist/drive-litter.cjs',
+    plugins: [
+      {
+        name: 'leave-out-the-cli',
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /cli\/main\.ts$/ }, () => ({ path: './cli.cjs', external: true })),
+      },
+    ],
+  },
+  // Every hook call pays for this bundle's size. The others keep their names, for the stack in a bug report.
+  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true },
+  'src/cli/main.ts': {
+    outfile: 'dist/cli.cjs',
+    inject: ['scripts/module-url.ts'],
+    define: { 'import.meta.url': 'moduleUrl', PACKAGE_VERSION: JSON.stringify(version) },
   },
 };
 
-const { metafile } = await build({
-  entryPoints: bundles,
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  // A real import() would start Node's ES module loader, which costs more than a hook may.
-  supported: { 'dynamic-import': false },
-  inject: ['scripts/module-url.ts'],
-  define: { 'import.meta.url': 'moduleUrl', PACKAGE_VERSION: JSON.stringify(version) },
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  legalComments: 'none',
-  plugins: [separateBundles],
-  metafile: true,
-});
+async function bundle([entry, options]: [string, BuildOptions]): Promise<string[]> {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    // A real import() would start Node's ES module loader, which costs more than a hook may.
+    supported: { 'dynamic-import': false },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    ...options,
+    metafile: true,
+  });
+  return Object.keys(metafile?.inputs ?? {});
+}
+
+// V8 would take an old code cache for any new bundle of the same length.
+rmSync('dist', { recursive: true, force: true });
+const bundledFiles = await Promise.all(Object.entries(BUNDLES).map(bundle));
+if (!isAscii(readFileSync('dist/hooks.cjs')))
+  throw new Error('Write \\u escapes in the regular expressions of the hooks');
 
 chmodSync('dist/drive-litter.cjs', 0o755);
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(bundledFiles.flat()));
+await writeCodeCache(resolve('dist'));

@@ -1,5 +1,11 @@
 import { causeOf, UserError } from '../host/errors.ts';
 import { printable } from '../paths/printable.ts';
+import type { HookName } from './catalog.ts';
+import type { Reply } from './protocol.ts';
+
+export function failureReply(hook: HookName, error: unknown): Reply {
+  return { message: describeFailure(error, `did not check ${hook === 'session-start' ? 'the drives' : 'this call'}`) };
+}
 
 /** Tells the person what went wrong inside a hook, and with what `consequence`. */
 export function describeFailure(error: unknown, consequence: string): string {

@@ -1,23 +1,20 @@
+// The hooks bundle. Each call loads only the parts that it needs.
 import type { Environment } from '../host/environment.ts';
-import type { HookName } from './catalog.ts';
-import { describeFailure } from './failure.ts';
-import { MAX_PAYLOAD_BYTES, preToolUse } from './pre-tool-use.ts';
-import { outputOf, type Reply } from './protocol.ts';
-import { readInput, writeAll } from './stdio.ts';
+import { failureReply } from './failure.ts';
+import type { Invocation, Reply } from './protocol.ts';
+import { respond } from './stdio.ts';
 
-/** Answers one call and ends the process. No failure of ours blocks the agent, and none is hidden from the person. */
-export async function main(hook: HookName, options: readonly string[]): Promise<never> {
-  const reply = await answer(hook, options).catch((error: unknown) => ({
-    message: describeFailure(error, `did not check ${hook === 'session-start' ? 'the drives' : 'this call'}`),
-  }));
-  const { stdout, stderr, exitCode } = outputOf(hook, reply);
-  writeAll(1, stdout);
-  writeAll(2, stderr);
-  process.exit(exitCode);
+export async function main(invocation: Invocation): Promise<never> {
+  const { hook } = invocation;
+  return respond(hook, await answer(invocation).catch((error: unknown) => failureReply(hook, error)));
 }
 
-async function answer(hook: HookName, options: readonly string[]): Promise<Reply> {
-  const environment: Environment = { env: process.env, cwd: process.cwd(), platform: process.platform };
-  if (hook === 'session-start') return (await import('./session-start.ts')).sessionStart(environment);
-  return preToolUse(readInput(MAX_PAYLOAD_BYTES)?.toString(), options, environment);
+async function answer(invocation: Invocation): Promise<Reply> {
+  return invocation.hook === 'session-start'
+    ? (await import('./session-start.ts')).sessionStart(invocation.environment)
+    : (await import('./pre-tool-use.ts')).preToolUse(invocation);
+}
+
+export async function warmUp(environment: Environment): Promise<void> {
+  await (await import('./warm-up.ts')).answerSamples(answer, environment);
 }

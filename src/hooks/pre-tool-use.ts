@@ -1,24 +1,13 @@
-import type { ToolCall } from '../guard/context.ts';
 import { mayFire } from '../guard/fast-path.ts';
 import { DEFAULT_CONFIG, loadConfig } from '../host/config.ts';
 import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
-import { GUARDED_TOOLS } from './catalog.ts';
 import { describeFailure } from './failure.ts';
-import { isObject, type JsonObject } from './json-object.ts';
-import { parsePayload, type Reply } from './protocol.ts';
+import { type Invocation, parsePayload, type Reply, toolCallIn } from './protocol.ts';
 
-/** Far above the guard's own limit on a command, since the payload of a Write also carries the file. */
-export const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
-
-/** `input` is undefined when it is over the limit. */
-export async function preToolUse(
-  input: string | undefined,
-  options: readonly string[],
-  environment: Environment,
-): Promise<Reply> {
+export async function preToolUse({ input, options, environment }: Invocation): Promise<Reply> {
   if (input === undefined) return refuse('(budget-exhausted): it is larger than 16 MiB. Split it up.');
   const payload = parsePayload(input);
   if (!payload) return refuse('because its input is not a JSON object, so it could not be checked.');
@@ -56,14 +45,6 @@ export async function preToolUse(
 
 function refuse(why: string): Reply {
   return { refusal: `drive-litter refused this call ${why}` };
-}
-
-/** Undefined for a tool that the guard does not read, and for a call with nothing to read. */
-function toolCallIn({ tool_name: name, tool_input: input }: JsonObject): ToolCall | undefined {
-  const [, tool] = Object.entries(GUARDED_TOOLS).find(([toolName]) => toolName === name) ?? [];
-  const text = tool && isObject(input) ? input[tool.field] : undefined;
-  if (!tool || typeof text !== 'string') return undefined;
-  return 'shell' in tool ? { shell: tool.shell, command: text } : { filePath: text };
 }
 
 function rejectUnknownOption(options: readonly string[]): void {

@@ -1,6 +1,17 @@
 // What Claude Code sends a hook, and what it makes of the answer.
-import { HOOK_EVENTS, type HookName } from './catalog.ts';
+import type { ToolCall } from '../guard/context.ts';
+import type { Environment } from '../host/environment.ts';
+import { GUARDED_TOOLS, HOOK_EVENTS, type HookName } from './catalog.ts';
 import { isObject, type JsonObject } from './json-object.ts';
+
+export interface Invocation {
+  hook: HookName;
+  /** What follows the hook's name on the command line. */
+  options: readonly string[];
+  environment: Environment;
+  /** The payload of pre-tool-use; undefined when it is over the limit. */
+  input: string | undefined;
+}
 
 export interface Reply {
   /** For the model. */
@@ -17,6 +28,9 @@ export interface Output {
   exitCode: 0 | 2;
 }
 
+/** Far above the guard's own limit on a command, since the payload of a Write also carries the file. */
+export const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+
 /** Claude Code diverts a string of more than 10,000 characters to a file. */
 const MAX_STRING_LENGTH = 9000;
 
@@ -29,6 +43,14 @@ export function parsePayload(text: string): JsonObject | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for a tool that the guard does not read, and for a call with nothing to read. */
+export function toolCallIn({ tool_name: name, tool_input: input }: JsonObject): ToolCall | undefined {
+  const [, tool] = Object.entries(GUARDED_TOOLS).find(([toolName]) => toolName === name) ?? [];
+  const text = tool && isObject(input) ? input[tool.field] : undefined;
+  if (!tool || typeof text !== 'string') return undefined;
+  return 'shell' in tool ? { shell: tool.shell, command: text } : { filePath: text };
 }
 
 /** Never says "allow", which would skip the user's own permission prompt. */

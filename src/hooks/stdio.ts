@@ -1,17 +1,19 @@
 // Plain reads and writes: setting up process.stdin and process.stdout would cost more than the rest of a hook.
 import { readSync, writeSync } from 'node:fs';
 import { errorCode } from '../host/errors.ts';
+import type { HookName } from './catalog.ts';
+import { outputOf, type Reply } from './protocol.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 
 /** Undefined if there is more than `limit`. */
-export function readInput(limit: number): Buffer | undefined {
+export function readInput(limit: number): string | undefined {
   let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   let length = 0;
   while (length <= limit) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, limit + 1));
     const count = transfer(() => readSync(0, buffer, length, buffer.length - length, null));
-    if (count === 0) return buffer.subarray(0, length);
+    if (count === 0) return buffer.toString('utf8', 0, length);
     length += count;
   }
   return undefined;
@@ -30,7 +32,15 @@ export function readInputWithin(milliseconds: number): Promise<string> {
   });
 }
 
-export function writeAll(descriptor: 1 | 2, text: string): void {
+/** Ends the process, whatever is still pending. */
+export function respond(hook: HookName, reply: Reply): never {
+  const { stdout, stderr, exitCode } = outputOf(hook, reply);
+  writeAll(1, stdout);
+  writeAll(2, stderr);
+  process.exit(exitCode);
+}
+
+function writeAll(descriptor: 1 | 2, text: string): void {
   for (let rest = Buffer.from(text); rest.length > 0; ) {
     const count = transfer(() => writeSync(descriptor, rest));
     if (count === 0) return;

@@ -1,29 +1,20 @@
-// For `--help`, mostly: bin/drive-litter.ts hands a hook's usual command line straight to the hooks bundle.
-import type { HookName } from '../../hooks/catalog.ts';
-import { defineCommand, defineGroup } from '../command.ts';
+// For `--help`, mostly: a hook's usual command line is taken by bin/drive-litter.ts, and never gets here.
+import { HOOK_NAMES } from '../../hooks/catalog.ts';
+import { defineCommand } from '../command.ts';
 
-async function runHook(hook: HookName, options: string[] = []): Promise<never> {
-  return (await import('../../hooks/main.ts')).main(hook, options);
-}
-
-const sessionStartCommand = defineCommand({
-  usage: 'session-start',
-  summary: 'Tell the person and the model of any litter; silent when clean, and always exits 0',
-  options: (cli) => cli,
-  examples: [['hook session-start', 'Print the note that a new session would get']],
-  run: () => runHook('session-start'),
-});
-
-const preToolUseCommand = defineCommand({
-  usage: 'pre-tool-use',
-  summary: 'Judge the tool call on standard input; exits 2 to refuse it',
+export const hookCommand = defineCommand({
+  usage: 'hook <name>',
+  summary: 'What Claude Code runs, with a payload on standard input; install sets it up',
   options: (cli) =>
-    cli.options({ 'assume-windows': { type: 'boolean', describe: 'Apply the litter rules on any OS' } }),
-  examples: [['hook pre-tool-use < payload.json', 'To try a command by hand, guard check is easier']],
-  run: ({ assumeWindows }) => runHook('pre-tool-use', assumeWindows ? ['--assume-windows'] : []),
+    cli.positional('name', { choices: HOOK_NAMES, demandOption: true, describe: 'Which hook' }).options({
+      'assume-windows': { type: 'boolean', describe: 'For pre-tool-use: apply the litter rules on any OS' },
+    }),
+  examples: [
+    ['hook session-start', 'Note any litter; silent when clean, and always exits 0'],
+    ['hook pre-tool-use', 'Judge one tool call; exits 2 to refuse it'],
+  ],
+  async run({ name, assumeWindows }) {
+    const { startHook } = await import('../../hooks/start.ts');
+    return startHook(name, assumeWindows ? ['--assume-windows'] : []);
+  },
 });
-
-export const hookCommand = defineGroup('hook', 'What Claude Code runs; install sets it up', [
-  sessionStartCommand,
-  preToolUseCommand,
-]);

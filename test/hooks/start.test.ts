@@ -1,0 +1,77 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cachePath, loadHooks, readCache } from '../../src/hooks/code-cache.ts';
+import { INCIDENT, toolPayload } from '../support/hooks.ts';
+import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
+
+const DIST = dirname(BUILT_COMMAND);
+const HOOK = ['hook', 'pre-tool-use'];
+const bash = (command) => toolPayload('Bash', { command }, 'D:\\app');
+
+/** A copy of the built package that a test may damage. */
+function packageCopy() {
+  const { folder, env, home } = sandbox();
+  const dist = join(folder, 'dist');
+  cpSync(DIST, dist, { recursive: true });
+  const run = (args, input) =>
+    spawnSync(process.execPath, [join(dist, 'drive-litter.cjs'), ...args], { env, cwd: home, input, encoding: 'utf8' });
+  return { dist, run };
+}
+
+test('V8 accepts the code cache that the build made', () => {
+  const { script } = loadHooks(DIST, createRequire(import.meta.url), readCache(DIST));
+  expect(script.cachedDataRejected).toBe(false);
+});
+
+test('the hooks work without a usable cache, and install makes one for this Node', () => {
+  const { dist, run } = packageCopy();
+  writeFile(cachePath(dist), 'not a cache');
+  expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
+  rmSync(cachePath(dist));
+  expect([run(HOOK, bash(INCIDENT)).status, run(['install']).status, existsSync(cachePath(dist))]).toEqual([
+    2,
+    0,
+    false,
+  ]);
+  run(['install', '--apply', '--yes']);
+  expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist))]).toEqual([2, true]);
+});
+
+test('a hook never loads the CLI, and an ordinary command loads no other bundle', () => {
+  const { dist, run } = packageCopy();
+  rmSync(join(dist, 'cli.cjs'));
+  expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
+  rmSync(join(dist, 'hooks.cjs'));
+  expect(run(HOOK, bash('git status'))).toMatchObject({ status: 0, stdout: '' });
+  expect(run(HOOK, bash(INCIDENT))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('did not check this call'),
+  });
+});
+
+test('options may come before the name of the hook', () => {
+  expect(sandbox().run(['hook', '--assume-windows', 'pre-tool-use'], { input: bash(INCIDENT) }).stderr).toContain(
+    'exported-suppressor',
+  );
+});
+
+test.skipIf(process.platform === 'win32')('the guard works in a folder that has been deleted', () => {
+  const box = sandbox();
+  const script = 'rmdir "$PWD" && exec "$@"';
+  const options = { cwd: box.at('C:/'), env: box.env, input: bash(INCIDENT) };
+  expect(spawnSync('sh', ['-c', script, 'sh', process.execPath, BUILT_COMMAND, ...HOOK], options).status).toBe(2);
+});
+
+test('input is awaited on a pipe that does not block', async () => {
+  const { env, home } = sandbox();
+  // Opening process.stdin makes the pipe non-blocking.
+  const preload = writeFile(join(home, 'preload.cjs'), 'process.stdin; process.stderr.write("ready");');
+  const child = spawn(process.execPath, ['--require', preload, BUILT_COMMAND, ...HOOK], { env });
+  await once(child.stderr, 'data');
+  setTimeout(() => child.stdin.end(bash(INCIDENT)), 200);
+  expect(await once(child, 'exit')).toEqual([2, null]);
+});
