@@ -55,7 +55,7 @@ export function gitCall(command: Command): GitCall | undefined {
     valued: VALUED.get(verb),
     attachedOnly: verb === 'commit' ? '-u -S' : undefined,
   });
-  return { ...own, command, verb, verbWord, globals, cwd };
+  return { command, verb, verbWord, globals, cwd, ...own };
 }
 
 /** One word for each `-m` of a commit. */

@@ -31,7 +31,7 @@ export interface ReadOptions {
   onPart?: ((part: Reading) => void) | undefined;
 }
 
-const COMMANDS_PER_PART = 200;
+const COMMANDS_PER_PART = 50;
 
 /** What `text` would run. Nothing is run, and no text makes this throw. */
 export function readCommands(shell: Shell, text: string, options: ReadOptions = {}): Reading {
@@ -84,7 +84,7 @@ function createReader(
       const text = readScript?.(path.value, cwd);
       return text === undefined ? undefined : { ...spanOf(path), value: text };
     },
-    flag: (flag, span, runsAnything = false) => void reading.unread.push({ ...spanOf(span), flag, runsAnything }),
+    flag: (flag, span, runsAnything = false) => void reading.unread.push({ flag, runsAnything, ...spanOf(span) }),
     noteExport: (name, variable) => void reading.exports.push({ name, variable }),
     nested(read) {
       if (++depth > MAX_NESTING) throw new BudgetExhausted();

@@ -66,6 +66,12 @@ describe('flags and tokens', () => {
   });
 });
 
+test('a long command is judged to its end, with its variables and a bounded list of findings', () => {
+  const filler = 'ls 2>nul\n'.repeat(5000);
+  const { findings } = verdictOn(`p=/d/x\n${filler}MSYS_NO_PATHCONV=1 git init $p\n${filler}`);
+  expect(rulesOf({ findings })).toEqual(['unconverted-path', ...Array(10).fill('nul-redirect')]);
+});
+
 describe('the budget', () => {
   const nest = (open, close, depth) => `${open.repeat(depth)}ls${close.repeat(depth)}`;
   const MEBIBYTE = 1024 * 1024;

@@ -44,12 +44,12 @@ export function pathArguments(command: Command): PathArgument[] {
 function invocationOf(command: Command): Invocation {
   if (isCmdlet(command)) {
     const usage = usageOf(command.program) ?? { operands: 'text' };
-    return { ...parseCmdletArguments(command), usage };
+    return { usage, ...parseCmdletArguments(command) };
   }
   const git = gitCall(command);
   if (git) {
     const options = [...git.globals.options, ...git.options];
-    return { ...git, options, usage: usageOf(`git ${git.verb}`) ?? usageOf('git') ?? {} };
+    return { options, operands: git.operands, cwd: git.cwd, usage: usageOf(`git ${git.verb}`) ?? usageOf('git') ?? {} };
   }
   const { usage, args } = subcommandOf(command);
   const valued = [usage.writes, usage.text, usage.valued].join(' ');

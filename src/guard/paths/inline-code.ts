@@ -45,7 +45,7 @@ const WRITES_SECOND = /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|urlr
 const WRITES_RECEIVER = /^(?:write_text|write_bytes|mkdir|touch)$/;
 const REMOVES = /^(?:rmtree|rm|rmSync|removeSync)$/;
 const TAKES_TEXT =
-  /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|if|while|assert)$/;
+  /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|get|post|fetch|route|if|while|assert)$/;
 
 /** A call that is open, or the top level. */
 interface Call {

@@ -93,6 +93,7 @@ const USAGES: Record<string, Usage> = {
   'remove-item': REMOVE,
   'select-string': { text: '-pattern', operands: 'search' },
   'get-content,get-childitem,get-item,test-path,resolve-path,set-location,push-location,import-csv': {},
+  'rename-item,invoke-item,clear-content,get-filehash,get-acl': {},
 };
 
 const USAGE_BY_NAME = new Map(

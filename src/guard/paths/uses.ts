@@ -37,7 +37,7 @@ export interface PathUse {
 /** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
 export function pathUses(commands: readonly Command[]): PathUse[] {
   return commands.flatMap((command) =>
-    [nameUses, redirectUses, argumentUses, codeUses].flatMap((uses) => uses(command)),
+    [flattenedUses, redirectUses, argumentUses, codeUses].flatMap((uses) => uses(command)),
   );
 }
 
@@ -46,10 +46,12 @@ export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse
   return { path, access: 'write', handling: 'file-tool', cwd, word };
 }
 
-/** The shell itself finds the program, so its path matters only where Bash has flattened it. */
-function nameUses(command: Command): PathUse[] {
-  const { name: word, cwd } = command;
-  return word.withBackslashes ? [{ path: word.value, access: 'read', handling: 'understood', cwd, word, command }] : [];
+/** A program's own path, and the words that cmd or PowerShell will read again, matter only where Bash flattens them. */
+function flattenedUses(command: Command): PathUse[] {
+  const { program, name, args, cwd } = command;
+  return [name, ...(/^(?:cmd|pwsh|powershell)$/.test(program) ? args : [])]
+    .filter(({ withBackslashes }) => withBackslashes)
+    .map((word) => ({ path: word.value, access: 'read', handling: 'understood', cwd, word, command }));
 }
 
 function redirectUses(command: Command): PathUse[] {

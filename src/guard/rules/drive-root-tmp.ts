@@ -11,7 +11,7 @@ const SINK = /^(?:[a-z]:|\/[a-z])?[/\\]+tmp(?=[/\\]|$)/i;
 export function* driveRootTmp(scene: Scene): Iterable<Hit> {
   const { paths, context } = scene;
   // Whoever starts a session inside the sink has chosen to work there.
-  const chosenFolder = context.cwd && tempSinkOf(context.cwd, context) ? context.cwd : undefined;
+  const chosenFolder = SINK.test(context.cwd ?? '') ? context.cwd : undefined;
   for (const use of paths) {
     const [sink] = SINK.exec(use.path) ?? [];
     if (use.access !== 'write' || (!sink && (chosenFolder || !/tmp/i.test(`${use.cwd} ${use.path}`)))) continue;
@@ -36,6 +36,7 @@ function moveToTemp(use: PathUse, sink: string, { shell, context }: Scene): Corr
   }
   const temp = tempFolder(context.env);
   if (!command) return replaceSpan(word, (temp + use.path.slice(sink.length)).replaceAll('/', '\\'));
+  if (command.shell === 'cmd') return replacePathStart(word, sink, '%TEMP%');
   const variable = shell === 'powershell' ? '$env:TEMP' : '$(cygpath -m /tmp)';
   // The backslashes in $env:TEMP would be escapes inside code.
   const mayExpand = command.shell === shell && !(isCode && shell === 'powershell');

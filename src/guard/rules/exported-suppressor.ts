@@ -1,6 +1,6 @@
 import { startsPosixShell } from '../../shell/child-shells.ts';
 import { conversionOf } from '../../shell/conversion.ts';
-import type { Command, Export } from '../../shell/model.ts';
+import { type Command, type Export, UNKNOWN } from '../../shell/model.ts';
 import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
 import { dropVariable, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
@@ -26,19 +26,21 @@ export function* exportedSuppressor({ exports, commands }: Scene): Iterable<Hit>
 /** Their arguments name paths inside a container or a device, which is what the export was for. */
 const TAKES_FOREIGN_PATHS = /^(?:docker|docker-compose|podman|kubectl|oc|adb|wsl|az|aws|gh|cmd|openssl)$/;
 
+function needsSuppressor({ shell, program, args }: Command): boolean {
+  if (shell !== 'bash') return false;
+  // A literal `a/b:.c` is left to mangled-argument, which cannot know what `$ref:.c` will be.
+  if (program === 'git') return args.some(({ value }) => value.includes(`${UNKNOWN}:.`));
+  return TAKES_FOREIGN_PATHS.test(program) && args.some(({ value }) => conversionOf(value).kind !== 'none');
+}
+
 function narrowToPrefixes({ name, variable }: Export, commands: Command[]): Correction {
-  const needsIt = ({ shell, program, args, env }: Command): boolean =>
-    shell === 'bash' &&
-    env.get(name) === variable &&
-    TAKES_FOREIGN_PATHS.test(program) &&
-    args.some(({ value }) => conversionOf(value).kind !== 'none');
-  const sourced = commands.find(
-    ({ program, args }) => /^(?:source|\.)$/.test(program) && args[0]?.start === variable.setBy?.start,
-  );
-  const [file] = sourced?.args ?? [];
+  const covered = commands.filter(({ env }) => env.get(name)?.setBy === variable.setBy);
+  const file = commands
+    .flatMap(({ program, args }) => (program === 'source' || program === '.' ? args : []))
+    .find(({ start }) => start === variable.setBy?.start);
   const drop = dropVariable(name, variable);
   return allOf([
     file ? firstOf(drop, replaceSpan(file, `<(grep -v ${name} ${file.text})`)) : drop,
-    ...commands.filter(needsIt).map(suppressFor),
+    ...covered.filter(needsSuppressor).map(suppressFor),
   ]);
 }

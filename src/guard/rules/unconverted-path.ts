@@ -1,27 +1,28 @@
 import { win32 } from 'node:path';
 import { spell } from '../../paths/spellings.ts';
 import { isAtOrBelow, letterOf, type WindowsPath } from '../../paths/windows-path.ts';
+import type { Shell } from '../../shell/model.ts';
 import type { GuardContext } from '../context.ts';
 import { convertWithCygpath, replacePathStart } from '../corrections.ts';
-import { firstOf, replaceSpan } from '../edits.ts';
+import { type Correction, firstOf, replaceSpan } from '../edits.ts';
 import { actualPath, intendedPath, type PathUse, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
 import { type Hit, type Scene, shown } from '../rule.ts';
 import { isIgnored, phantomOf } from '../sinks.ts';
 
-export function* unconvertedPath({ paths, context }: Scene): Iterable<Hit> {
+export function* unconvertedPath(scene: Scene): Iterable<Hit> {
+  const { paths, context } = scene;
   for (const use of paths) {
     if (!staysUnconverted(use)) continue;
     const intended = intendedPath(use);
-    if (intended) yield* asTyped(use, intended, context);
+    if (intended) yield* asTyped(use, intended, scene);
     else if (use.handling === 'file-tool') yield* alreadyResolved(use, context);
   }
 }
 
-function* asTyped(use: PathUse, intended: WindowsPath, context: GuardContext): Iterable<Hit> {
-  const { path, word, access, command } = use;
-  const letter = letterOf(intended);
+function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Scene): Iterable<Hit> {
+  const { path, word, access } = use;
   const actual = actualPath(use);
-  if (!context.disk.isMounted(letter) || (actual && isIgnored(actual, context))) return;
+  if (!context.disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const place = actual ?? `${path.replaceAll('/', '\\')} on the current drive`;
   yield {
     span: word,
@@ -29,10 +30,19 @@ function* asTyped(use: PathUse, intended: WindowsPath, context: GuardContext): I
     message:
       `${shown(path)} would ${access === 'write' ? 'be written to' : 'be looked for at'} ${shown(place)}, because ` +
       `${whyUnconverted(use)}. Write it as ${shown(spell(intended, 'slash'))}.`,
-    correction: command
-      ? firstOf(replacePathStart(word, path.slice(0, 2), `${letter}:`), convertWithCygpath(word))
-      : replaceSpan(word, intended),
+    correction: respell(use, intended, shell),
   };
+}
+
+function respell({ path, word, command }: PathUse, intended: WindowsPath, outermost: Shell | undefined): Correction {
+  if (!command) return replaceSpan(word, intended);
+  const start = firstOf(replacePathStart(word, path.slice(0, 2), `${letterOf(intended)}:`), convertWithCygpath(word));
+  if (command.shell !== 'cmd') return start;
+  // cmd's own commands take a slash for a switch.
+  return firstOf(
+    replacePathStart(word, path, outermost === 'bash' ? intended.replaceAll('\\', '\\\\') : intended),
+    start,
+  );
 }
 
 /** An agent may resolve `/d/x` to `C:\d\x` before any hook sees it. Only the disk tells that from a real `C:\d`. */

@@ -32,7 +32,7 @@ const MOST_ORIGINS = 8;
 
 /** A word as a variable holds it, remembering where it was typed. */
 export function stored(word: Word, before?: Value): Value {
-  const whole = concatenate([before ?? { value: '' }, { ...word, origins: [spanOf(word), ...(word.origins ?? [])] }]);
+  const whole = concatenate([before ?? { value: '' }, { value: '', origins: [spanOf(word)] }, word]);
   return (whole.origins?.length ?? 0) > MOST_ORIGINS ? UNKNOWN_VALUE : whole;
 }
 
@@ -105,9 +105,11 @@ function evaluate(command: Command, session: Session): void {
 
 function source({ args: [file], stdin }: Command, session: Session): void {
   if (!file) return;
-  const { written, reader, scope } = session;
-  const own = file.value === '/dev/stdin' ? stdin : written.get(fileKey(file, session));
-  runHere(own ?? reader.load(file, scope.cwd), session);
+  const { written, sourcing, reader, scope } = session;
+  const key = fileKey(file, session);
+  if (sourcing.includes(key)) return;
+  const own = file.value === '/dev/stdin' ? stdin : written.get(key);
+  runHere(own ?? reader.load(file, scope.cwd), { ...session, sourcing: [...sourcing, key] });
 }
 
 function trap({ args }: Command, session: Session): void {

@@ -7,7 +7,7 @@ export interface Piece {
 }
 
 /** The tree of a whole mebibyte takes 70 MB, so a long script is parsed a run of statements at a time. */
-export function* parseInPieces(text: string, pieceLength = 16 * 1024): Generator<Piece> {
+export function* parseInPieces(text: string, pieceLength = 4096): Generator<Piece> {
   let offset = 0;
   let length = pieceLength;
   while (offset + length < text.length) {

@@ -21,6 +21,7 @@ export function readBash(script: Script, reader: Reader): void {
     scope,
     functions: new Map(),
     written: new Map(),
+    sourcing: [],
     repeats: 1,
     walk,
     walkText,

@@ -21,6 +21,8 @@ export interface Session {
   functions: Map<string, ShellFunction>;
   /** The literal text that the script has written to each file, in case it goes on to source one. */
   written: Map<string, Word>;
+  /** The files that are being sourced. One that sources itself has a condition to stop it, which is not followed. */
+  sourcing: readonly string[];
   /** How many times the enclosing loops are being followed. */
   repeats: number;
   /** Follows a node, and returns what it prints if that is known. Passed in, as words and commands nest in each other. */

@@ -33,9 +33,8 @@ export function runSimpleCommand(node: CommandNode, session: Session, piped: Wor
       exports: true,
     });
   }
-  const { start, end, text } = span;
   const { env, cwd } = scope;
-  const command: Command = { start, end, text, shell: 'bash', program, name, args, redirects, stdin, env, cwd };
+  const command: Command = { shell: 'bash', program, name, args, redirects, stdin, env, cwd, ...span };
   dispatch(command, session);
   if (!lasts) for (const [variable, binding] of before.reverse()) scope.set(variable, binding);
   return outputOf(command, session);
@@ -102,7 +101,7 @@ export function redirectsOf(
       stdin = word;
     } else if (word && node.operator.includes('>') && !(node.operator === '>&' && /^(?:\d*-?|\0)$/.test(word.value))) {
       const isStdout = !node.descriptor || (node.descriptor.type === 'FileDescriptor' && node.descriptor.value === 1);
-      redirects.push({ ...session.script.locate(node.pos, node.end), target: word, isStdout });
+      redirects.push({ target: word, isStdout, ...session.script.locate(node.pos, node.end) });
     }
   }
   return { redirects: redirects.length > 0 ? redirects : NO_REDIRECTS, stdin };

@@ -36,7 +36,13 @@ describe('backslash-path', () => {
     'node build.js --out=C:\\work',
     'export OUT=C:\\work; touch "$OUT"',
   ]);
-  warns([['cd C:\\Users\\me', 'cd C:/Users/me'], 'cat C:\\x.txt', 'C:\\tools\\x.exe', 'git -C D:\\repo status']);
+  warns([
+    ['cd C:\\Users\\me', 'cd C:/Users/me'],
+    'cat C:\\x.txt',
+    'pwsh -File C:\\x.ps1',
+    'C:\\tools\\x.exe',
+    'git -C D:\\repo status',
+  ]);
   allows([
     'mkdir "C:\\Users\\x"',
     "mkdir 'C:\\Users\\x'",

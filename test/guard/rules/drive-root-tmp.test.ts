@@ -17,6 +17,7 @@ denies([
   ['PS> ni "C:\\tmp\\$name"', 'ni "$env:TEMP\\$name"'],
   `python -c "open('C:\\\\\\\\tmp\\\\\\\\x','w')"`,
   `T=$(mktemp -d); python -c "open('$T/x','w')"`,
+  ['cmd //c "mkdir C:\\tmp\\x"', 'cmd //c "mkdir %TEMP%\\x"'],
   'tar -xf a.tar -C /c/tmp',
   ['PS> Set-Content /tmp/x a', 'Set-Content "$env:TEMP/x" a'],
   ["PS> mkdir 'C:\\tmp\\my x'", 'mkdir "$env:TEMP/my x"'],

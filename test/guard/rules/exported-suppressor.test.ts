@@ -11,6 +11,7 @@ denies([
   ],
   ['cd x && export MSYS_NO_PATHCONV=1 && docker run -w /app i', 'cd x && MSYS_NO_PATHCONV=1 docker run -w /app i'],
   ['test -d x && export MSYS_NO_PATHCONV=1; ls', 'test -d x && unset MSYS_NO_PATHCONV; ls'],
+  ['export MSYS_NO_PATHCONV=1; git show "$ref:.env"', 'MSYS_NO_PATHCONV=1 git show "$ref:.env"'],
   ['export A=1 MSYS_NO_PATHCONV=1 B=2', 'export A=1 B=2'],
   ['if true; then export MSYS_NO_PATHCONV=1; fi', 'if true; then unset MSYS_NO_PATHCONV; fi'],
   ['MSYS_NO_PATHCONV=1 bash -c "git status"', 'bash -c "git status"'],

@@ -26,7 +26,7 @@ describe('in Bash', () => {
     `args=(init /d/x); ${OFF} git "\${args[@]}"`,
     `${OFF} git init \${OUT:-/d/x}`,
     `git init "/d/it's"`,
-    `cmd //c "mkdir /d/x"`,
+    ['cmd //c "mkdir /d/x"', 'cmd //c "mkdir D:\\\\x"'],
     `pwsh -NoProfile -Command "New-Item /d/x"`,
   ]);
   warns([`${OFF} git -C /d/repo status`, `${OFF} node /d/x.js`, `${OFF} ./tool /d/x`, `npx eslint '/d/src/*.ts'`]);
@@ -107,7 +107,7 @@ describe('in PowerShell', () => {
     'PS> tar xf a.tar -C /d/x',
     "PS> [IO.File]::WriteAllText('/d/x', 'a')",
     "PS> Start-Process git -ArgumentList 'init', '/d/x'",
-    'PS> cmd /c "mkdir /d/x"',
+    ['PS> cmd /c "mkdir /d/x"', 'cmd /c "mkdir D:\\x"'],
     [`PS> pwsh -EncodedCommand ${Buffer.from('mkdir /d/x', 'utf16le').toString('base64')}`, null],
   ]);
   warns(['PS> Get-Content /d/x', 'PS> cd /d/repo', 'PS> Copy-Item /d/x here', 'PS> Get-Acl -Path /d/x', 'PS> rm /d/x']);
