@@ -28,7 +28,7 @@ test('pre-tool-use refuses what would litter, and its correction lands in the ri
   bash('my app', corrected);
   expect([exists('work/.git'), exists(msysRoot)]).toEqual([true, false]);
 
-  expect(call('Bash', { command: corrected }, { MSYS_NO_PATHCONV: '1' }).status).toBe(2);
+  expect(call('Bash', { command: `git init ${msysRoot}/x` }, { MSYS_NO_PATHCONV: '1' }).status).toBe(2);
   expect(call('PowerShell', { command: `git init ${msysRoot}/x` }).stderr).toContain(`${letter}:/x`);
   expect(call('Write', { file_path: `${msysRoot}/Zoë.txt` }).stderr).toContain('Zoë.txt');
   expect(call('Write', { file_path: `${cwd}\\a.txt` })).toMatchObject({ status: 0, stdout: '' });
@@ -51,10 +51,10 @@ test('session-start names a worktree that Git Bash put in a phantom', () => {
   ]);
 });
 
-test('doctor proves both hooks, and finds an export in .bashrc', () => {
-  const { run, write } = installed();
-  write('home/.bashrc', 'export MSYS_NO_PATHCONV=1\r\n');
-  const { checks } = run(['doctor', '--json'], { cwd: 'my app' }).json();
+test('doctor proves both hooks, and finds an export in a file named as Git Bash spells it', () => {
+  const { run, write, msysRoot } = installed();
+  write('env.sh', 'export MSYS_NO_PATHCONV=1\r\n');
+  const { checks } = run(['doctor', '--json'], { cwd: 'my app', env: { BASH_ENV: `${msysRoot}/env.sh` } }).json();
   expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ topic: 'startup-files', status: 'problem' }]);
   expect(checks.filter(({ message }) => message.startsWith('Answered a probe'))).toHaveLength(2);
 });

@@ -49,7 +49,7 @@ export function checkStartupFiles(environment: Environment, settings: ScopedSett
 function startupFiles(environment: Environment, settings: ScopedSettings[]): string[] {
   const { env } = environment;
   const within = (folders: (string | undefined)[], names: string[]): string[] =>
-    folders.flatMap((folder) => (folder ? names.map((name) => join(folder, name)) : []));
+    folders.flatMap((folder) => (folder ? names.map((name) => join(shellPathOnHost(folder, environment), name)) : []));
   const home = homeFolder(environment);
   const named = FILE_VARIABLES.flatMap((name) => [env[name], ...settings.map((file) => variableIn(file, name))]);
   const paths = [
