@@ -2,7 +2,6 @@
 import { type Command, isKnown, type Span, type Word } from '../model.ts';
 import { programName } from '../words.ts';
 import type { Session } from './session.ts';
-import { parseScript } from './syntax/parse.ts';
 import { asWord, NOTHING, type Value } from './values.ts';
 
 /** Runs text in the current scope, as `Invoke-Expression` does. */
@@ -14,7 +13,7 @@ export function evaluateText(code: Value, invocation: Span, session: Session): v
 
 export function runInPlace(code: Word, session: Session): void {
   const { reader } = session;
-  session.run(reader.nested(() => parseScript(reader.embed('powershell', code, session), reader)));
+  reader.nested(() => session.runScript(reader.embed('powershell', code, session)));
 }
 
 /** The arguments are joined into one command line, which the new process splits again. */

@@ -3,6 +3,7 @@ import type { WindowsPath } from '../../paths/windows-path.ts';
 import type { Flag, Reader, Script, Span, Surroundings, Variables } from '../model.ts';
 import { withVariable } from '../variables.ts';
 import type { Enclosed, Node } from './syntax/nodes.ts';
+import { parseScript } from './syntax/parse.ts';
 import { NOTHING, storedBy, stringAt, substitutedAt, textOf, unknownAt, type Value } from './values.ts';
 
 /**
@@ -42,6 +43,10 @@ export class Session implements Surroundings {
   /** Reports the commands in `node`, and returns its value. */
   evaluate(node: Node, input?: Value): Value {
     return this.evaluator(node, this, input);
+  }
+
+  runScript(script: Script): void {
+    for (const statement of parseScript(script, this.reader)) this.evaluate(statement);
   }
 
   run(statements: readonly Node[]): Value[] {

@@ -1,12 +1,15 @@
 import type { Flag, Script } from '../../model.ts';
-import { Cursor, type Source } from './cursor.ts';
+import { Cursor, type Grammar, type Source } from './cursor.ts';
 import type { Node } from './nodes.ts';
 import { readStatement, readStatements } from './statements.ts';
 
-const GRAMMAR = { statements: readStatements, statement: readStatement };
+const GRAMMAR: Grammar = {
+  statements: (cursor, closer) => [...readStatements(cursor, closer)],
+  statement: readStatement,
+};
 
-/** The statements of a script. What cannot be read is flagged to `reader`. */
-export function parseScript({ text, locate }: Script, reader: Source['reader']): Node[] {
+/** The statements of a script, one at a time so that memory stays flat. What cannot be read is flagged to `reader`. */
+export function parseScript({ text, locate }: Script, reader: Source['reader']): Iterable<Node> {
   const flagged = new Set<Flag>();
   /** Once one character is misread, so may all that follows be. */
   const flagRest = (flag: Flag, start: number): void => {

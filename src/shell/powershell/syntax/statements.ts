@@ -7,9 +7,7 @@ import { readVariable } from './text.ts';
 
 const WORD = /[a-z]+(?=[\s&(),;{|}]|$)/iy;
 const LOOP_LABEL = /:\w+\s+(?=(?:for|foreach|while|do|switch)[\s({])/iy;
-const STATEMENT_END = /[;\r\n)}]|&(?!&)|$/y;
-const SEPARATOR = /;|&(?!&)/y;
-const STRAY_CHARACTER = /[^]/y;
+const STATEMENT_END = /[;\r\n)}]|$/y;
 
 /** Statements that end with a brace, and so need no separator after them. */
 const CONTROL_READERS = new Map<string, (cursor: Cursor, keyword: string) => Node[]>([
@@ -26,21 +24,24 @@ const JUMPS = new Set(['return', 'throw', 'exit', 'break', 'continue']);
 /** Each is flagged, then read as if it were a command, which finds what its blocks run. */
 const UNMODELLED = new Set(['class', 'configuration', 'define', 'enum', 'from', 'var', 'workflow']);
 
-export function readStatements(cursor: Cursor, closer: string): Node[] {
-  const body = closer === ')' ? [] : readPrologue(cursor);
+export function* readStatements(cursor: Cursor, closer: string): Iterable<Node> {
+  if (closer !== ')') yield* readPrologue(cursor);
   while (cursor.skipLines().next) {
-    if (closer && cursor.take(closer)) return body;
+    if (closer && cursor.take(closer)) return;
     if (cursor.take(';')) continue;
     const start = cursor.at;
     if (!closer) cursor.statementStart = start;
     const statement = readStatement(cursor);
-    if (statement) body.push(statement);
-    else if (cursor.at === start) cursor.take(STRAY_CHARACTER);
-    if (!statement || !(endsItself(statement) || cursor.skipSpaces().sees(STATEMENT_END))) cursor.flagError();
-    else if (!endsItself(statement)) cursor.take(SEPARATOR);
+    if (!statement) {
+      cursor.flagError();
+      cursor.moveTo(Math.max(cursor.at, start + 1));
+      continue;
+    }
+    // A `&` here runs the statement in the background.
+    if (!endsItself(statement) && !cursor.skipSpaces().take('&') && !cursor.sees(STATEMENT_END)) cursor.flagError();
+    yield statement;
   }
   if (closer) cursor.flagError();
-  return body;
 }
 
 function endsItself(node: Node): boolean {
