@@ -6,7 +6,7 @@ import { SHELLS } from '../../shell/model.ts';
 import { levelOf } from '../catalogue.ts';
 import { type Objection, objectionsTo } from '../objections.ts';
 import { analyse, cleanScript } from '../scene.ts';
-import { recordedFolder, replayContext, toolCallOf } from './replay.ts';
+import { perFolder, recordedFolder, replayContext, toolCallOf } from './replay.ts';
 import { type Sample, Tally } from './tally.ts';
 
 const CHANNELS = [...SHELLS, 'file-tool'] as const;
@@ -67,9 +67,13 @@ export function measure(machine: Machine, sources: Sources, sampleLimit: number)
     baseline: new Tally(sampleLimit),
   }));
 
+  const contextOf = perFolder((cwd) => ({
+    ...replayContext(everyRuleOn, cwd && recordedFolder(machine, cwd)),
+    hostCwd: cwd,
+  }));
+
   const coverage = readCalls(sources, (call, { path: file }) => {
-    const context = replayContext(everyRuleOn, call.cwd && recordedFolder(machine, call.cwd));
-    const scene = analyse(toolCallOf(call), { ...context, hostCwd: call.cwd });
+    const scene = analyse(toolCallOf(call), contextOf(call));
     const channel = channels.find(({ shell }) => shell === (scene.shell ?? 'file-tool'));
     if (!channel) return;
     const text = cleanScript(call.text);

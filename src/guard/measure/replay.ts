@@ -28,3 +28,12 @@ export function replayContext({ config, env, mounted }: Machine, cwd: WindowsPat
     disk: blankDisk(cwd ? [...letters, letterOf(cwd)] : letters),
   };
 }
+
+/** Calls come in long runs from one folder, so what is worked out from it is kept until it changes. */
+export function perFolder<Result>(workOut: (cwd: string | undefined) => Result): (call: RecordedCall) => Result {
+  let last: { cwd: string | undefined; result: Result } | undefined;
+  return ({ cwd }) => {
+    if (!last || last.cwd !== cwd) last = { cwd, result: workOut(cwd) };
+    return last.result;
+  };
+}

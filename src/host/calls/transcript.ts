@@ -7,7 +7,8 @@ type Fields = Partial<Record<string, unknown>>;
 
 const [OPEN_BRACE, CLOSE_BRACE] = Buffer.from('{}');
 const TYPE_KEY = Buffer.from('"type"');
-const CALL_MARK = Buffer.from('tool_use"');
+/** The end of `"tool_use"`. A search is quickest when its first byte is a rare one. */
+const CALL_MARK = Buffer.from('_use"');
 
 export function* readTranscript({ path }: Source): Generator<RecordedCall | SkippedLine> {
   for (const { number: line, bytes } of readLines(path)) {

@@ -1,4 +1,4 @@
-import { replayContext, toolCallOf } from '../../guard/measure/replay.ts';
+import { perFolder, replayContext, toolCallOf } from '../../guard/measure/replay.ts';
 import type { Scene } from '../../guard/rule.ts';
 import { analyse } from '../../guard/scene.ts';
 import type { RecordedCall, Source } from '../../host/calls/call.ts';
@@ -10,6 +10,7 @@ import type { Dossier, Suspect, Trace } from './dossier.ts';
 import type { Landing } from './landing.ts';
 import { MANGLED_LANDINGS } from './mangled-landings.ts';
 import { rootLandings } from './root-landings.ts';
+import { createSieve, type Sieve } from './sieve.ts';
 import { StandingExports } from './standing-exports.ts';
 import type { Subject } from './subjects.ts';
 
@@ -26,19 +27,25 @@ type Uses = Map<Dossier, Suspect[]>;
 /** Reads every recorded call once, and ranks those that could have made each subject. */
 export function blame(machine: Machine, subjects: Subject[], sources: Sources): Blame {
   const docket = new Docket(machine, subjects);
+  const sieve = createSieve(docket);
   const exportsIn = new Map(sources.found.map((source) => [source, new StandingExports()]));
   let unanalysedCalls = 0;
 
-  const coverage = readCalls(sources, (call, source) => {
-    const cwd = call.cwd && docket.folderOf(call.cwd);
+  const settingOf = perFolder((recorded) => {
+    const cwd = recorded && docket.folderOf(recorded);
     const ranInside = cwd ? docket.bearingsOf(cwd).filter(({ isInside }) => isInside) : [];
+    return { context: replayContext(machine, cwd), ranInside };
+  });
+
+  const coverage = readCalls(sources, (call, source) => {
+    const { context, ranInside } = settingOf(call);
     const uses: Uses = new Map(ranInside.map(({ dossier }) => [dossier, []]));
     const exports = exportsIn.get(source) ?? new StandingExports();
     const mayExport = source.format === 'history' && StandingExports.mayChange(call.text);
 
-    if (mayExport || docket.mark.test(call.text)) {
-      const scene = analyse(toolCallOf(call), replayContext(machine, cwd));
-      if (hidesMention(scene, docket)) unanalysedCalls++;
+    if (mayExport || sieve.mayBear(call)) {
+      const scene = analyse(toolCallOf(call), context);
+      if (hidesMention(scene, sieve)) unanalysedCalls++;
       const landings = [
         ...docket.kinds.flatMap((kind) => MANGLED_LANDINGS[kind]?.(scene) ?? []),
         ...rootLandings(scene, exports),
@@ -51,8 +58,8 @@ export function blame(machine: Machine, subjects: Subject[], sources: Sources): 
   return { traces: docket.dossiers.map((dossier) => dossier.close()), coverage, unanalysedCalls };
 }
 
-function hidesMention({ budgetExhausted, unread }: Scene, { mark }: Docket): boolean {
-  return budgetExhausted || unread.some(({ text }) => mark.test(text));
+function hidesMention({ budgetExhausted, unread }: Scene, sieve: Sieve): boolean {
+  return budgetExhausted || unread.some(({ text }) => sieve.mentions(text));
 }
 
 function weigh(landing: Landing, record: { call: RecordedCall; source: Source }, docket: Docket, uses: Uses): void {

@@ -1,8 +1,6 @@
 // The subjects of one search, indexed so that a thousand findings cost little more than one.
 import { win32 } from 'node:path';
 import { recordedFolder } from '../../guard/measure/replay.ts';
-import { exists } from '../../host/file-system.ts';
-import { matchCase } from '../../host/locate.ts';
 import { isOnDrive, type Place } from '../../paths/drive-map.ts';
 import {
   isAtOrBelow,
@@ -14,6 +12,7 @@ import {
 } from '../../paths/windows-path.ts';
 import type { Kind } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
+import { contentsOf, type Holds } from './contents.ts';
 import { Dossier } from './dossier.ts';
 import type { Subject } from './subjects.ts';
 
@@ -36,13 +35,13 @@ export class Docket {
   readonly kinds: Kind[];
   /** The folders to try for a call whose own was not recorded. */
   readonly likelyFolders: WindowsPath[];
-  /** Matches every command that could bear on a subject, and is far cheaper than analysing one. */
-  readonly mark: RegExp;
   readonly #machine: Machine;
+  readonly #holds: Holds;
   readonly #byFinding = new Map<string, Dossier[]>();
 
   constructor(machine: Machine, subjects: Subject[]) {
     this.#machine = machine;
+    this.#holds = contentsOf(machine.files);
     this.dossiers = subjects.map((subject) => new Dossier(subject));
     for (const dossier of this.dossiers) {
       const key = this.#pathOf(dossier.subject.finding).toLowerCase();
@@ -51,8 +50,6 @@ export class Docket {
     const findings = subjects.map(({ finding }) => finding);
     this.kinds = [...new Set(findings.map(({ kind }) => kind))];
     this.likelyFolders = [...new Set(findings.map((finding) => folderThatMakes(this.#pathOf(finding), finding.kind)))];
-    const marks = findings.map(({ path, kind }) => markOf(win32.basename(path), kind));
-    this.mark = new RegExp([...new Set(marks)].join('|'), 'i');
   }
 
   /** A call's recorded folder, in the same terms as the subjects. */
@@ -71,13 +68,14 @@ export class Docket {
     return known.flatMap((name, depth) => {
       key += `\\${name.toLowerCase()}`;
       return (this.#byFinding.get(key) ?? []).flatMap((dossier) => {
-        const { finding } = dossier.subject;
+        const { finding, createdMs } = dossier.subject;
         const subject = this.#pathOf(dossier.subject);
         const route = known.slice(depth + 1);
         const isInside = isAtOrBelow(subject, knownPlace);
         // Making D:\d\wt fills it too, but D:\d alone says nothing of one path inside.
         if (!isInside && !(route.length > 0 && isAtOrBelow(knownPlace, subject))) return [];
-        const isThere = (route.length > 0 || unknownAt < 0) && this.#holds(finding, route);
+        const isThere =
+          route.length > 0 ? this.#holds(finding.hostPath, route) : unknownAt < 0 && createdMs !== undefined;
         const landsAt = [finding.path, ...segments.slice(depth + 1)].join(isOnDrive(finding) ? '\\' : '/');
         return { dossier, isInside, isTop: route.length === 0, exists: isThere, landsAt };
       });
@@ -87,28 +85,9 @@ export class Docket {
   #pathOf(place: Place): WindowsPath {
     return isOnDrive(place) ? place.path : normalizeOnDrive(STAND_IN_DRIVE, place.path);
   }
-
-  #holds({ hostPath }: Place, route: string[]): boolean {
-    const { files } = this.#machine;
-    try {
-      return exists(files, matchCase(files, hostPath, route));
-    } catch {
-      // A name that the file system rejects, or a folder that cannot be read.
-      return false;
-    }
-  }
 }
 
 function folderThatMakes(path: WindowsPath, kind: Kind): WindowsPath {
   const parent = win32.dirname(path);
   return kind === 'null-device' || kind === 'mount-prefix' ? win32.dirname(parent) : parent;
-}
-
-function markOf(name: string, kind: Kind): string {
-  const literal = (text: string): string =>
-    text.replace(/[^\w]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  if (kind === 'flattened-path') return String.raw`\b[a-z]:[/\\]`;
-  if (kind === 'path-list') return String.raw`:[/.]`;
-  if (kind === 'reserved-name' || kind === 'unexpanded-variable') return literal(name.replace('\uf03a', ':'));
-  return String.raw`[/\\]${literal(name.split(' ')[0] ?? name)}(?!\w)`;
 }
