@@ -1,5 +1,6 @@
 import type { ArgumentsCamelCase, Argv } from 'yargs';
 import type { Environment } from '../host/environment.ts';
+import { UserError } from '../host/errors.ts';
 import type { Terminal } from '../report/terminal.ts';
 
 export const EXIT = { ok: 0, found: 1, error: 2, incomplete: 3 } as const;
@@ -15,6 +16,8 @@ interface Definition<Options> {
   options(cli: Argv): Argv<Options>;
   /** Pairs of a command line, without the program's name, and what it does. */
   examples: [string, string][];
+  /** It reads `--` and what follows for itself. Otherwise those words join its list of paths or runs. */
+  takesCommand?: boolean;
   /** Resolves to the exit code. */
   run(options: ArgumentsCamelCase<Options>, context: Context): Promise<number> | number;
 }
@@ -30,9 +33,20 @@ export function defineCommand<Options>(definition: Definition<Options>): Command
       summary,
       (parser) => definition.options(parser).example(examples.map(([line, effect]) => [`$0 ${line}`, effect])),
       async (options) => {
+        if (!definition.takesCommand) joinWordsAfterDashes(options, String(usage));
         process.exitCode = await definition.run(options, context);
       },
     );
+}
+
+/** Dropping them would turn `clean -- PATH` into a clean of everything. */
+function joinWordsAfterDashes(options: Record<string, unknown>, usage: string): void {
+  const words = (options['--'] ?? []) as string[];
+  if (words.length === 0) return;
+  const list = /(\w+)\.\.[\]>]/.exec(usage)?.[1];
+  if (!list) throw new UserError(`Unexpected argument after --: ${words.join(' ')}`);
+  options[list] = [...((options[list] ?? []) as string[]), ...words];
+  options['--'] = [];
 }
 
 /** A verb such as `guard`, which only holds others. */

@@ -33,9 +33,10 @@ export function createParser(args: string[]): Argv {
     });
 }
 
-/** Left alone, yargs reads `--apply=yes` as false and turns a repeated option into an array. */
+/** Left alone, yargs reads `--apply=yes` as false, turns a repeated option into an array and drops a lone `-`. */
 function rejectAmbiguousOptions(args: string[], options: Record<string, unknown>, declared: DeclaredOptions): true {
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (ownArgs.includes('-') && args[0] !== 'guard') throw new UserError('A lone - is not a path or an option here');
   const valued = declared.boolean.find((name) => ownArgs.some((arg) => /^--?([^=]+)=/.exec(arg)?.[1] === name));
   if (valued) throw new UserError(`--${valued} takes no value`);
   const repeated = Object.keys(options).find(

@@ -16,6 +16,10 @@ export const PROJECT_OPTION = {
   project: { type: 'string', requiresArg: true, describe: 'Look inside this folder instead of at drive roots' },
 } as const;
 
+export const RUNS_OF_PROJECT_OPTION = {
+  project: { ...PROJECT_OPTION.project, describe: 'Only the runs that were made with --project in this folder' },
+} as const;
+
 export const SCOPE_OPTIONS = {
   drives: {
     type: 'string',

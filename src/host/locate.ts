@@ -17,12 +17,18 @@ export interface Disks {
 
 /** The host path that has these segments in any letter case, whether or not it exists to its end. */
 export function matchCase(files: FileReader, folder: string, segments: readonly string[]): string {
-  return segments.reduce((parent, name) => {
-    if (exists(files, join(parent, name))) return join(parent, name);
-    const [match = name, twin] = namesIn(files, parent).filter((entry) => sameName(entry, name));
-    if (twin) throw new UserError(`${join(parent, name)} is ambiguous: both ${match} and ${twin} exist`);
-    return join(parent, match);
-  }, folder);
+  return segments.reduce(
+    (parent, name) => (exists(files, join(parent, name)) ? join(parent, name) : listedAs(files, parent, name)),
+    folder,
+  );
+}
+
+/** The path of a folder's entry in the case that the folder lists it. An exact match wins. */
+export function listedAs(files: FileReader, folder: string, name: string): string {
+  const matches = namesIn(files, folder).filter((entry) => sameName(entry, name));
+  const [match = name, twin] = matches.includes(name) ? [name] : matches;
+  if (twin) throw new UserError(`${join(folder, name)} is ambiguous: both ${match} and ${twin} exist`);
+  return join(folder, match);
 }
 
 /** Undefined when the path's drive is not mounted. */

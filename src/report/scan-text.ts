@@ -62,3 +62,10 @@ function warning({ findings }: ScanResult): string[] {
   if (!findings.some(({ confidence }) => confidence === 'high')) return [];
   return ["Whatever made this wrote to a path it did not intend. Check that run's results before trusting them."];
 }
+
+export function interruptedRunLines(runIds: readonly string[], projectArguments: string[]): string[] {
+  return runIds.map((runId) => {
+    const undo = commandLine('undo', runId, ...projectArguments) ?? `drive-litter undo ${runId}`;
+    return `Run ${runId} was interrupted. To put everything back: ${undo}`;
+  });
+}

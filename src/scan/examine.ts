@@ -38,10 +38,12 @@ export async function examine(
   const found: FoundCheckout[] = litter.flatMap(({ candidate, checkouts }) =>
     checkouts.map((checkout) => ({ ...checkout, foundIn: candidate })),
   );
+  const ofMovedTrees = new Set(found.flatMap(({ state, gitDir }) => (state === 'moved' ? gitDir : [])));
   const unreadParents: Unreadable[] = [];
   for (const commonDir of parents) {
     try {
-      const entries = registrationsOf(machine, commonDir);
+      // The entry of a tree that was moved without git is that tree's, and not stale.
+      const entries = registrationsOf(machine, commonDir).filter(({ adminDir }) => !ofMovedTrees.has(adminDir));
       for (const { candidate } of litter) {
         found.push(
           ...staleCheckouts(machine, commonDir, entries, candidate).map((stale) => ({ ...stale, foundIn: candidate })),

@@ -27,6 +27,7 @@ export const guardCheckCommand = defineCommand({
     ["guard check -- 'ls 2>nul'", 'Say why it is refused, and mend it'],
     ['guard check --shell powershell -', 'Judge PowerShell from standard input'],
   ],
+  takesCommand: true,
   async run({ shell, json, _: verbs, '--': afterDashes = [] }, context) {
     const { terminal } = context;
     const config = await loadConfig(context, diskReader);

@@ -1,13 +1,18 @@
 import type { Command } from '../command.ts';
 import { blameCommand } from './blame.ts';
+import { cleanCommand } from './clean.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { drivesCommand } from './drives.ts';
 import { guardCommand } from './guard.ts';
+import { historyCommand } from './history.ts';
 import { hookCommand } from './hook.ts';
 import { installCommand, uninstallCommand } from './install.ts';
 import { pathCommand } from './path.ts';
+import { purgeCommand } from './purge.ts';
+import { rescueCommand } from './rescue.ts';
 import { scanCommand } from './scan.ts';
+import { undoCommand } from './undo.ts';
 import { watchCommand } from './watch.ts';
 
 /** In the order that `--help` lists them. */
@@ -15,12 +20,17 @@ export const COMMANDS: Command[] = [
   scanCommand,
   drivesCommand,
   demoCommand,
+  cleanCommand,
+  rescueCommand,
+  historyCommand,
+  undoCommand,
+  purgeCommand,
   blameCommand,
   watchCommand,
-  guardCommand,
   installCommand,
   uninstallCommand,
   doctorCommand,
   hookCommand,
+  guardCommand,
   pathCommand,
 ];

@@ -1,6 +1,8 @@
 import { scanDocument } from '../../report/scan-json.ts';
-import { scanLines } from '../../report/scan-text.ts';
-import { scan } from '../../scan/scan.ts';
+import { interruptedRunLines, scanLines } from '../../report/scan-text.ts';
+import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { type Scope, scan } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
@@ -21,11 +23,21 @@ export const scanCommand = defineCommand({
     const { terminal } = context;
     const { scanner, scope, withProgress } = await openScope(options, context);
     const result = await withProgress(() => scan(scanner, scope));
-    if (options.json) terminal.printJson(scanDocument(result));
-    else
-      terminal.print(
-        scanLines(result, scope, { style: terminal.style, now: Date.now(), scopeArguments: scopeArguments(scope) }),
-      );
+    const interrupted = await interruptedRuns(scanner.machine, scope);
+    if (options.json) terminal.printJson({ ...scanDocument(result), interruptedRuns: interrupted });
+    else {
+      const view = { style: terminal.style, now: Date.now(), scopeArguments: scopeArguments(scope) };
+      const reminders = interruptedRunLines(interrupted, scopeArguments({ project: scope.project }));
+      terminal.print([...scanLines(result, scope, view), ...reminders]);
+    }
     return EXIT_CODES[result.status];
   },
 });
+
+async function interruptedRuns(machine: Machine, { project }: Scope): Promise<string[]> {
+  // Most scans see no quarantine, and should not pay for loading the code that reads one.
+  const seesQuarantine = machine.mounted.some(({ entries }) => entries.some(({ name }) => name === QUARANTINE_FOLDER));
+  if (!seesQuarantine && !project) return [];
+  const { readHistory } = await import('../../remediate/runs.ts');
+  return readHistory(machine, project).runs.flatMap(({ runId, state }) => (state === 'interrupted' ? runId : []));
+}

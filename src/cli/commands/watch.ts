@@ -17,6 +17,7 @@ export const watchCommand = defineCommand({
     ['watch -- npm test', "Exit 1 on litter, else with the command's own code"],
     ['watch --strict --json-file watch.json -- npm test', 'For a CI job'],
   ],
+  takesCommand: true,
   async run(options, context) {
     const { terminal } = context;
     const { jsonFile } = options;

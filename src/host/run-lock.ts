@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { errorCode, UserError } from './errors.ts';
+
+/**
+ * Holds a name until the process ends. The name is a pipe or an abstract socket that nothing ever connects to: the system
+ * frees it when its process dies, so there is no stale lock to time out and no process id to be reused.
+ */
+export async function takeRunLock(subject: string, platform: NodeJS.Platform): Promise<void> {
+  const name = `drive-litter-${createHash('sha256').update(subject).digest('hex').slice(0, 16)}`;
+  const systemName = { win32: `\\\\.\\pipe\\${name}`, linux: `\0${name}` }[platform as string];
+  const address = systemName ?? join(tmpdir(), name);
+  const server = createServer((connection) => connection.destroy()).unref();
+  try {
+    await once(server.listen(address), 'listening');
+  } catch (error) {
+    // Windows says EACCES when the pipe belongs to another user.
+    if (errorCode(error) !== 'EADDRINUSE' && errorCode(error) !== 'EACCES') throw error;
+    const hint = systemName
+      ? 'Wait for it to finish.'
+      : `Wait for it to finish. If it was killed, it has left the socket ${address}.`;
+    throw new UserError('Another drive-litter run is changing these drives', hint);
+  }
+  process.on('exit', () => server.close());
+}

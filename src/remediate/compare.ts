@@ -1,0 +1,111 @@
+// Decides, entry by entry, what rescuing a tree means for the place that it was meant to be.
+import { basename, dirname, join } from 'node:path';
+import { entryAt, identityOf, namesIn } from '../host/file-system.ts';
+import { routeFrom } from '../host/locate.ts';
+import { hostPathHolds } from '../paths/drive-map.ts';
+import { QUARANTINE_FOLDER } from '../scan/finding.ts';
+import { registrationsOf } from '../worktree/registrations.ts';
+import { haveSameContent } from './digest.ts';
+import { shown } from './safe-files.ts';
+import type { Target } from './targets.ts';
+import type { Workshop } from './workshop.ts';
+
+/** `from` and `to` are host paths. An `emptied` folder exists at both, and has had all of its entries dealt with. */
+export type Match =
+  | { status: 'missing'; from: string; to: string; replacesEmptyFolder: boolean }
+  | { status: 'identical' | 'emptied'; from: string; to: string }
+  | { status: 'different'; from: string; to: string; reason: string };
+
+/** Children come before their folder. `claimed` holds the destinations that the plan has already given away. */
+export async function compareTrees(
+  shop: Workshop,
+  target: Target,
+  destination: string,
+  claimed: Set<string>,
+): Promise<Match[]> {
+  const { disk } = shop;
+  const checkouts = new Set(
+    target.repositories.filter(({ state }) => state !== 'stale').map(({ hostPath }) => hostPath),
+  );
+  const matches: Match[] = [];
+
+  /** These three return whether everything at `from` leaves. */
+  function record(match: Match): boolean {
+    matches.push(match);
+    return match.status !== 'different';
+  }
+
+  async function visit(from: string, to: string): Promise<boolean> {
+    const [source, existing] = [disk.lstatSync(from), entryAt(disk, to)];
+    const stays = (reason: string): boolean => record({ status: 'different', from, to, reason });
+    const forbidden = whyForbidden(shop, target, from, to, claimed);
+    if (forbidden) return stays(forbidden);
+
+    const isWhole = checkouts.has(from);
+    if (!existing || (isWhole && existing.isDirectory() && namesIn(disk, to).length === 0)) {
+      const rival = rivalEntry(shop, target, from, to);
+      if (rival) return stays(`git already lists another worktree at ${shown(shop, rival)}`);
+      claimed.add(to.toLowerCase());
+      return record({ status: 'missing', from, to, replacesEmptyFolder: existing !== undefined });
+    }
+    if (isWhole) return stays(`${shown(shop, to)} exists, and a git checkout moves whole or not at all`);
+    if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(shop, to))) return visitChildren(from, to);
+    if (await haveSameContent(shop, from, to)) return record({ status: 'identical', from, to });
+    return stays(
+      existing.isSymbolicLink()
+        ? `${shown(shop, to)} is a link, which is never followed`
+        : `${shown(shop, to)} exists and is different`,
+    );
+  }
+
+  async function visitChildren(from: string, to: string): Promise<boolean> {
+    const present = namesIn(disk, to);
+    const [exact, byLowerCase] = [new Set(present), new Map(present.map((name) => [name.toLowerCase(), name]))];
+    let allLeave = true;
+    for (const name of namesIn(disk, from).sort()) {
+      const counterpart = exact.has(name) ? name : (byLowerCase.get(name.toLowerCase()) ?? name);
+      allLeave = (await visit(join(from, name), join(to, counterpart))) && allLeave;
+    }
+    return allLeave && record({ status: 'emptied', from, to });
+  }
+
+  await visit(target.hostPath, destination);
+  return matches;
+}
+
+/** Under a mount root a drive may itself be a link. */
+export function isDriveRoot({ machine }: Workshop, hostPath: string): boolean {
+  return machine.drives.some(({ hostRoot }) => hostRoot === hostPath);
+}
+
+function whyForbidden(
+  shop: Workshop,
+  target: Target,
+  from: string,
+  to: string,
+  claimed: Set<string>,
+): string | undefined {
+  const { disk } = shop;
+  if (claimed.has(to.toLowerCase()))
+    return `something else in this rescue is going to ${shown(shop, to)}; rescue again afterwards`;
+  if (basename(to).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(shop, dirname(to)))
+    return `${shown(shop, to)} is the quarantine`;
+  // D:\d\d\x was meant for D:\d\x, and a file there would be compared with the phantom itself.
+  const identity = identityOf(disk, to);
+  const isInsideSource =
+    identity === identityOf(disk, target.hostPath) || (from === target.hostPath && routeFrom(disk, from, to));
+  return isInsideSource ? `${shown(shop, to)} is part of this litter` : undefined;
+}
+
+/** A second entry for one path would leave git unable to tell the two apart. */
+function rivalEntry({ machine }: Workshop, { repositories }: Target, from: string, to: string): string | undefined {
+  for (const { state, hostPath, gitDir, commonDir } of repositories) {
+    if (state !== 'registered' || !commonDir || !hostPathHolds(from, hostPath)) continue;
+    const tree = to + hostPath.slice(from.length);
+    const isTaken = registrationsOf(machine, commonDir).some(
+      ({ adminDir, readings }) => adminDir !== gitDir && readings[0] === tree,
+    );
+    if (isTaken) return tree;
+  }
+  return undefined;
+}

@@ -1,0 +1,50 @@
+import { sep } from 'node:path';
+import { errorCode, UserError } from '../host/errors.ts';
+import { entryAt, exists } from '../host/file-system.ts';
+import { shown } from './safe-files.ts';
+import type { Workshop } from './workshop.ts';
+
+const OWNER_ALL = 0o700;
+const ENTRIES_PER_CHECKPOINT = 2000;
+
+/**
+ * The only recursive delete, for folders that a run made itself. Node's own has followed junctions and silently
+ * skipped names, so this one unlinks links, stays on its volume, and checks that the tree is gone.
+ */
+export async function deleteTree(shop: Workshop, root: string): Promise<void> {
+  const { disk } = shop;
+  const volume = entryAt(disk, root)?.dev;
+  let entries = 0;
+
+  function deleteFile(hostPath: string): void {
+    try {
+      disk.unlinkSync(hostPath);
+    } catch (error) {
+      if (errorCode(error) !== 'EPERM') throw error;
+      disk.chmodSync(hostPath, 0o600);
+      disk.unlinkSync(hostPath);
+    }
+  }
+
+  async function deleteEntry(hostPath: string): Promise<void> {
+    const stats = entryAt(disk, hostPath);
+    if (!stats) return;
+    // Never deleteFile for a link: clearing its attributes would change its target.
+    if (stats.isSymbolicLink()) return disk.unlinkSync(hostPath);
+    if (!stats.isDirectory()) return deleteFile(hostPath);
+    if (stats.dev !== volume)
+      throw new UserError(`another volume is mounted at ${shown(shop, hostPath)}; unmount it first`);
+
+    if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);
+    for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
+      if (entries++ % ENTRIES_PER_CHECKPOINT === 0) await shop.checkpoint();
+      if (entry.isFile()) deleteFile(hostPath + sep + entry.name);
+      else await deleteEntry(hostPath + sep + entry.name);
+    }
+    disk.rmdirSync(hostPath);
+  }
+
+  await deleteEntry(root);
+  if (exists(disk, root))
+    throw new UserError(`${shown(shop, root)} is still there after being deleted; close whatever has it open`);
+}

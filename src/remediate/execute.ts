@@ -1,0 +1,108 @@
+import { exists } from '../host/file-system.ts';
+import { childOf, type Place } from '../paths/drive-map.ts';
+import { runSteps } from './interpreter.ts';
+import { FORMAT_VERSION, type Journal, writeJournal } from './journal.ts';
+import type { Item, Outcome, PlannedItem } from './plan.ts';
+import type { RunPart } from './runs.ts';
+import { explain } from './safe-files.ts';
+import type { StepContext } from './steps/handler.ts';
+import { createRunFolder, newRunId, removeRunFolder, slotsIn } from './store.ts';
+import { locationOf, type Workshop } from './workshop.ts';
+
+export interface RunResult {
+  /** Null when nothing is left to undo. */
+  runId: string | null;
+  outcomes: Outcome[];
+}
+
+export async function execute(
+  shop: Workshop,
+  command: Journal['command'],
+  items: PlannedItem[],
+  project?: Place,
+): Promise<RunResult> {
+  const now = new Date();
+  const header = {
+    formatVersion: FORMAT_VERSION,
+    runId: newRunId(now),
+    command,
+    createdAt: now.toISOString(),
+    project: project && locationOf(shop.machine, project.hostPath),
+  } as const;
+
+  const stores = [...new Map(items.map(({ store }) => [store.hostPath, store])).values()];
+  const outcomes: Outcome[] = [];
+  const opened: RunPart[] = [];
+
+  // Every journal first: a run that dies between two drives must not look complete.
+  for (const store of stores) {
+    const folder = childOf(store, header.runId);
+    const journal: Journal = {
+      ...header,
+      state: 'running',
+      items: items.filter((item) => item.store.hostPath === store.hostPath),
+    };
+    try {
+      writeJournal(shop, createRunFolder(shop, store, header.runId), journal);
+      opened.push({ folder, journal });
+    } catch (error) {
+      const reason = `the journal could not be written, so nothing was changed: ${explain(shop, error)}`;
+      outcomes.push(...journal.items.map(({ path }): Outcome => ({ path, outcome: 'failed', reason })));
+      outcomes.push(...settle(shop, folder, { ...journal, items: [] }));
+    }
+  }
+  for (const part of opened) outcomes.push(...(await executePart(shop, part)));
+  return { runId: opened.some(({ folder }) => exists(shop.disk, folder.hostPath)) ? header.runId : null, outcomes };
+}
+
+async function executePart(shop: Workshop, { folder, journal }: RunPart): Promise<Outcome[]> {
+  const { runId } = journal;
+  const outcomes: Outcome[] = [];
+  const kept: Item[] = [];
+  let state: Journal['state'] = 'complete';
+
+  for (const item of journal.items) {
+    const { context, notes } = stepContext(shop, runId, folder.hostPath);
+    const failure = await runSteps(item.steps, context);
+    if (!failure) {
+      kept.push(item);
+      outcomes.push({ path: item.path, outcome: 'done', reason: notes() });
+    } else if ('rollbackCause' in failure) {
+      kept.push(item);
+      state = 'running';
+      const stuck = `Taking it back failed too (${explain(shop, failure.rollbackCause)}); once that is mended, undo run ${runId}`;
+      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(shop, failure.cause)}. ${stuck}` });
+    } else {
+      outcomes.push({
+        path: item.path,
+        outcome: 'failed',
+        reason: `${explain(shop, failure.cause)}. It was left as it was`,
+      });
+    }
+  }
+  return [...outcomes, ...settle(shop, folder, { ...journal, state, items: kept })];
+}
+
+export function stepContext(
+  shop: Workshop,
+  runId: string,
+  runFolder: string,
+): { context: StepContext; notes: () => string | null } {
+  const notes: string[] = [];
+  return {
+    context: { ...shop, runId, runFolder, note: (text) => void notes.push(text) },
+    notes: () => notes.join('; ') || null,
+  };
+}
+
+/** Records what a run still holds, or removes its folder if that is nothing. Returns an outcome only on failure. */
+export function settle(shop: Workshop, folder: Place, journal: Journal): Outcome[] {
+  try {
+    if (journal.items.length + slotsIn(shop.disk, folder.hostPath).length === 0) removeRunFolder(shop, folder.hostPath);
+    else writeJournal(shop, folder.hostPath, journal);
+    return [];
+  } catch (error) {
+    const reason = `the journal could not be closed: ${explain(shop, error)}. Nothing is lost, and undo still works`;
+    return [{ path: folder.path, outcome: 'failed', reason }];
+  }
+}

@@ -1,0 +1,105 @@
+// Nothing that a journal says decides what is deleted: every path here is built from the run's own id.
+import { dirname, join } from 'node:path';
+import { UserError } from '../host/errors.ts';
+import { entryAt } from '../host/file-system.ts';
+import { risksIn } from '../worktree/risks.ts';
+import { deleteTree } from './delete-tree.ts';
+import { stepContext } from './execute.ts';
+import { writeJournal } from './journal.ts';
+import { type Outcome, totalRisks } from './plan.ts';
+import type { Run, RunPart } from './runs.ts';
+import { explain, removeIfEmpty } from './safe-files.ts';
+import type { Entry } from './step.ts';
+import { pathsOf, vanishedParent } from './steps/entry.ts';
+import type { StepContext } from './steps/handler.ts';
+import { dropPins } from './steps/pin.ts';
+import { removeRunFolder, slotsIn } from './store.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface PurgePlan {
+  runs: Run[];
+  refusals: Outcome[];
+}
+
+export function planPurge(shop: Workshop, runs: readonly Run[], discardWork: boolean): PurgePlan {
+  const plan: PurgePlan = { runs: [], refusals: [] };
+  for (const run of runs) {
+    const reason = whyNotPurge(shop, run, discardWork);
+    const paths = [...run.parts.map(({ folder }) => folder), ...run.problems].map(({ path }) => path);
+    if (reason) plan.refusals.push(...paths.map((path) => ({ path, outcome: 'refused' as const, reason })));
+    else plan.runs.push(run);
+  }
+  return plan;
+}
+
+function whyNotPurge(shop: Workshop, run: Run, discardWork: boolean): string | undefined {
+  if (run.state === 'unreadable') return run.problems[0]?.reason;
+  if (run.state === 'interrupted')
+    return `the run was interrupted, and may hold half a tree; undo run ${run.runId} first`;
+  if (discardWork || run.state === 'partly-purged') return undefined;
+  const [work] = run.parts.flatMap((part) => workIn(shop, part) ?? []);
+  return work && `${work}; undo it to get that back, or add --discard-work to delete it for good`;
+}
+
+function workIn(shop: Workshop, { folder, journal }: RunPart): string | undefined {
+  const risks = risksIn(totalRisks(journal.items.map((item) => item.risks)));
+  if (risks.length > 0) return `it holds work that exists nowhere else (${risks.join(', ')})`;
+
+  const steps = journal.items.flatMap((item) => item.steps);
+  const listed = new Set(steps.flatMap((step) => ('slot' in step ? step.slot : [])));
+  if (slotsIn(shop.disk, folder.hostPath).some((slot) => !listed.has(slot)))
+    return 'it holds files that its journal does not list';
+
+  const { context } = stepContext(shop, journal.runId, folder.hostPath);
+  const [lost] = parkedEntries({ folder, journal }).flatMap((entry) => lostParent(entry, context) ?? []);
+  return lost && `${lost}, so the quarantined files may be the only copy`;
+}
+
+export function parkedEntries({ journal }: RunPart): Entry[] {
+  return journal.items.flatMap(({ steps }) => steps.flatMap((step) => (step.type === 'park' ? step.entry : [])));
+}
+
+function lostParent(entry: Entry, context: StepContext): string | undefined {
+  try {
+    return vanishedParent(entry, context);
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
+}
+
+export async function purge(shop: Workshop, runs: readonly Run[]): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const part of runs.flatMap((run) => run.parts)) {
+    const { path, hostPath } = part.folder;
+    const { context, notes } = stepContext(shop, part.journal.runId, hostPath);
+    try {
+      await purgePart(part, context);
+      outcomes.push({ path, outcome: 'done', reason: notes() });
+    } catch (error) {
+      outcomes.push({ path, outcome: 'failed', reason: `${explain(shop, error)}. Run purge again to finish` });
+    }
+  }
+  return outcomes;
+}
+
+async function purgePart(part: RunPart, context: StepContext): Promise<void> {
+  const { disk, runFolder } = context;
+  await context.checkpoint();
+  // From here on the run is not whole, and undo must know that.
+  if (part.journal.state !== 'purging') writeJournal(context, runFolder, { ...part.journal, state: 'purging' });
+  for (const slot of slotsIn(disk, runFolder)) await deleteTree(context, join(runFolder, slot));
+
+  for (const entry of parkedEntries(part)) {
+    const lost = lostParent(entry, context);
+    if (lost) {
+      context.note(`${lost}, so its pins and its parked entry were left`);
+      continue;
+    }
+    const { parkedDir } = pathsOf(entry, context);
+    if (entryAt(disk, dirname(parkedDir))?.isDirectory()) await deleteTree(context, parkedDir);
+    removeIfEmpty(context, dirname(parkedDir));
+    await dropPins(entry, context);
+  }
+  removeRunFolder(context, runFolder);
+}

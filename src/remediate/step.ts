@@ -1,0 +1,59 @@
+// The steps that a plan is made of. Journals store them, so changing one means a new journal format.
+import * as v from 'valibot';
+
+function staysInside(path: string): boolean {
+  return !path.split(/[/\\]/).includes('..');
+}
+
+const location = v.pipe(v.string(), v.regex(/^([A-Z]:[/\\]|[/\\])/), v.check(staysInside));
+
+/** A name directly inside the run's folder. */
+const slot = v.pipe(v.string(), v.regex(/^\d+(-[\w.-]*\w)?$/));
+
+/** One worktree's entry in its repository. `tree` is spelled as its back-pointer spells it. */
+const entry = v.object({
+  adminDir: v.pipe(location, v.regex(/[/\\]worktrees[/\\][^/\\]+$/i)),
+  tree: v.string(),
+  number: v.pipe(v.number(), v.integer(), v.minValue(1)),
+});
+
+const objectId = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
+
+export const stepSchema = v.variant('type', [
+  v.object({ type: v.literal('lock'), entry }),
+  v.object({ type: v.literal('unlock'), entry }),
+  v.object({ type: v.literal('pin'), entry }),
+  v.object({ type: v.literal('repin'), entry }),
+  v.object({ type: v.literal('park'), entry, head: v.nullable(objectId) }),
+  v.object({ type: v.literal('quarantine'), path: location, identity: v.string(), slot, sameAs: v.optional(location) }),
+  v.object({
+    type: v.literal('stow-gitfile'),
+    tree: slot,
+    /** From the quarantined tree down to the gitfile. */
+    route: v.array(v.pipe(v.string(), v.check(staysInside))),
+    slot,
+    /** The entry that it points at or into, and by how many folders into. */
+    owner: v.optional(v.object({ entry, depth: v.pipe(v.number(), v.integer(), v.minValue(0)) })),
+  }),
+  v.object({
+    type: v.literal('move'),
+    from: location,
+    identity: v.string(),
+    to: location,
+    /** The git checkouts in it, each as its route from the top, joined by slashes. */
+    checkouts: v.array(v.string()),
+  }),
+  v.object({ type: v.literal('copy'), from: location, to: location, slot }),
+  v.object({
+    type: v.literal('relink'),
+    file: v.pipe(location, v.regex(/[/\\](\.git|gitdir|config|config\.worktree)$/i)),
+    before: v.string(),
+    after: v.string(),
+  }),
+  v.object({ type: v.literal('make-folder'), path: location }),
+  v.object({ type: v.literal('remove-folder'), path: location }),
+]);
+
+export type Step = v.InferOutput<typeof stepSchema>;
+export type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
+export type Entry = v.InferOutput<typeof entry>;

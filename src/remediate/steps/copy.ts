@@ -1,0 +1,110 @@
+// Across volumes a tree is built beside its destination under a name of ours, verified, and only then given its name.
+import { dirname, isAbsolute, join } from 'node:path';
+import { UserError } from '../../host/errors.ts';
+import { exists } from '../../host/file-system.ts';
+import { routeFrom } from '../../host/locate.ts';
+import { placeOf } from '../../paths/drive-map.ts';
+import { walkTree } from '../../scan/walk.ts';
+import { deleteTree } from '../delete-tree.ts';
+import { digestOf, haveSameContent } from '../digest.ts';
+import { DRAFT_SUFFIX, discardDraft, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
+import type { StepOf } from '../step.ts';
+import { hostPathOf, type Workshop } from '../workshop.ts';
+import type { Handler, StepContext } from './handler.ts';
+import { heldByCaller } from './move.ts';
+
+/** Later steps of the same run rewrite these, so they do not count as the user's changes. */
+const RELINKED_NAMES = new Set(
+  ['.git', 'gitdir', 'locked', 'config', 'config.worktree'].flatMap((name) => [name, name + DRAFT_SUFFIX]),
+);
+
+interface CopyPaths {
+  source: string;
+  destination: string;
+  staging: string;
+  /** Holds the copy's digest. With no staging folder beside it, it proves that the destination is our copy. */
+  receipt: string;
+}
+
+function pathsOf({ from, to, slot }: StepOf<'copy'>, { machine, runId, runFolder }: StepContext): CopyPaths {
+  const destination = hostPathOf(machine, to);
+  const staging = join(dirname(destination), `.drive-litter-${runId}-${slot}`);
+  return { source: hostPathOf(machine, from), destination, staging, receipt: join(runFolder, slot) };
+}
+
+function isInPlace({ destination, staging, receipt }: CopyPaths, { disk }: StepContext): boolean {
+  return exists(disk, receipt) && !exists(disk, staging) && exists(disk, destination);
+}
+
+export const copy: Handler<'copy'> = {
+  async run(step, context) {
+    const { source, destination, staging, receipt } = pathsOf(step, context);
+    const shortage = lackOfSpace(context, dirname(destination), walkTree(context.disk, placeOf([], source)).bytes);
+    if (shortage) throw new UserError(shortage);
+    await copyTree(context, source, staging);
+    if (!(await haveSameContent(context, source, staging))) {
+      throw new UserError(`the copy of ${shown(context, source)} does not match it; something may be writing there`);
+    }
+    replaceFile(context, receipt, await digestOf(context, staging, RELINKED_NAMES));
+    await renameWithoutOverwriting(context, staging, destination);
+  },
+
+  async reverse(step, context) {
+    const paths = pathsOf(step, context);
+    const { source, destination, staging, receipt } = paths;
+    if (isInPlace(paths, context)) {
+      const isRedundant =
+        !routeFrom(context.disk, destination, source) && (await haveSameContent(context, source, destination));
+      if (isRedundant) await renameWithoutOverwriting(context, destination, staging);
+      else context.note(`the copy at ${shown(context, destination)} differs from the original, and was kept`);
+    }
+    discardDraft(context, receipt);
+    removeFile(context, receipt);
+    if (exists(context.disk, source)) await deleteTree(context, staging);
+  },
+
+  async obstacle(step, context) {
+    const paths = pathsOf(step, context);
+    if (!isInPlace(paths, context)) return undefined;
+    const digest = await digestOf(context, paths.destination, RELINKED_NAMES);
+    if (digest === context.disk.readFileSync(paths.receipt, 'utf8')) return heldByCaller(paths.destination, context);
+    const original = `the original is in ${shown(context, context.runFolder)}`;
+    return `${shown(context, paths.destination)} has changed since it was copied there, and undoing would strand those changes; ${original}`;
+  },
+};
+
+export function lackOfSpace(shop: Workshop, folder: string, bytes: number): string | undefined {
+  const { bsize, bavail } = shop.disk.statfsSync(folder);
+  const free = bsize * bavail;
+  return free < bytes ? `${shown(shop, folder)} has ${free} bytes free, and the copy needs ${bytes}` : undefined;
+}
+
+async function copyTree(shop: Workshop, from: string, to: string): Promise<void> {
+  const { disk } = shop;
+  await shop.checkpoint();
+  const stats = disk.lstatSync(from);
+  if (stats.isSymbolicLink()) return copyLink(shop, from, to);
+  if (stats.isDirectory()) {
+    disk.mkdirSync(to);
+    for (const name of disk.readdirSync(from)) await copyTree(shop, join(from, name), join(to, name));
+  } else if (stats.isFile()) {
+    disk.copyFileSync(from, to, disk.constants.COPYFILE_EXCL);
+    // Flushing needs write access. Without it a power cut after a purge could leave an empty file and no original.
+    disk.chmodSync(to, 0o600);
+    const descriptor = disk.openSync(to, 'r+');
+    try {
+      disk.fsyncSync(descriptor);
+    } finally {
+      disk.closeSync(descriptor);
+    }
+  } else throw new UserError(`${shown(shop, from)} is not a file, a folder or a link, and cannot be copied`);
+  disk.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  disk.chmodSync(to, stats.mode);
+}
+
+function copyLink({ disk }: Workshop, from: string, to: string): void {
+  const target = disk.readlinkSync(from);
+  const isToFolder = disk.existsSync(from) ? disk.statSync(from).isDirectory() : true;
+  // Windows lets anyone make a junction, but needs a privilege for other links. Other systems ignore the type.
+  disk.symlinkSync(target, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
+}

@@ -1,0 +1,51 @@
+// Where one worktree's entry is, or goes, during a run.
+import { dirname, join } from 'node:path';
+import { exists } from '../../host/file-system.ts';
+import { parentFolder } from '../../worktree/checkout.ts';
+import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/link-files.ts';
+import { PIN_NAMESPACE } from '../../worktree/private-refs.ts';
+import { adminDirsOf } from '../../worktree/registrations.ts';
+import { shown } from '../safe-files.ts';
+import type { Entry } from '../step.ts';
+import { hostPathOf } from '../workshop.ts';
+import type { StepContext } from './handler.ts';
+
+export interface EntryPaths {
+  adminDir: string;
+  commonDir: string;
+  /** As deep as an admin dir, so that its relative links hold and `--git-dir` works on it. */
+  parkedDir: string;
+  pinRef: string;
+}
+
+export function pathsOf(entry: Entry, { machine, runId }: StepContext): EntryPaths {
+  const adminDir = hostPathOf(machine, entry.adminDir);
+  const commonDir = dirname(dirname(adminDir));
+  return {
+    adminDir,
+    commonDir,
+    parkedDir: join(commonDir, 'drive-litter', `${runId}-${entry.number}`),
+    pinRef: `${PIN_NAMESPACE}/${runId}/${entry.number}`,
+  };
+}
+
+export function ownLockReason({ runId }: StepContext): string {
+  return OWN_LOCK_PREFIX + runId;
+}
+
+/** The admin dir that this run has locked for the entry. After an undo its name may differ from the original. */
+export function findLockedAdminDir(entry: Entry, context: StepContext): string | undefined {
+  const { adminDir, commonDir } = pathsOf(entry, context);
+  return [adminDir, ...adminDirsOf(context.machine, commonDir)].find(
+    (candidate) =>
+      lockReasonOf(context.disk, candidate) === ownLockReason(context) &&
+      readRegistration(context.machine, candidate).spelling === entry.tree,
+  );
+}
+
+/** A message if the entry's repository is no longer where it was. */
+export function vanishedParent(entry: Entry, context: StepContext): string | undefined {
+  const { commonDir } = pathsOf(entry, context);
+  if (exists(context.disk, join(commonDir, 'HEAD'))) return undefined;
+  return `the repository ${shown(context, parentFolder(commonDir))} is gone`;
+}

@@ -1,0 +1,86 @@
+import { dirname, join } from 'node:path';
+import { UserError } from '../../host/errors.ts';
+import { exists, identityOf } from '../../host/file-system.ts';
+import { foldersHolding } from '../../host/locate.ts';
+import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
+import { walkTree } from '../../scan/walk.ts';
+import { haveSameContent } from '../digest.ts';
+import { renameWithoutOverwriting, shown } from '../safe-files.ts';
+import { displayed, hostPathOf } from '../workshop.ts';
+import type { Handler, StepContext } from './handler.ts';
+
+async function moveAway(from: string, identity: string, to: string, context: StepContext): Promise<void> {
+  if (identityOf(context.disk, from) !== identity)
+    throw new UserError(`${shown(context, from)} was removed or replaced since the plan was made`);
+  await renameWithoutOverwriting(context, from, to);
+}
+
+async function moveBack(from: string, to: string, context: StepContext): Promise<void> {
+  const { disk } = context;
+  if (exists(disk, to)) {
+    disk.ensureDirSync(dirname(from));
+    await renameWithoutOverwriting(context, to, from);
+  } else if (!exists(disk, from)) {
+    context.note(`${shown(context, from)} could not be brought back, because ${shown(context, to)} is gone`);
+  }
+}
+
+function takenAgain(from: string, to: string, context: StepContext): string | undefined {
+  if (!exists(context.disk, from) || !exists(context.disk, to)) return undefined;
+  return `${shown(context, from)} exists again, and nothing is ever overwritten; rename or clean it, then undo this run by its id`;
+}
+
+export const quarantine: Handler<'quarantine'> = {
+  async run({ path, identity, slot, sameAs }, context) {
+    const { machine, runFolder } = context;
+    const from = hostPathOf(machine, path);
+    if (sameAs && !(await haveSameContent(context, from, hostPathOf(machine, sameAs)))) {
+      throw new UserError(`${displayed(path)} is no longer identical to ${displayed(sameAs)}`);
+    }
+    await moveAway(from, identity, join(runFolder, slot), context);
+  },
+  reverse: ({ path, slot }, context) =>
+    moveBack(hostPathOf(context.machine, path), join(context.runFolder, slot), context),
+  obstacle({ path, slot }, context, finished) {
+    const stored = join(context.runFolder, slot);
+    if (finished && !exists(context.disk, stored)) return `${shown(context, stored)} is missing from the quarantine`;
+    return takenAgain(hostPathOf(context.machine, path), stored, context);
+  },
+};
+
+export const move: Handler<'move'> = {
+  run: ({ from, identity, to }, context) =>
+    moveAway(hostPathOf(context.machine, from), identity, hostPathOf(context.machine, to), context),
+  async reverse({ from, identity, to }, context) {
+    const source = hostPathOf(context.machine, from);
+    // If it never left, then whatever is at the destination is someone else's.
+    if (identityOf(context.disk, source) !== identity) await moveBack(source, hostPathOf(context.machine, to), context);
+  },
+  obstacle({ from, identity, to, checkouts }, context, finished) {
+    const [source, destination] = [hostPathOf(context.machine, from), hostPathOf(context.machine, to)];
+    if (!exists(context.disk, destination) || (!finished && identityOf(context.disk, source) === identity))
+      return undefined;
+    return (
+      takenAgain(source, destination, context) ??
+      heldByCaller(destination, context) ??
+      newcomerIn(destination, checkouts, context)
+    );
+  },
+};
+
+export function heldByCaller(hostPath: string, context: StepContext): string | undefined {
+  const holdsCwd = foldersHolding(context.disk, context.machine.cwd).has(identityOf(context.disk, hostPath));
+  return holdsCwd ? `${shown(context, hostPath)} holds the current folder; change to a folder outside it` : undefined;
+}
+
+/** The run has no steps to relink a checkout that was made after it, so moving one would cut it off. */
+function newcomerIn(tree: string, known: string[], context: StepContext): string | undefined {
+  const { gitFolders } = walkTree(context.disk, placeOf(context.machine.drives, tree));
+  const newcomer = gitFolders.find(
+    ({ hostPath }) => !known.includes(hostSegmentsBelow(tree, hostPath)?.join('/') ?? ''),
+  );
+  return (
+    newcomer &&
+    `the git checkout ${newcomer.path} was made after the rescue, and would be carried along; move it elsewhere first`
+  );
+}

@@ -1,0 +1,88 @@
+// A parked worktree's branch is free for others to move, check out or delete. Coming back must not undo their work.
+import { join } from 'node:path';
+import { exists } from '../../host/file-system.ts';
+import { GitError } from '../../host/git.ts';
+import { readLinkFile } from '../../worktree/link-files.ts';
+import { listWorktrees } from '../../worktree/porcelain.ts';
+import { adminDirsOf } from '../../worktree/registrations.ts';
+import { replaceFile } from '../safe-files.ts';
+import type { StepContext } from './handler.ts';
+import { updateRefs } from './pin.ts';
+
+export interface ParkedWorktree {
+  gitDir: string;
+  commonDir: string;
+  tree: string;
+  /** Null if nothing had been committed. */
+  savedHead: string | null;
+}
+
+const HEADS = 'refs/heads/';
+
+export async function reconcileBranch(parked: ParkedWorktree, context: StepContext): Promise<void> {
+  const { gitDir, tree, savedHead } = parked;
+  const call = { cwd: gitDir, gitDir, alsoAccept: 1 };
+
+  const rebase = pausedRebase(gitDir, context);
+  if (rebase) {
+    const conflict = await claimBranch(parked, rebase.branch, rebase.start, context);
+    if (!conflict) return;
+    // Otherwise finishing or aborting the rebase would set the branch back over the other work.
+    replaceFile(context, rebase.headNameFile, 'detached HEAD\n');
+    context.note(`${conflict}, so the paused rebase in ${tree} will now end on a detached HEAD`);
+    return;
+  }
+
+  const branch = (await context.git(['symbolic-ref', '--quiet', 'HEAD'], call)).trim();
+  const conflict = branch.startsWith(HEADS) && (await claimBranch(parked, branch, savedHead, context));
+  if (!conflict) return;
+  if (savedHead) {
+    await updateRefs(context, gitDir, ['option no-deref', `update HEAD ${savedHead}`]);
+    context.note(`${conflict}, so ${tree} is detached at ${savedHead.slice(0, 12)}, where it was`);
+  } else {
+    const spare = `${branch}-${context.runId}`;
+    await context.git(['symbolic-ref', 'HEAD', spare], { cwd: gitDir, gitDir });
+    context.note(`${conflict}, so ${tree} is on the new branch ${spare.slice(HEADS.length)}`);
+  }
+}
+
+/** Creates the branch again if it was deleted. Returns why the worktree cannot have it back, if it cannot. */
+async function claimBranch(
+  { commonDir }: ParkedWorktree,
+  branch: string,
+  expected: string | null,
+  context: StepContext,
+): Promise<string | undefined> {
+  const { git, machine } = context;
+  const name = branch.slice(HEADS.length);
+  const isInUse =
+    (await listWorktrees(git, commonDir)).some((worktree) => worktree.branch === name) ||
+    [commonDir, ...adminDirsOf(machine, commonDir)].some((gitDir) => pausedRebase(gitDir, context)?.branch === branch);
+  if (isInUse) return `the branch ${name} is checked out elsewhere`;
+
+  const call = { cwd: commonDir, gitDir: commonDir, alsoAccept: 1 };
+  const current = (await git(['rev-parse', '--quiet', '--verify', branch], call)).trim() || null;
+  if (current === expected) return undefined;
+  if (current) return `the branch ${name} has moved`;
+  try {
+    await updateRefs(context, commonDir, [`create ${branch} ${expected}`]);
+  } catch (error) {
+    if (error instanceof GitError)
+      return `the branch ${name} was deleted and cannot be created again (${error.message})`;
+    throw error;
+  }
+  context.note(`the branch ${name} had been deleted, and was created again`);
+  return undefined;
+}
+
+function pausedRebase(
+  gitDir: string,
+  { disk }: StepContext,
+): { branch: string; start: string; headNameFile: string } | undefined {
+  const folder = ['rebase-merge', 'rebase-apply'].map((name) => join(gitDir, name)).find((path) => exists(disk, path));
+  if (!folder) return undefined;
+  const headNameFile = join(folder, 'head-name');
+  const branch = readLinkFile(disk, headNameFile)?.trim();
+  const start = readLinkFile(disk, join(folder, 'orig-head'))?.trim();
+  return branch?.startsWith(HEADS) && start ? { branch, start, headNameFile } : undefined;
+}

@@ -1,0 +1,84 @@
+import { UserError } from '../host/errors.ts';
+import { settle, stepContext } from './execute.ts';
+import { obstacleTo, reverseSteps } from './interpreter.ts';
+import { writeJournal } from './journal.ts';
+import type { Item, Outcome } from './plan.ts';
+import { type Run, type RunPart, requireReadable } from './runs.ts';
+import { explain } from './safe-files.ts';
+import { slotsIn } from './store.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface UndoPlan {
+  run: Run;
+  /** Latest first, as they will be reversed. */
+  items: { part: RunPart; item: Item }[];
+  refusals: Outcome[];
+}
+
+export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
+  requireReadable(run);
+  if (run.state === 'partly-purged') {
+    throw new UserError(
+      `Run ${run.runId} is partly purged, so it cannot be undone`,
+      `Finish that with drive-litter purge ${run.runId}.`,
+    );
+  }
+  const plan: UndoPlan = { run, items: [], refusals: [] };
+  for (const part of run.parts.toReversed()) {
+    const { context } = stepContext(shop, run.runId, part.folder.hostPath);
+    for (const item of part.journal.items.toReversed()) {
+      const reason = await obstacleTo(item.steps, context, part.journal.state === 'complete').catch((error: unknown) =>
+        explain(shop, error),
+      );
+      if (reason) plan.refusals.push({ path: item.path, outcome: 'refused', reason });
+      else plan.items.push({ part, item });
+    }
+  }
+  return plan;
+}
+
+export async function undo(shop: Workshop, { run, items }: UndoPlan): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const part of run.parts.toReversed()) {
+    const share = items.filter((planned) => planned.part === part).map(({ item }) => item);
+    if (share.length > 0 || part.journal.items.length === 0) outcomes.push(...(await undoPart(shop, part, share)));
+  }
+  return outcomes;
+}
+
+async function undoPart(shop: Workshop, { folder, journal }: RunPart, items: Item[]): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  const remaining = new Set<Item>(journal.items);
+  let { state } = journal;
+  try {
+    writeJournal(shop, folder.hostPath, { ...journal, state: 'undoing' });
+  } catch (error) {
+    const reason = `the journal could not be written, so nothing was changed: ${explain(shop, error)}`;
+    return [{ path: folder.path, outcome: 'failed', reason }];
+  }
+
+  for (const item of items) {
+    const { context, notes } = stepContext(shop, journal.runId, folder.hostPath);
+    try {
+      await reverseSteps(item.steps, context);
+      remaining.delete(item);
+      outcomes.push({ path: item.path, outcome: 'done', reason: notes() });
+    } catch (error) {
+      state = 'undoing';
+      const reason = [explain(shop, error), notes(), 'Nothing is lost: run undo again to finish']
+        .filter(Boolean)
+        .join('. ');
+      outcomes.push({ path: item.path, outcome: 'failed', reason });
+    }
+  }
+
+  if (remaining.size === 0 && slotsIn(shop.disk, folder.hostPath).length > 0) {
+    state = 'complete';
+    outcomes.push({
+      path: folder.path,
+      outcome: 'refused',
+      reason: 'it holds files that its journal does not list, so it was kept',
+    });
+  }
+  return [...outcomes, ...settle(shop, folder, { ...journal, state, items: [...remaining] })];
+}
