@@ -7,14 +7,15 @@ import { onTestFinished } from 'vitest';
 
 export const BUILT_COMMAND = fileURLToPath(new URL('../../dist/drive-litter.cjs', import.meta.url));
 
-/** An environment that shares only the program search path with whoever runs the tests. */
+/** An environment that shares only the choice of programs and of git's ref format with whoever runs the tests. */
 export function scratchEnv(home: string): NodeJS.ProcessEnv {
-  const { PATH, PATHEXT, SystemRoot, ComSpec } = process.env;
+  const { PATH, PATHEXT, SystemRoot, ComSpec, GIT_DEFAULT_REF_FORMAT } = process.env;
   return {
     PATH,
     PATHEXT,
     SystemRoot,
     ComSpec,
+    GIT_DEFAULT_REF_FORMAT,
     HOME: home,
     USERPROFILE: home,
     APPDATA: join(home, '.config'),
