@@ -1,0 +1,150 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { ADMIN, incident, KINDS_OF_WORK, TREE } from '../support/incident.ts';
+import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
+import { drivesSnapshot, snapshot } from '../support/snapshot.ts';
+
+const posixTest = test.skipIf(process.platform === 'win32');
+const APPLY = ['--apply', '--yes'];
+
+const stoppedAt = (step: number, signal: string) => ({
+  NODE_OPTIONS: `--require "${resolve('test/support/faults.cjs')}"`,
+  STOP_AT_STEP: String(step),
+  STOP_SIGNAL: signal,
+});
+
+/** Puts a script of ours on the PATH as `git`. It can reach the real one as `real_git`. */
+function wrapGit(box, body: string) {
+  const script = `#!/bin/sh\nreal_git() { PATH='${box.env.PATH}' git "$@"; }\n${body}\n`;
+  chmodSync(writeFile(join(box.home, 'bin', 'git'), script), 0o755);
+  return { PATH: join(box.home, 'bin') + delimiter + box.env.PATH };
+}
+
+test('without --apply, or without a way to ask, nothing changes', () => {
+  const box = incident();
+  const before = snapshot(box.mountRoot);
+  expect(box.run(['clean'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/1\. +lock[^]*Add --apply/) });
+  expect(box.run(['rescue', 'D:/d', '--yes', '--json']).json()).toMatchObject({
+    schemaVersion: 1,
+    runId: null,
+    items: [
+      {
+        path: 'D:\\d',
+        outcome: 'planned',
+        reason: null,
+        comparisons: [{ intendedPath: 'D:\\wt\\a', status: 'missing' }],
+      },
+    ],
+  });
+  expect(box.run(['clean', '--apply'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--yes') });
+  expect(snapshot(box.mountRoot)).toEqual(before);
+});
+
+test('clean, history, undo and purge agree on the run', () => {
+  const box = incident();
+  box.write('C:/tmp/x', 'xyz');
+  const older = box.run(['clean', 'C:/tmp', ...APPLY, '--json']).json().runId;
+  const newer = box.run(['clean', ...APPLY, '--json']).json().runId;
+  expect(box.run([]).status).toBe(0);
+  expect(box.run(['history', '--json']).json().runs).toMatchObject([
+    { runId: newer, state: 'complete', command: 'clean', paths: ['D:\\d'] },
+    { runId: older, files: 1, bytes: 3 },
+  ]);
+  expect(box.run(['purge', '--older-than', '30d', ...APPLY])).toMatchObject({
+    status: 0,
+    stdout: 'No run is that old.\n',
+  });
+  expect(box.run(['undo', older, ...APPLY, '--json']).json()).toMatchObject({
+    runId: older,
+    items: [{ outcome: 'done' }],
+  });
+  expect(box.run(['purge', newer, ...APPLY]).status).toBe(0);
+  expect(box.run(['history']).stdout).toBe('No runs to undo.\n');
+  expect([existsSync(box.at('C:/tmp/x')), existsSync(box.at('D:/.drive-litter'))]).toEqual([true, false]);
+});
+
+test.each([
+  [['purge'], 'Name the runs'],
+  [['purge', '--older-than', '30'], 'cannot read "30"'],
+  [['purge', '1', '--older-than', '30d'], 'not both'],
+  [['purge', '../..'], 'There is no run ../..'],
+  [['undo', '1e3'], 'There is no run 1e3'],
+  [['rescue'], 'Not enough'],
+  [['clean', 'C:/'], 'not a finding'],
+  [['clean', '--', 'C:/'], 'not a finding'],
+  [['clean', ''], 'cannot be empty'],
+  [['clean', '-'], 'lone -'],
+  [['undo', '--', 'x'], 'Unexpected argument after --'],
+])('%j is exit 2', (args, message) => {
+  expect(sandbox().run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+posixTest('a suggested command can be pasted into Bash whatever the name holds', () => {
+  const box = sandbox();
+  const project = `D:/it's "$(touch x)" é`;
+  box.write(`${project}/nul`);
+  const [, suggested] =
+    /drive-litter (clean .*?) {3,}quarantine/.exec(box.run(['scan', '--project', project]).stdout) ?? [];
+  const { status } = spawnSync(
+    'bash',
+    ['-c', `"$0" "$1" ${suggested} --apply --yes`, process.execPath, BUILT_COMMAND],
+    { env: box.env, cwd: box.home },
+  );
+  expect([status, existsSync(box.at(`${project}/nul`)), existsSync(join(box.home, 'x'))]).toEqual([0, false, false]);
+});
+
+posixTest('a killed run shows in scan and history, and blocks neither undo nor the next run', () => {
+  const box = incident();
+  expect(box.run(['clean', ...APPLY], { env: stoppedAt(8, 'SIGKILL') }).status).toBe(null);
+  expect(box.run(['history', '--json']).json().runs).toMatchObject([{ state: 'interrupted' }]);
+  expect(box.run([]).stdout).toMatch(/held by the unfinished run[^]*was interrupted.*drive-litter undo \d/);
+  expect(box.run(['purge', '--older-than', '0s', '--discard-work', ...APPLY]).status).toBe(1);
+  expect([box.run(['undo', ...APPLY]).status, box.run(['clean', ...APPLY]).status]).toEqual([0, 0]);
+});
+
+posixTest('Ctrl-C rolls the tree back and says so', () => {
+  const box = incident();
+  const before = drivesSnapshot(box);
+  const { status, stdout } = box.run(['clean', ...APPLY], { env: stoppedAt(10, 'SIGINT') });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('it was interrupted. It was left as it was')]);
+  expect(drivesSnapshot(box)).toEqual(before);
+});
+
+posixTest('a second run is turned away while the first is at work', async () => {
+  const box = incident();
+  const env = {
+    ...box.env,
+    ...wrapGit(box, 'case "$*" in *mktree*) kill -STOP $PPID; echo >"$HOME/paused" ;; esac; real_git "$@"'),
+  };
+  const first = spawn(process.execPath, [BUILT_COMMAND, 'clean', ...APPLY], { env, cwd: box.home, stdio: 'ignore' });
+  onTestFinished(() => void first.kill('SIGKILL'));
+  await expect.poll(() => existsSync(join(box.home, 'paused')), { timeout: 60_000 }).toBe(true);
+  expect(box.run(['undo', ...APPLY])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Another drive-litter run'),
+  });
+  expect(existsSync(box.at(`${ADMIN}/locked`))).toBe(true);
+  first.kill('SIGKILL');
+  await once(first, 'exit');
+  expect(box.run(['undo', ...APPLY]).status).toBe(0);
+});
+
+posixTest('git is never asked to prune, remove, move or repair a worktree', () => {
+  const box = incident();
+  KINDS_OF_WORK['a submodule with a commit of its own'].make(box, TREE);
+  const env = wrapGit(box, 'echo "$*" >>"$HOME/calls"; real_git "$@"');
+  const runs = [
+    ['clean', 'D:/d'],
+    ['undo'],
+    ['rescue', 'D:/d'],
+    ['undo'],
+    ['clean', 'D:/d'],
+    ['purge', '--older-than', '0s', '--discard-work'],
+  ];
+  for (const args of runs) expect(box.run([...args, ...APPLY], { env }).status).toBe(0);
+  const subcommands = readFileSync(join(box.home, 'calls'), 'utf8').match(/(?<= worktree )\w+/g);
+  expect(new Set(subcommands)).toEqual(new Set(['list']));
+});

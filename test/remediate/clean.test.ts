@@ -1,0 +1,156 @@
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { disk } from '../../src/host/disk.ts';
+import { ADMIN, addWorktree, incident, makeRepository, PARENT, remove, TREE, tryGit } from '../support/incident.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { drivesSnapshot, snapshot } from '../support/snapshot.ts';
+import { DONE, only, workshop } from '../support/workshop.ts';
+
+describe('with no path', () => {
+  test('takes a sure finding that holds no work', async () => {
+    expect(await (await workshop(incident())).clean([])).toEqual(DONE);
+  });
+
+  test.each<[string, (box) => unknown]>([
+    ['(untracked)', (box) => box.write(`${TREE}/new`)],
+    ['low confidence', (box) => remove(box, 'D:/wt')],
+    ['full repository', (box) => makeRepository(box, 'D:/d/clone')],
+  ])('leaves one with %s', async (reason, change) => {
+    const box = incident();
+    change(box);
+    expect(await (await workshop(box)).clean([])).toEqual(only('refused', reason));
+  });
+
+  test.each([
+    ['removable', { removable: true, physical: 'Removable' }],
+    ['remote', { removable: false, physical: 'Network' }],
+  ])('leaves one on a %s drive', async (kind, volume) => {
+    const box = incident();
+    const volumes = [{ mount: box.at('D:'), label: '', fsType: '', ...volume }] as never;
+    expect(await (await workshop(box)).clean([], volumes)).toEqual(only('refused', `${kind} drive`));
+  });
+});
+
+test.each<[string, (box) => unknown]>([
+  ['is locked', (box) => box.git(TREE, 'worktree', 'lock', '.')],
+  ['was moved without git', (box) => remove(box, `${ADMIN}/gitdir`)],
+  ['is unreachable', (box) => remove(box, PARENT)],
+  ['is unknown', (box) => box.write(`${TREE}/.git`, '?')],
+  ['index.lock', (box) => box.write(`${ADMIN}/index.lock`)],
+  ['holds the current folder', (box) => Object.assign(box, { home: box.at(TREE) })],
+  ['the config ignores', (box) => box.write('D:/d/keep/x') && box.config({ ignore: ['D:/d/keep'] })],
+  [
+    'has worktrees outside',
+    (box) => {
+      makeRepository(box, 'D:/d/clone');
+      box.git('D:/d/clone', 'worktree', 'add', '--detach', box.at('D:/outside'));
+    },
+  ],
+])('naming does not help when it %s', async (reason, change) => {
+  const box = incident();
+  change(box);
+  const before = snapshot(box.mountRoot);
+  const shop = await workshop(box);
+  expect([await shop.clean(['D:/d']), await shop.rescue(['D:/d'])]).toEqual([
+    only('refused', reason),
+    only('refused', reason),
+  ]);
+  expect(snapshot(box.mountRoot)).toEqual(before);
+});
+
+test.each([
+  ['D:/repos', 'not a finding'],
+  ['D:/', 'not a finding'],
+  ['D:/d/..', 'not a finding'],
+  ['D:/d/nothing', 'does not exist'],
+  ['D:dwt', 'does not exist'],
+  ['', 'cannot be empty'],
+  [`${TREE}/lib`, 'part of the worktree D:\\d\\wt\\a'],
+  [`${TREE}/.git`, 'part of the worktree'],
+  ['D:/d/linked/app', 'beyond the link'],
+])('%j cannot be named', async (path, message) => {
+  const box = incident();
+  symlinkSync(box.at('D:/repos'), box.at('D:/d/linked'), 'junction');
+  await expect((await workshop(box)).clean([path])).rejects.toThrow(message);
+});
+
+test('a path may be typed in any spelling, and twice', async () => {
+  const box = incident();
+  const paths = ['D:\\d', 'd:/D/', '/d/d', '/mnt/d/d', '/cygdrive/d/d/WT', box.at('D:/d'), '../drives/d/d'];
+  expect(await (await workshop(box)).clean(paths)).toEqual([{ path: 'D:\\d', outcome: 'done', reason: null }]);
+});
+
+test('one child of a sink goes alone, and parents go once they are empty', async () => {
+  const box = sandbox();
+  for (const path of ['C:/tmp/hive/x', 'C:/tmp/deep/one/x', 'C:/tmp/deep/two', 'C:/mnt/d/x', 'C:/dev/null'])
+    box.write(path, path);
+  const before = snapshot(box.mountRoot);
+  const shop = await workshop(box);
+  await shop.clean(['C:/tmp/deep/one', 'C:/tmp/deep/two', 'C:/mnt/d', 'C:/dev/null']);
+  expect(Object.keys(snapshot(box.at('C:/'), /drive-litter/))).toEqual(['/dev', '/tmp', '/tmp/hive', '/tmp/hive/x']);
+  await shop.undo();
+  expect(snapshot(box.mountRoot)).toEqual(before);
+});
+
+test('a clone and its own worktree go together, and come back working', async () => {
+  const box = sandbox();
+  makeRepository(box, 'C:/tmp/clone');
+  box.git('C:/tmp/clone', 'worktree', 'add', '--detach', '../linked');
+  const before = snapshot(box.mountRoot);
+  const shop = await workshop(box);
+  expect([await shop.clean(['C:/tmp']), await shop.undo()]).toEqual([DONE, DONE]);
+  expect(snapshot(box.mountRoot)).toEqual(before);
+});
+
+test("cleaning a copy leaves the original's entry, and git in the quarantine reaches neither", async () => {
+  const box = incident('D:/wt/a');
+  cpSync(box.at('D:/wt/a'), box.at(TREE), { recursive: true });
+  const entry = snapshot(box.at(ADMIN));
+  const shop = await workshop(box);
+  expect(await shop.clean([])).toEqual(DONE);
+  expect(snapshot(box.at(ADMIN))).toEqual(entry);
+  expect(tryGit(box, `D:/.drive-litter/${shop.runs()[0].runId}/1-d/wt/a`, 'status').status).toBe(128);
+});
+
+test.each(['EBUSY', 'EPERM'])('a tree in use (%s) is rolled back, with what to close', async (code) => {
+  const box = incident();
+  const before = drivesSnapshot(box);
+  const renameSync = (from, to) => {
+    if (from === box.at('D:/d')) throw Object.assign(new Error(`${code}: resource busy, rename`), { code });
+    disk.renameSync(from, to);
+  };
+  expect(await (await workshop(box, { disk: { ...disk, renameSync } })).clean([])).toEqual(
+    only('failed', 'Close any terminal'),
+  );
+  expect(drivesSnapshot(box)).toEqual(before);
+  expect(box.git(PARENT, 'for-each-ref', 'refs/drive-litter')).toBe('');
+});
+
+test('the journal lists every step before the first one is taken', async () => {
+  const box = incident();
+  addWorktree(box, 'C:/d/wt/b');
+  const seen: string[][] = [];
+  const checkpoint = () => {
+    const journals = ['C:', 'D:'].map(
+      (drive) => `${drive}/.drive-litter/${readdirSync(box.at(`${drive}/.drive-litter`))[0]}/journal.json`,
+    );
+    seen.push(
+      journals.map((path) =>
+        JSON.parse(readFileSync(box.at(path), 'utf8'))
+          .items[0].steps.map(({ type }) => type)
+          .join(' '),
+      ),
+    );
+    return Promise.resolve();
+  };
+  await (await workshop(box, { checkpoint })).clean([]);
+  expect(seen[0]).toEqual(Array(2).fill('lock pin quarantine stow-gitfile park repin'));
+});
+
+test('a link where the quarantine belongs is not written through', async () => {
+  const box = incident();
+  box.mkdir('C:/elsewhere');
+  symlinkSync(box.at('C:/elsewhere'), box.at('D:/.drive-litter'), 'junction');
+  expect(await (await workshop(box)).clean([])).toEqual(only('failed', 'is a link'));
+  expect([readdirSync(box.at('C:/elsewhere')), existsSync(box.at(TREE))]).toEqual([[], true]);
+});
