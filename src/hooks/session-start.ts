@@ -41,7 +41,7 @@ export async function sessionStart(environment: Environment, host = REAL_HOST): 
   const { survey } = await import('../scan/survey.ts');
   const { sessionNote } = await import('../report/session-note.ts');
   const cwd = sessionFolder(opened, await host.readInput());
-  const machine = { ...opened, cwd, files: failingOnce(() => isPast(BUDGET.total), host.files) };
+  const machine = { ...opened, cwd, files: withGitDeadline(() => isPast(BUDGET.total), host.files) };
   // A large C:\tmp must not use up the time that a phantom needs.
   search.candidates.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
   const surveyed = survey(
@@ -71,10 +71,10 @@ function walkUntil(isLate: () => boolean): KeepGoing {
   };
 }
 
-/** Reading thousands of gitfiles has no `keepGoing`. Each starts with an lstat, and one that fails counts as unread. */
-function failingOnce(isLate: () => boolean, files: FileReader): FileReader {
+/** A tree may hold thousands of checkouts. Reading one starts with an lstat, and if that fails its state is unknown. */
+function withGitDeadline(isLate: () => boolean, files: FileReader): FileReader {
   const lstatSync = (...args: Parameters<FileReader['lstatSync']>): unknown => {
-    if (isLate()) throw new Error('the time ran out');
+    if (String(args[0]).endsWith('.git') && isLate()) throw new Error('the time ran out');
     return files.lstatSync(...args);
   };
   return Object.create(files, { lstatSync: { value: lstatSync } }) as FileReader;

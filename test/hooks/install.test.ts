@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseJsonc } from '../../src/host/jsonc.ts';
@@ -114,6 +115,14 @@ describe('install', () => {
     const { apply, path } = project(content);
     expect(apply('install')).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
     expect(readFileSync(path)).toEqual(Buffer.from(content));
+  });
+
+  test.skipIf(process.platform === 'win32')('leaves the file whole when the write is cut short', () => {
+    const content = JSON.stringify({ note: 'x'.repeat(2000) });
+    const { cwd, env, path } = project(content);
+    const args = ['-c', 'ulimit -f 1; exec "$@"', 'sh', process.execPath, BUILT_COMMAND, 'install', '--apply', '--yes'];
+    expect(spawnSync('sh', args, { cwd, env }).status).not.toBe(0);
+    expect([readFileSync(path, 'utf8'), readdirSync(join(cwd, '.claude'))]).toEqual([content, ['settings.local.json']]);
   });
 
   test('leaves a read-only file alone', () => {

@@ -108,10 +108,10 @@ test('stops walking at the budget, says so, and still reads a small tree', async
   expect(note).toContain('stopped at its one-second budget');
 });
 
-test('names what it had no time to open', async () => {
+test('leaves to a person the checkouts that it had no time to read', async () => {
   const times = [0];
   const note = await noteFrom(incident(), { now: () => times.pop() ?? 1000 });
-  expect(note).toContain('- "D:\\d": the time ran out\ndrive-litter stopped at its one-second budget');
+  expect(note).toMatch(/phantom of D:.*1 git checkout .* for a person to review.*one-second budget/s);
 });
 
 test.skipIf(process.platform === 'win32')('caps names from disk, and keeps them inside their quotes', async () => {

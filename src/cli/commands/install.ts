@@ -18,6 +18,8 @@ const OPTIONS = {
   ...JSON_OPTION,
 } as const;
 
+const SHARED_FILE_NOTE = 'This file is usually committed, and the path in these hooks holds only on this machine.';
+
 interface Wording {
   summary: string;
   unchanged: string;
@@ -43,6 +45,7 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       const { file, changes, text } = planSettings(direction, settingsPath(scope, context), only ? [only] : HOOK_NAMES);
 
       const lines = changeLines(file.path, changes, unchanged, terminal.style);
+      if (direction === 'install' && scope === 'project') lines.push(SHARED_FILE_NOTE);
       if (!json) terminal.print(lines);
       else if (options.apply && !options.yes) terminal.printError(lines);
 
@@ -78,6 +81,6 @@ export const installCommand = settingsCommand('install', {
 
 export const uninstallCommand = settingsCommand('uninstall', {
   summary: "Remove the hooks from Claude Code's settings",
-  unchanged: 'is not installed here',
+  unchanged: 'is not in this file (--scope picks another)',
   done: 'Removed.',
 });
