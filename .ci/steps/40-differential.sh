@@ -1,0 +1,1 @@
+npm run --silent differential -- "$(tr -d '[:space:]' <.ci/differential-base)"
