@@ -7,7 +7,7 @@ import type { Scene } from './rule.ts';
 
 /** Text as Windows editors save it reads the same as clean text. */
 export function cleanScript(text: string): string {
-  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 }
 
 /**

@@ -23,8 +23,8 @@ export function suppressorOf(argument: string, env: Variables): string | undefin
 /** Anywhere in an argument, one of these makes the runtime leave all of it alone. */
 const LEFT_ALONE = /['`*?[\]]|@@|\/~|::|:\/\/|^[~:]/;
 
-/** What may stand before a path: `-I`, `@`, `--opt:`, `-Wl,`, or anything up to `=` or a double quote. */
-const LEAD_IN = /^(?:-[a-z]|@|-[^/=:]*[:,]|[^/:]*=|[^/:\s]*")?"?(?=\/)/i;
+/** What may stand before a path: `-I`, `@`, `--opt:`, `-Wl,`, or text with no space up to `=` or a double quote. */
+const LEAD_IN = /^(?:-[a-z]|@|-[^/=:]*[:,]|[^/:\s]*[="])?"?(?=\/)/i;
 
 /** What happens to an argument when no variable suppresses conversion. */
 export function conversionOf(argument: string): Conversion {

@@ -71,9 +71,15 @@ describe('guard lint', () => {
   test('finds the same place in a script however it was saved', () => {
     const box = sandbox();
     const crlf = SCRIPT.replaceAll('\n', '\r\n');
-    const saved = { a: crlf, b: `\ufeff${SCRIPT}`, c: utf16(crlf), d: utf16(SCRIPT).swap16() };
+    const saved = { a: crlf, b: `\ufeff${SCRIPT}`, c: utf16(crlf), d: utf16(SCRIPT.replaceAll('\n', '\r')).swap16() };
     for (const [name, content] of Object.entries(saved)) box.write(`D:/s/${name}.sh`, content);
     expect(places(lint(box, '--json', 's'))).toEqual(['s/a.sh:3:7', 's/b.sh:3:7', 's/c.sh:3:7', 's/d.sh:3:7']);
+  });
+
+  test('points into a here-document', () => {
+    const box = sandbox();
+    box.write('D:/a.sh', "python <<'EOF'\nimport os\nos.mkdir('/d/x')\nEOF\n");
+    expect(places(lint(box, '--json', 'a.sh'))).toEqual(['a.sh:3:11']);
   });
 
   test('prints file:line:column with the corrected line, or SARIF', () => {

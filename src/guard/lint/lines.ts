@@ -11,7 +11,7 @@ export class Lines {
 
   constructor(text: string) {
     this.text = text;
-    this.#starts = [0, ...[...text.matchAll(/[\r\n]/g)].map(({ index }) => index + 1)];
+    this.#starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   }
 
   positionOf(offset: number): Position {

@@ -2,7 +2,7 @@
 import { readDrivePath } from '../../paths/spellings.ts';
 import type { WindowsPath } from '../../paths/windows-path.ts';
 import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
-import { type Command, UNKNOWN, type Word } from '../../shell/model.ts';
+import { type Command, type Span, UNKNOWN, type Word } from '../../shell/model.ts';
 import { resolvePath } from '../../shell/words.ts';
 import { type Access, pathArguments } from './arguments.ts';
 import { inlineCode, pathLiterals } from './inline-code.ts';
@@ -27,6 +27,8 @@ export interface PathUse {
   cwd: WindowsPath | undefined;
   /** The argument, redirect target or inline code that holds it. */
   word: Word;
+  /** Its own place in a here-document, which may be many lines down. */
+  span?: Span | undefined;
   /** Undefined for a file tool. */
   command?: Command;
   isRedirect?: boolean;
@@ -89,7 +91,10 @@ function codeUses(command: Command): PathUse[] {
   const convertedAt = conversion && conversion.kind === 'path' ? conversion.at : undefined;
   return pathLiterals(code).map(({ path, offset, access = 'read' }) => {
     const handling = offset === convertedAt ? 'converted' : 'inline-code';
-    return { path, access, handling, cwd: command.cwd, word, command };
+    const start = word.start + offset;
+    const isSpelledOut = word.end - word.start === word.text.length && word.text.startsWith(path, offset);
+    const span = isSpelledOut ? { start, end: start + path.length, text: path } : undefined;
+    return { path, access, handling, cwd: command.cwd, word, span, command };
   });
 }
 
@@ -120,10 +125,12 @@ export function makesNulFile({ isRedirect, handling, path }: PathUse): boolean {
 }
 
 /** Why a path stays unconverted, as a clause. */
-export function whyUnconverted({ handling, command, suppressor = '' }: PathUse): string {
+export function whyUnconverted({ path, handling, command, suppressor = '' }: PathUse): string {
+  if (path.startsWith('\\')) return 'a leading backslash means the current drive';
   if (handling === 'file-tool') return 'file tools do not convert Git Bash paths';
   if (handling === 'inline-code') return 'Git Bash does not convert a path inside code';
-  if (handling === 'left-alone') return "Git Bash does not convert an argument that holds ' * ? [ or ;";
+  if (handling === 'left-alone')
+    return "Git Bash does not convert an argument that holds a character such as ' * ? [ or ;";
   if (handling === 'windows-shell')
     return `${command?.shell === 'cmd' ? 'cmd' : 'PowerShell'} does not convert Git Bash paths`;
   const how = { inherited: 'inherited', shell: 'exported', prefix: 'set for this command' };

@@ -21,7 +21,7 @@ export function* driveRootTmp(scene: Scene): Iterable<Hit> {
     const place = use.cwd || !isRooted ? shown(actual) : '\\tmp on the current drive';
     const cause = use.path.startsWith('/') && staysUnconverted(use) ? `, because ${whyUnconverted(use)}` : '';
     yield {
-      span: use.word,
+      span: use.span ?? use.word,
       message: `${shown(use.path)} would be written to ${place}${cause}. Nothing cleans that folder; use the real temp folder.`,
       correction: sink ? moveToTemp(use, sink, scene) : moveFolderToTemp(use, scene),
     };

@@ -25,7 +25,7 @@ function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Scene
   if (!context.disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const place = actual ?? `${path.replaceAll('/', '\\')} on the current drive`;
   yield {
-    span: word,
+    span: use.span ?? word,
     mild: access !== 'write',
     message:
       `${shown(path)} would ${access === 'write' ? 'be written to' : 'be looked for at'} ${shown(place)}, because ` +

@@ -61,6 +61,8 @@ describe('in inline code', () => {
   denies([
     [`python -c "open('/d/x','w')"`, `python -c "open('D:/x','w')"`],
     `python3 -c 'import os; os.makedirs("/d/x")'`,
+    `python -c 'import os; p="/d/x"; os.mkdir(p)'`,
+    `node -e 'const p="/d/x"\nfs.mkdirSync(p)'`,
     `py -3 -c "from pathlib import Path; Path('/d/x').write_text('a')"`,
     `python -c "import shutil; shutil.copy('a', '/d/x')"`,
     `uv run python -c "open('/d/x','w')"`,
