@@ -3,6 +3,7 @@
 const ALIASES: Record<string, string> = {
   'add-content': 'ac',
   'clear-content': 'clc',
+  'clear-item': 'cli',
   'copy-item': 'copy cp cpi',
   'export-csv': 'epcsv',
   'foreach-object': '% foreach',

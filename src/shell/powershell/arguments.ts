@@ -23,7 +23,10 @@ export function evaluateArguments(nodes: readonly Node[], session: Session, isCm
     const value = session.evaluate(node);
     if (node.kind === 'variable' && node.isSplat) {
       if (!value.entries) return value.items.map((item) => ({ value: { items: [item] } }));
-      return [...value.entries].map(([key, entry]) => ({ parameter: impliedParameter(node.span, key), value: entry }));
+      return [...value.entries].map(([key, entry]) => ({
+        parameter: impliedParameter(node.span, key),
+        value: session.substitute(entry, node.span),
+      }));
     }
     // A native program gets `a,b` as it was typed.
     if (!isCmdlet) return { value: node.kind === 'list' ? { items: [asWord(node.span, value, ',')] } : value };

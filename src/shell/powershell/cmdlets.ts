@@ -24,6 +24,10 @@ const PATH = 'path|literalpath|lp';
 
 const SET_LOCATION: Cmdlet = { positional: [PATH], named: ['stackname'], effect: setLocation };
 const SET_ITEM: Cmdlet = { positional: [PATH, 'value'], named: ['name', 'itemtype|type'], effect: setEnvironmentItem };
+const REMOVE_ITEM: Cmdlet = {
+  positional: [PATH],
+  effect: (invocation) => setEnvironmentItem({ ...invocation, input: NOTHING }),
+};
 const SET_VARIABLE: Cmdlet = { positional: ['name', 'value'], named: ['scope', 'option'], effect: setVariable };
 const SET_ALIAS: Cmdlet = { ...SET_VARIABLE, effect: setAlias };
 const RUN_BLOCK: Cmdlet = {
@@ -45,7 +49,8 @@ const CMDLETS = new Map<string, Cmdlet>([
   ['set-item', SET_ITEM],
   ['new-item', SET_ITEM],
   ['set-content', SET_ITEM],
-  ['remove-item', { positional: [PATH], effect: setEnvironmentItem }],
+  ['remove-item', REMOVE_ITEM],
+  ['clear-item', REMOVE_ITEM],
   ['set-variable', SET_VARIABLE],
   ['new-variable', SET_VARIABLE],
   ['set-alias', SET_ALIAS],
@@ -83,7 +88,7 @@ function popLocation({ session }: Invocation): void {
 }
 
 function setEnvironmentItem({ command, session, input, bound }: Invocation): void {
-  const value = command.program === 'remove-item' ? NOTHING : (bound.get('value') ?? input ?? unknownAt(command));
+  const value = bound.get('value') ?? input ?? unknownAt(command);
   for (const path of valuesNamed(bound, 'path').items) {
     const name = /^env:[\\/]?(.*)/i.exec(path.value + textOf(valuesNamed(bound, 'name')))?.[1];
     if (name) session.assign(`env:${name.toLowerCase()}`, value, command);

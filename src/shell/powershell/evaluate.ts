@@ -1,26 +1,17 @@
 // Walks the syntax in running order. Every branch is taken, and the last assignment to a variable wins.
-import type { Span } from '../model.ts';
+import { evaluateAssignment } from './assignments.ts';
 import { evaluateCall, evaluateRedirected, runFunction } from './calls.ts';
 import { evaluateAccess } from './methods.ts';
 import type { Session } from './session.ts';
-import type {
-  Assignment,
-  Control,
-  Enclosed,
-  FunctionDefinition,
-  Node,
-  Operation,
-  Sequence,
-  Text,
-} from './syntax/nodes.ts';
-import { flatten, formatted, NOTHING, stringAt, sum, textOf, unknownAt, type Value, wordAt } from './values.ts';
+import type { Control, Enclosed, FunctionDefinition, Node, Operation, Sequence, Text } from './syntax/nodes.ts';
+import { flatten, formatted, NOTHING, storedBy, stringAt, textOf, unknownAt, type Value, wordAt } from './values.ts';
 
 export function evaluate(node: Node, session: Session, input?: Value): Value {
   switch (node.kind) {
     case 'text':
       return evaluateString(node, session);
     case 'variable':
-      return evaluateVariable(node.name, node.span, session);
+      return session.substitute(session.lookUp(node.name, node.span), node.span);
     case 'call':
       return evaluateCall(node, session, input);
     case 'redirected':
@@ -65,15 +56,11 @@ function evaluateString({ span, parts, quoting }: Text, session: Session): Value
   const substituted = values.filter((value) => typeof value !== 'string');
   const word = wordAt(span, text, flatten(substituted).items);
   // A backtick meant as Markdown is eaten as an escape, which changes the text as a substitution does.
-  const hasEscape = quoting !== 'bare' && span.text.includes('`') && !VERBATIM_START.test(span.text);
+  // One that only protects a backtick, a dollar sign or a quote is meant.
+  const hasEscape =
+    quoting !== 'bare' && !VERBATIM_START.test(span.text) && span.text.replace(/`[`$"]/g, '').includes('`');
   if (substituted.length > 0 || hasEscape) word.expands = true;
   return { items: [word], isUncertain: substituted.some(({ isUncertain }) => isUncertain) };
-}
-
-function evaluateVariable(name: string, span: Span, session: Session): Value {
-  const value = session.lookUp(name, span);
-  session.reader.spend(value.items.reduce((total, item) => total + item.value.length + 1, value.entries?.size ?? 0));
-  return value;
 }
 
 function evaluatePipeline({ items: stages }: Sequence, session: Session): Value {
@@ -111,24 +98,15 @@ function evaluateOperation({ span, operators, operands }: Operation, session: Se
   return operators.join() === '-f' ? formatted(span, first, second) : unknownAt(span);
 }
 
-function evaluateAssignment({ span, target, operator, value: source }: Assignment, session: Session): Value {
-  const value = session.evaluate(source);
-  // `[string]$name = …`
-  const variable = target.kind === 'operation' ? target.operands.at(-1) : target;
-  if (variable !== target || variable.kind !== 'variable') session.evaluate(target);
-  if (variable?.kind === 'variable') {
-    const isPlain = operator === '=' || operator === '??=';
-    const result = operator === '+=' ? sum(span, session.lookUp(variable.name, span), value) : undefined;
-    session.assign(variable.name, result ?? (isPlain ? value : unknownAt(span)), span);
-  }
-  return unknownAt(span);
-}
-
 function evaluateTable({ span, items }: Sequence, session: Session): Value {
   const entries = new Map<string, Value>();
   for (const item of items) {
     if (item.kind !== 'assignment') session.evaluate(item);
-    else entries.set(textOf(session.evaluate(item.target)).toLowerCase(), session.evaluate(item.value));
+    else
+      entries.set(
+        textOf(session.evaluate(item.target)).toLowerCase(),
+        storedBy(item.span, session.evaluate(item.value)),
+      );
   }
   return { ...unknownAt(span), entries };
 }
@@ -150,13 +128,14 @@ function evaluateControl({ span, keyword, parts }: Control, session: Session): V
   const [head, body] = parts;
   if (keyword === 'foreach' && head?.kind === 'assignment' && head.target.kind === 'variable' && body) {
     forEachItem(head.target.name, session.evaluate(head.value), body, session, () => session.evaluate(body));
-  } else {
-    for (const part of parts) {
-      if (part.kind === 'block' && ALWAYS_RUNS.has(keyword)) session.run(part.body);
-      else session.evaluate(part);
-    }
+    return unknownAt(span);
   }
-  return unknownAt(span);
+  const outputs = parts.map((part) => {
+    if (part.kind !== 'block') return session.evaluate(part);
+    return flatten(ALWAYS_RUNS.has(keyword) ? session.run(part.body) : session.maybe(() => session.run(part.body)));
+  });
+  // `$dir = if (…) { a } else { b }` is taken for `a`.
+  return keyword === 'if' && outputs[1]?.items[0] ? { ...outputs[1], isUncertain: true } : unknownAt(span);
 }
 
 /** The body is read here as well as at each call, since the call may be in another file. */

@@ -8,26 +8,27 @@ import { flatten, NOTHING, stringAt, textOf, unknownAt, type Value, wordAt } fro
 
 /** Each is reported as the cmdlet that takes the same first two arguments. */
 const FILE_METHODS: Record<string, string> = {
-  'io.file::writealltext': 'set-content',
-  'io.file::writealllines': 'set-content',
-  'io.file::writeallbytes': 'set-content',
-  'io.file::appendalltext': 'add-content',
-  'io.file::copy': 'copy-item',
-  'io.file::move': 'move-item',
-  'io.directory::move': 'move-item',
-  'io.directory::createdirectory': 'new-item',
+  'file::writealltext': 'set-content',
+  'file::writealllines': 'set-content',
+  'file::writeallbytes': 'set-content',
+  'file::appendalltext': 'add-content',
+  'file::copy': 'copy-item',
+  'file::move': 'move-item',
+  'directory::move': 'move-item',
+  'directory::createdirectory': 'new-item',
 };
 
+/** A type is known by its last name, since `using namespace` can leave out the rest. */
 export function evaluateAccess({ span, target, steps }: Access, session: Session): Value {
   let value = session.evaluate(target);
   for (const [index, step] of steps.entries()) {
     const member = literalOf(step.member)?.toLowerCase() ?? textOf(session.evaluate(step.member)).toLowerCase();
     const args = step.args?.map((argument) => session.evaluate(argument));
-    const type = index === 0 && target.kind === 'type' ? target.name.replace(/^system\./, '') : '';
+    const type = index === 0 && target.kind === 'type' ? target.name.split('.').at(-1) : '';
     value =
       (args ? callMethod(`${type}::${member}`, args, span, session) : value.entries?.get(member)) ?? unknownAt(span);
   }
-  return value;
+  return session.substitute(value, span);
 }
 
 /** Undefined when the result is unknown. */
@@ -42,16 +43,15 @@ function callMethod(method: string, args: Value[], span: Span, session: Session)
       session.assign(`env:${textOf(first).toLowerCase()}`, second, span);
       return NOTHING;
     case 'scriptblock::create':
-    case 'management.automation.scriptblock::create':
     case '::invokescript':
       evaluateText(first, span, session);
       return undefined;
-    case 'diagnostics.process::start':
+    case 'process::start':
       startProcess(asCommand('start-process', []), first, second, session);
       return undefined;
-    case 'io.path::combine':
+    case 'path::combine':
       return stringAt(span, textOf(flatten(args), '/'), flatten(args).items);
-    case 'io.directory::delete': {
+    case 'directory::delete': {
       const recurse = textOf(second) === 'true' ? [impliedParameter(span, 'Recurse')] : [];
       session.reader.record(asCommand('remove-item', [...first.items, ...recurse]));
       return NOTHING;

@@ -1,10 +1,10 @@
 // The state of one PowerShell process as its script is walked.
 import type { WindowsPath } from '../../paths/windows-path.ts';
 import type { Flag, Reader, Script, Span, Surroundings, Variables } from '../model.ts';
-import { withVariable } from '../variables.ts';
+import { WATCHED_VARIABLES, withVariable } from '../variables.ts';
 import type { Enclosed, Node } from './syntax/nodes.ts';
 import { parseScript } from './syntax/parse.ts';
-import { NOTHING, storedBy, stringAt, substitutedAt, textOf, unknownAt, type Value } from './values.ts';
+import { NOTHING, storedBy, stringAt, textOf, unknownAt, type Value } from './values.ts';
 
 /**
  * Every block is read once where it is written, so no command depends on this allowance. Reading one again, for a
@@ -14,6 +14,12 @@ const MAX_REPLAYED_CHARACTERS = 256 * 1024;
 const MAX_REPLAYED_CALL_DEPTH = 4;
 
 const SCOPE_MODIFIER = /^(?:global|script|local|private|using|variable):/;
+
+const PRESETS = new Map([
+  ['true', 'true'],
+  ['false', 'false'],
+  ['env:systemdrive', 'C:'],
+]);
 
 export type Evaluator = (node: Node, session: Session, input?: Value) => Value;
 
@@ -58,9 +64,18 @@ export class Session implements Surroundings {
     const key = name.replace(SCOPE_MODIFIER, '');
     if (key === 'null') return NOTHING;
     const stored = this.scopes.findLast((scope) => scope.has(key))?.get(key);
-    if (stored) return substitutedAt(span, stored);
-    const preset = key === 'pwd' ? this.cwd : key === 'true' || key === 'false' ? key : undefined;
-    return preset ? substitutedAt(span, stringAt(span, preset)) : unknownAt(span);
+    if (stored) return stored;
+    const variable = key.startsWith('env:') ? key.slice('env:'.length).toUpperCase() : '';
+    const preset = key === 'pwd' ? this.cwd : (PRESETS.get(key) ?? this.env.get(variable)?.value);
+    if (preset !== undefined) return stringAt(span, preset);
+    // Knowing that it was unset lets `$env:NAME = $saved` clear it again.
+    return WATCHED_VARIABLES.has(variable) ? NOTHING : unknownAt(span);
+  }
+
+  /** A stored value at the place where it is used. Each use is charged, since a short text can repeat a long value. */
+  substitute(value: Value, { start, end, text }: Span): Value {
+    this.reader.spend(value.items.reduce((total, item) => total + item.value.length + 1, 0));
+    return { ...value, items: value.items.map((item) => ({ ...item, start, end, text, expands: true })) };
   }
 
   assign(name: string, value: Value, statement: Span): void {
@@ -76,8 +91,9 @@ export class Session implements Surroundings {
 
   /** Flags a call whose program or code is `computed`, even where its value can be told and followed. */
   flagComputed(flag: Flag, call: Span, computed: Value, isFollowed: boolean): void {
-    // A rule looks in this text for what the call might run, so it includes the assignments.
-    const origins = computed.items[0]?.origins ?? [];
+    // A rule looks in this text for what the call might do, so it includes the assignments that lead up to it.
+    const exported = isFollowed ? [] : [...this.env.values()].flatMap(({ setBy }) => setBy ?? []);
+    const origins = [...exported, ...(computed.items[0]?.origins ?? [])];
     const span = { ...call, text: [...origins, call].map(({ text }) => text).join('; ') };
     const runsAnything = !isFollowed || computed.isUncertain;
     this.reader.spend(span.text.length);
@@ -86,12 +102,13 @@ export class Session implements Surroundings {
   }
 
   /** Walks code that may not run. An environment variable counts as set if it is set either way. */
-  maybe(walk: () => void): void {
+  maybe<Result>(walk: () => Result): Result {
     const before = this.env;
     this.openBranches++;
-    walk();
+    const result = walk();
     this.openBranches--;
     if (this.env !== before) this.env = new Map([...before, ...this.env]);
+    return result;
   }
 
   /** Walks a function's body in a scope of its own, unless it is calling itself. */

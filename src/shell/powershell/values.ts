@@ -61,11 +61,6 @@ export function storedBy(origin: Span, value: Value): Value {
   return { ...value, items };
 }
 
-/** A variable's value where it is used. */
-export function substitutedAt({ start, end, text }: Span, value: Value): Value {
-  return { ...value, items: value.items.map((item) => ({ ...item, start, end, text, expands: true })) };
-}
-
 /** `+` joins strings, but appends to an array. */
 export function sum(span: Span, left: Value, right: Value): Value {
   const items = [...left.items, ...right.items];

@@ -11,6 +11,12 @@ describe('variables', () => {
     ["$p = @{ Path = '/d/x'; Force = $true }; New-Item @p", 'new-item|-path|/d/x|-force'],
     ["$p = @{ Out = '/d/x' }; a $p.out $p['OUT'] $p.other", 'a|/d/x|/d/x|?'],
     ["$env:OUT = '/d/x'; a $Env:out", 'a|/d/x'],
+    ["$p = @{ Path = '/d/x' }; $p['Path'] = 'y'; $p.Value = 1; New-Item @p", 'new-item|-path|y|-value|1'],
+    ["$d = '/d/x', 'y'; $d[0] = 'z'; a $d", 'a|?'],
+    ["$c, [string]$d = 'x', 'y'; a $c $d", 'a|x|y'],
+    ["$d = '/d/x'; $c, $d = b; a $d", 'a|?'],
+    ["$d = if ($c) { '/d/x' } else { b }; a $d", 'a|/d/x'],
+    ['a $env:SystemDrive\\tmp', 'a|C:\\tmp'],
     ['Set-Variable d /d/x; a $d', 'a|/d/x'],
     ["$d = '/d/x'; $d = Get-Location; a $d", 'a|?'],
     ["$d = '/d/x'; a $d.Length", 'a|?'],
@@ -37,6 +43,7 @@ describe('variables', () => {
     ['"use `code` here"', true],
     ['(Get-Content m)', true],
     ['"plain"', false],
+    ['"costs `$5, in ``code``"', false],
     ["'a $b `c`'", false],
     ["@'\n$b `c`\n'@", false],
   ])('%j expands: %s', (word, expands) => expect(lastCommand(`a ${word}`).args[0].expands ?? false).toBe(expands));
@@ -57,9 +64,15 @@ describe('the environment', () => {
 
   test.each([
     '$env:MSYS_NO_PATHCONV = $null',
+    'Clear-Item env:MSYS_NO_PATHCONV',
     'rm env:MSYS_NO_PATHCONV -ErrorAction Ignore',
     'try { $env:MSYS_NO_PATHCONV = 1 } finally { Remove-Item Env:MSYS_NO_PATHCONV }',
   ])('%j clears it', (text) => expect(suppressorAfter(text, { MSYS_NO_PATHCONV: '1' })).toBeUndefined());
+
+  test('putting back a saved value clears it', () => {
+    const name = '$env:MSYS_NO_PATHCONV';
+    expect(suppressorAfter(`$saved = ${name}; ${name} = 1; ${name} = $saved`)).toBeUndefined();
+  });
 
   test('it counts as set if any branch sets it', () => {
     expect(suppressorAfter('if ($x) { $env:MSYS_NO_PATHCONV = 1 } else { ri env:MSYS_NO_PATHCONV }')).toBeDefined();

@@ -60,6 +60,10 @@ describe('flags', () => {
     "$g = 'git'; Start-Process $g $x",
   ])('the unread text of %j names its program', (text) => expect(read(text).unread[0].text).toContain('git'));
 
+  test('the unread text of an unknown program names the variables set for it', () => {
+    expect(read('$env:MSYS_NO_PATHCONV = 1; a; & $shell').unread[0].text).toBe('$env:MSYS_NO_PATHCONV = 1; & $shell');
+  });
+
   test('every construct sets its own flag, and none hides what follows', () => {
     const text = ['& $x', 'Start-Process $y', 'a --% b', '@"\n$(c\n"@', "d @'", 'git reset --hard'].join('\n');
     expect(flagsOf(text)).toHaveLength(5);
@@ -96,6 +100,11 @@ describe('the budget', () => {
     ],
     ['loops within loops', `${'foreach ($a in 1,2,3,4) { '.repeat(30)}${'}'.repeat(30)}`],
   ])('covers %s', (_, text) => expect(commandsOf(`${text}\nlast`).at(-1)).toBe('last'));
+
+  test.each(['$long', '$table.key', '@table'])('counts each use of %s', (use) => {
+    const setup = `$long = '${'x'.repeat(100_000)}'; $table = @{ key = $long }`;
+    expect(read(setup + `; a ${use}`.repeat(100)).budgetExhausted).toBe(true);
+  });
 
   test('ends text that runs itself', () => expect(read("$c = 'iex $c'; iex $c").budgetExhausted).toBe(true));
 });
