@@ -24,11 +24,12 @@ export function readInputWithin(milliseconds: number): Promise<string> {
   return new Promise((resolve) => {
     let text = '';
     const finish = (): void => resolve(text);
-    setTimeout(finish, milliseconds);
     process.stdin.setEncoding('utf8').on('end', finish).on('error', finish);
     process.stdin.on('data', (chunk: string) => {
       if (text.length < CHUNK_BYTES) text += chunk;
     });
+    // Timers run before I/O, so on a busy machine the input may be waiting.
+    setTimeout(() => setImmediate(finish), milliseconds);
   });
 }
 

@@ -13,7 +13,8 @@ export function probeOnThreads(milliseconds: number, list: typeof readdir = read
         clearTimeout(timer);
         resolve([...answers]);
       };
-      const timer = setTimeout(finish, milliseconds);
+      // Timers run before I/O, so on a busy machine answers may be waiting.
+      const timer = setTimeout(() => setImmediate(finish), milliseconds);
       for (const { letter, hostRoot } of drives) {
         list(hostRoot, (error) => {
           answers.push(error ? { letter, error: { code: error.code ?? '', message: error.message } } : { letter });
