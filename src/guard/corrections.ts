@@ -18,13 +18,13 @@ export function sourcesOf(word: Word): Span[] {
   return [word, ...(word.origins ?? [])];
 }
 
+/** An option, `${name:-`, a quote or a separator; but not the `C:` of `C:/d`. */
+const BEFORE_PATH = /(?<=^|^-\w|:-|[\s"'`=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)/;
+
 /** Replaces the start of a path where it was typed: in the word, or in an assignment that the word expands. */
 export function replacePathStart(word: Word, start: string, replacement: string): Correction {
   const spelled = escapeRegExp(start).replace(/(?:\\\\)+/g, '\\\\+');
-  const pattern = new RegExp(
-    String.raw`(?<=^|^-\w|:-|[\s"'\x60=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)${spelled}(?![\w.-])`,
-    'g',
-  );
+  const pattern = new RegExp(`${BEFORE_PATH.source}${spelled}(?![\\w.-])`, 'g');
   return replaceMatches(sourcesOf(word), pattern, () => replacement);
 }
 
@@ -47,7 +47,7 @@ function unsetStatement(name: string, setter: string): string {
   return /env:|environment/i.test(setter) ? `$env:${name} = $null` : `unset ${name}`;
 }
 
-const SEPARATOR_BEFORE_COMMAND = /^[ \t]*(?:&&|;|\n)\s*(?!(?:fi|done|else|elif|esac|then|do|[A-Z]+\n)\b)(?=[\w$./(])/;
+const SEPARATOR_BEFORE_COMMAND = /^[ \t]*(?:&&|;|\n)\s*(?!(?:fi|done|else|elif|esac|then|do)\b)(?=[\w$./(])/;
 
 /** Deletes what sets a variable. Where the syntax needs a statement in that place, it unsets the variable instead. */
 export function dropVariable(name: string, { scope, setBy, sharesStatement }: Variable): Correction {
@@ -57,9 +57,11 @@ export function dropVariable(name: string, { scope, setBy, sharesStatement }: Va
     if (scope === 'prefix' || sharesStatement) return removeWord(found)(source);
     const [separator] = SEPARATOR_BEFORE_COMMAND.exec(source.slice(found.end)) ?? [];
     const isConditional = /(?:&&|\|\|?)$/.test(source.slice(0, found.start).trimEnd());
-    if (!separator || (isConditional && !separator.includes('&&')))
-      return [{ ...found, text: unsetStatement(name, found.text) }];
-    return [{ start: found.start, end: found.end + separator.length, text: '' }];
+    const canVanish = separator && (!isConditional || separator.includes('&&'));
+    const { start, end, text } = found;
+    return [
+      canVanish ? { start, end: end + separator.length, text: '' } : { start, end, text: unsetStatement(name, text) },
+    ];
   };
 }
 

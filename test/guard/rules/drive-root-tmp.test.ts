@@ -6,11 +6,15 @@ const { denies, allows } = casesFor('drive-root-tmp', { env });
 
 denies([
   ['echo a > /c/tmp/x', 'echo a > /tmp/x'],
+  ['ls > /c/tmp/x; cat /c/tmp/x /tmp/y; cat /c/tmp/z', 'ls > /tmp/x; cat /tmp/x /tmp/y; cat /c/tmp/z'],
   ['mkdir -p C:/TMP', 'mkdir -p /tmp'],
   ["cp a 'C:\\tmp\\x'", "cp a '/tmp/x'"],
   ['git clone url /d/tmp/x', 'git clone url /tmp/x'],
   ['cd /c/tmp && touch x', 'cd /tmp && touch x'],
-  ['cd /c && mkdir tmp', null],
+  ['cd /c && mkdir tmp', 'cd /c && mkdir /tmp'],
+  ['ls > ../tmp/x', 'ls > /tmp/x'],
+  'cd /c/tmp; touch $PWD/x',
+  'cmd //c md /c/tmp/x',
   ['MSYS_NO_PATHCONV=1 git init /tmp/x', 'MSYS_NO_PATHCONV=1 git init "$(cygpath -m /tmp)/x"'],
   [`python -c "open('/tmp/x','w')"`, `python -c "open('$(cygpath -m /tmp)/x','w')"`],
   [`python <<'EOF'\nopen('/tmp/x','w')\nEOF`, `python <<'EOF'\nopen('C:/Users/me/Temp/x','w')\nEOF`],
