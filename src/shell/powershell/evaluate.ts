@@ -4,7 +4,18 @@ import { evaluateCall, evaluateRedirected, runFunction } from './calls.ts';
 import { evaluateAccess } from './methods.ts';
 import type { Session } from './session.ts';
 import type { Control, Enclosed, FunctionDefinition, Node, Operation, Sequence, Text } from './syntax/nodes.ts';
-import { flatten, formatted, NOTHING, storedBy, stringAt, textOf, unknownAt, type Value, wordAt } from './values.ts';
+import {
+  flatten,
+  formatted,
+  NOTHING,
+  storedBy,
+  stringAt,
+  sum,
+  textOf,
+  unknownAt,
+  type Value,
+  wordAt,
+} from './values.ts';
 
 export function evaluate(node: Node, session: Session, input?: Value): Value {
   switch (node.kind) {
