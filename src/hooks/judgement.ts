@@ -1,8 +1,7 @@
 import type { ToolCall } from '../guard/context.ts';
 import { localContext } from '../guard/local-context.ts';
 import { type Finding, judge } from '../guard/verdict.ts';
-import type { Config } from '../host/config-vocabulary.ts';
-import type { Environment } from '../host/environment.ts';
+import type { CallSettings } from './call-settings.ts';
 import type { Reply } from './protocol.ts';
 
 const MAX_REASONS = 5;
@@ -11,8 +10,8 @@ const MAX_REASONS = 5;
 const MAX_FIX_LENGTH = 5000;
 
 /** The guard's full analysis of a call, worded for the model. */
-export function judgeCall(call: ToolCall, environment: Environment, config: Config, windows: boolean): Reply {
-  const { decision, findings } = judge(call, localContext(environment, config, { windows }));
+export function judgeCall(call: ToolCall, settings: CallSettings): Reply {
+  const { decision, findings } = judge(call, localContext(settings, settings.config, { windows: settings.windows }));
   if (decision === 'allow') return {};
   const details = [...reasonLines(findings), ...fixLines(findings, 'filePath' in call ? 'path' : 'command')];
   return decision === 'deny'
