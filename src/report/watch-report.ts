@@ -35,7 +35,7 @@ function verdict({ litter, newFolders, unwatched }: WatchResult, isStrict: boole
   return unwatched.length > 0 ? 'no litter seen, but the watch was incomplete' : 'no known kind of litter';
 }
 
-function caughtLines({ candidate, change, writes, finding }: Caught, view: FindingView): string[] {
+function caughtLines({ candidate, change, writes, gone, finding }: Caught, view: FindingView): string[] {
   const [headline = '', ...details] = finding
     ? findingLines(finding, view)
     : [`${view.style.red.bold(printable(candidate.path))}  ${printable(describeKind(candidate))}`];
@@ -43,7 +43,7 @@ function caughtLines({ candidate, change, writes, finding }: Caught, view: Findi
   const hidden = writes.length - WRITES_IN_TEXT;
   return [
     headline,
-    `  ${history}${finding ? '' : ', and gone by the end'}${writes.length > 0 ? ':' : '.'}`,
+    `  ${history}${gone ? ', and gone by the end' : ''}${writes.length > 0 ? ':' : '.'}`,
     ...writes.slice(0, WRITES_IN_TEXT).map(writeLine),
     ...(hidden > 0 ? [`    and ${counted(hidden, 'more path')}`] : []),
     ...details,
@@ -59,7 +59,7 @@ export function watchDocument(result: WatchResult, command: readonly string[]): 
   return { status, command, exitCode, signal, litter: litter.map(caughtDocument), newFolders, skipped, unwatched };
 }
 
-function caughtDocument({ candidate, change, writes, finding }: Caught): object {
+function caughtDocument({ candidate, change, writes, gone, finding }: Caught): object {
   const { path, hostPath, kind, intendedPath } = candidate;
   return {
     path,
@@ -67,7 +67,7 @@ function caughtDocument({ candidate, change, writes, finding }: Caught): object 
     kind,
     intendedPath,
     change,
-    gone: !finding,
+    gone,
     writeCount: writes.length,
     writes: writes.slice(0, WRITES_IN_JSON),
     finding: finding ? findingDocument(finding) : null,

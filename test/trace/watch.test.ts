@@ -95,6 +95,16 @@ describe('litter', () => {
     expect(result.status).toBe(1);
   });
 
+  test('is caught inside a new mnt that outlives it', () => {
+    const result = watch(sandbox(), `write('C:/mnt/d/x'); remove('C:/mnt/d')`, '--json');
+    expect(result.json()).toMatchObject({ litter: [{ kind: 'mount-prefix' }], newFolders: [] });
+  });
+
+  test('is not seen in a new mnt that holds something else', () => {
+    const result = watch(sandbox(), `write('C:/mnt/share/x')`, '--json');
+    expect(result.json()).toMatchObject({ litter: [], newFolders: [{ path: 'C:\\mnt' }] });
+  });
+
   test('that was there before has its writes listed, however well they are hidden', () => {
     const box = sandbox();
     for (const name of ['edited', 'removed', 'untouched', 'scratch/keep'])

@@ -42,6 +42,22 @@ test('watch catches what came and went, and a write to old litter', () => {
   ]);
 });
 
+test('a watched folder can be removed and made again', () => {
+  const drive = windowsDrive();
+  const code = `(async () => {
+    for (const step of [1, 2]) {
+      fs.mkdirSync('/mnt${drive.msysRoot}', { recursive: true });
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      fs.rmSync('/mnt', { recursive: true });
+    }
+  })()`;
+  expect(watch(drive, ['node', '-e', code])).toMatchObject({
+    exitCode: 0,
+    litter: [{ kind: 'mount-prefix', gone: true }],
+    unwatched: [],
+  });
+});
+
 test("watch starts one of npm's .cmd shims, and passes on its exit code", () => {
   const drive = windowsDrive();
   drive.write('home/tool.cmd', '@node "%~dp0tool.js" %*\r\n');

@@ -15,7 +15,7 @@ export const watchCommand = defineCommand({
       }),
   examples: [
     ['watch -- npm test', "Exit 1 on litter, else with the command's own code"],
-    ['watch --strict --json-file watch.json -- npm test', 'For a CI job'],
+    ['watch --strict -- npm test', 'Allow no new root folder at all'],
   ],
   takesCommand: true,
   async run(options, context) {

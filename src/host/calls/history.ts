@@ -17,7 +17,7 @@ function bashLines(): LineReader {
   let isStamped = false;
   let stampMs: number | undefined;
   return (text, number) => {
-    if (/^#\d{9,11}$/.test(text)) {
+    if (/^#\d{9,11}\s*$/.test(text)) {
       isStamped ||= number === 1;
       stampMs = Number(text.slice(1)) * 1000;
       return undefined;

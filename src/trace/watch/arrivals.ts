@@ -1,5 +1,4 @@
 // Judges, by their names, the arrivals that the scan after a run did not find.
-import { exists } from '../../host/file-system.ts';
 import { hostPathHolds, type Place } from '../../paths/drive-map.ts';
 import { segmentsOf } from '../../paths/windows-path.ts';
 import type { Verdict } from '../../scan/detectors/detector.ts';
@@ -16,11 +15,13 @@ export interface NewFolder extends Place {
 /** The litter that came and went. */
 export function vanishedLitter(machine: Machine, arrivals: readonly Arrival[]): Candidate[] {
   return arrivals.flatMap((arrival) => {
-    const { path, hostPath, type } = arrival;
-    if (type === 'link' || exists(machine.files, hostPath)) return [];
-    const verdict = judgeByName(machine, arrival) ?? judgeBarePrefix(machine, arrival, arrivals);
+    const { path, hostPath, type, gone } = arrival;
+    const verdict =
+      (gone && type !== 'link' && judgeByName(machine, arrival)) || judgeBarePrefix(machine, arrival, arrivals);
     if (!verdict) return [];
-    return [{ path, hostPath, ...verdict, confidence: 'low', evidence: ['it was gone before its contents were read'] }];
+    return [
+      { path, hostPath, ...verdict, confidence: 'low', evidence: ['what it held was gone before it could be read'] },
+    ];
   });
 }
 
@@ -31,7 +32,7 @@ function judgeByName(machine: Machine, arrival: Arrival): Verdict | undefined {
   return asFile ?? (type === 'file' ? undefined : detector?.judge(arrival, true, machine));
 }
 
-/** `C:\mnt\d` can come and go before a watch on the new `C:\mnt` is in place. */
+/** `C:\mnt\d` can come and go before a watch on the new `C:\mnt` is in place, so an empty one counts. */
 function judgeBarePrefix(machine: Machine, prefix: Arrival, arrivals: readonly Arrival[]): Verdict | undefined {
   const [isPrefix] = mountPrefix.route(machine);
   if (!isPrefix?.(rootFolderName(prefix))) return undefined;
@@ -40,15 +41,11 @@ function judgeBarePrefix(machine: Machine, prefix: Arrival, arrivals: readonly A
 }
 
 /** The new root folders that neither are nor hold any of `litter`. */
-export function otherNewFolders(
-  { files }: Machine,
-  arrivals: readonly Arrival[],
-  litter: readonly Place[],
-): NewFolder[] {
+export function otherNewFolders(arrivals: readonly Arrival[], litter: readonly Place[]): NewFolder[] {
   return arrivals
     .filter((arrival) => rootFolderName(arrival) && !isExpectedAtRoot(rootFolderName(arrival)))
     .filter(({ hostPath }) => !litter.some((place) => hostPathHolds(hostPath, place.hostPath)))
-    .map(({ path, hostPath }) => ({ path, hostPath, gone: !exists(files, hostPath) }));
+    .map(({ path, hostPath, gone }) => ({ path, hostPath, gone }));
 }
 
 /** Empty for anything that lies deeper, or is known not to be a folder. */

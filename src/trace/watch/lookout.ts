@@ -16,6 +16,8 @@ export interface Arrival extends Place {
   type: 'folder' | 'file' | 'link' | 'unknown';
   /** The detector whose route ends at it. */
   detector: RootDetector | undefined;
+  /** By the end of the watch. */
+  gone: boolean;
 }
 
 export interface Lookout {
@@ -32,7 +34,7 @@ interface Trail {
 export function postLookout(machine: Machine, drives: readonly MountedDrive[], watchFolder: WatchFolder): Lookout {
   const { files } = machine;
   const ignored = ignoredPaths(machine);
-  const arrivals = new Map<string, Arrival>();
+  const arrivals = new Map<string, Omit<Arrival, 'gone'>>();
   const unwatched: Unreadable[] = [];
   /** How to end the watch on each folder, by its host path. */
   const posts = new Map<string, () => Promise<void>>();
@@ -88,7 +90,11 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
   return {
     async stop() {
       await Promise.all([...ending, ...[...posts.values()].map((end) => end())]);
-      return { arrivals: [...arrivals.values()], unwatched };
+      const atEnd = [...arrivals.values()].map((arrival) => ({
+        ...arrival,
+        gone: typeOf(files, arrival) === 'unknown',
+      }));
+      return { arrivals: atEnd, unwatched };
     },
   };
 }

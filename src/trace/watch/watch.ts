@@ -18,7 +18,8 @@ export interface Caught {
   candidate: Candidate;
   change: 'created' | 'written';
   writes: Write[];
-  /** What is there now. Undefined if it is gone. */
+  gone: boolean;
+  /** What a scan makes of it now, if anything. */
   finding: Finding | undefined;
 }
 
@@ -59,9 +60,15 @@ export async function watchRun(
   const candidates = search.candidates.filter(({ path }) => touched.some(({ candidate }) => candidate.path === path));
   const surveyed = survey(now, { ...search, candidates });
   const findings = await examine(now, git, surveyed.litter, knownParents(now, surveyed.litter, [now.cwd], []));
+  const remaining = [...candidates, ...arrivals.filter(({ gone }) => !gone)];
   const litter = touched
     .filter(({ candidate }) => !surveyed.skipped.some(({ path }) => path === candidate.path))
-    .map((caught) => ({ ...caught, finding: findings.find(({ path }) => path === caught.candidate.path) }));
+    .map(({ candidate, ...caught }) => ({
+      ...caught,
+      candidate,
+      gone: !remaining.some(({ path }) => path === candidate.path),
+      finding: findings.find(({ path }) => path === candidate.path),
+    }));
 
   const gaps = [...new Map([...surveyed.unreadable, ...unwatched].map((gap) => [gap.path, gap])).values()];
   const isWindows = machine.mounted.length > 0;
@@ -70,7 +77,6 @@ export async function watchRun(
     status: !isWindows ? 'not-windows' : litter.length > 0 ? 'litter' : gaps.length > 0 ? 'incomplete' : 'clean',
     litter,
     newFolders: otherNewFolders(
-      now,
       arrivals,
       touched.map(({ candidate }) => candidate),
     ),
