@@ -54,14 +54,21 @@ export const blameCommand = defineCommand({
         ? named.map((typed) => namedSubject(machine, candidates, typed, bases))
         : litter.map(({ candidate }) => subjectAt(machine, candidate));
 
+    const hasScope = machine.mounted.length > 0 || scope.project;
+    const status = !hasScope
+      ? 'not-windows'
+      : subjects.length > 0
+        ? 'litter'
+        : unreadable.length > 0
+          ? 'incomplete'
+          : 'clean';
     const report = {
       ...blame(machine, subjects, findSources(subjects.length > 0 ? searched : [])),
       searched,
       unreadable,
     };
-    if (options.json) terminal.printJson(blameDocument(report));
-    else if (machine.mounted.length === 0 && !scope.project) terminal.print(NOT_WINDOWS);
-    else terminal.print(blameLines(report, terminal.style, Date.now()));
-    return subjects.length > 0 ? EXIT.found : unreadable.length > 0 ? EXIT.incomplete : EXIT.ok;
+    if (options.json) terminal.printJson({ status, ...blameDocument(report) });
+    else terminal.print(hasScope ? blameLines(report, terminal.style, Date.now()) : NOT_WINDOWS);
+    return status === 'litter' ? EXIT.found : status === 'incomplete' ? EXIT.incomplete : EXIT.ok;
   },
 });

@@ -28,13 +28,17 @@ export const watchCommand = defineCommand({
         "PowerShell may drop a bare --, so write it there as '--'.",
       );
     }
-    // The modules load while the drives are being probed.
-    const [{ scanner }, { watchRun }, { watchFolder }, { runChild }, report] = await Promise.all([
+    // The modules load a turn later, while another process is probing the drives.
+    const [{ scanner }, [{ watchRun }, { watchFolder }, { runChild }, report]] = await Promise.all([
       openScope({}, context),
-      import('../../trace/watch/watch.ts'),
-      import('../../host/folder-watch.ts'),
-      import('../../host/child.ts'),
-      import('../../report/watch-report.ts'),
+      new Promise((resolve) => setImmediate(resolve)).then(() =>
+        Promise.all([
+          import('../../trace/watch/watch.ts'),
+          import('../../host/folder-watch.ts'),
+          import('../../host/child.ts'),
+          import('../../report/watch-report.ts'),
+        ]),
+      ),
     ]);
     // Emptied first, so that a bad path costs no run and an old report cannot pass for this one.
     if (jsonFile !== undefined) await saveReport(jsonFile, '');
