@@ -171,6 +171,11 @@ describe('sources', () => {
     });
   });
 
+  test.skipIf(process.platform === 'win32')('with no drives it does not claim to be clean', () => {
+    const result = sandbox().run(['blame', '--json'], { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: '' } });
+    expect(result.json()).toMatchObject({ status: 'not-windows', findings: [] });
+  });
+
   test('recorded text cannot drive the terminal, and a command too long to analyse is counted', () => {
     const box = littered();
     const noisy = `echo '${'x'.repeat(500)}\x1b[2J'\n${INCIDENT}`;
