@@ -109,6 +109,7 @@ describe('commands that run others', () => {
     'pwsh -Command { git reset --hard }',
     `powershell -enc ${Buffer.from('git reset --hard', 'utf16le').toString('base64')}`,
     'git --% reset "--hard"',
+    'a --% #b && git reset --hard',
   ])('%j', (text) => expect(commandsOf(text)).toContain('git|reset|--hard'));
 
   test.each([

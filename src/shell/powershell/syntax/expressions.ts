@@ -10,7 +10,7 @@ const UNARY_OPERATOR =
 const INCREMENT = /\+\+|[-\u2013-\u2015]{2}/y;
 /** Digits that go on as a word, like `7z`, are a command's name. */
 const NUMBER =
-  /(?![1-6]>)(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:u[lsy]?|[dlnsy])?(?:[kmgtp]b)?(?=[\s&(),;{|}!#%*+./<=>\]?:\u2013-\u2015-]|$)/iy;
+  /(?![1-6]>)(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:u[lsy]?|[dlnsy])?(?:[kmgtp]b)?(?=[\s&(),;{|}!#%*+/<=>\]\u2013-\u2015-]|\.[.a-z]|:(?!:)|$)/iy;
 const SIMPLE_NAME = /[\w\xc0-\u1fff\u3001-\ufefe]+/y;
 const MEMBER_OPERATOR = /\??\.(?!\.)|::/y;
 /** In a command's arguments, `$x. y` is not a member. */

@@ -1,7 +1,7 @@
 // Argument mode: commands, their arguments and redirects, and the pipelines and chains made of them.
 import type { Cursor } from './cursor.ts';
 import { readAccess, readExpression, readList, readPrimary } from './expressions.ts';
-import { type Call, literalOf, type Node, type Redirection } from './nodes.ts';
+import { type Call, type Node, type Redirection } from './nodes.ts';
 import { readBareWord, readToken, readVariable } from './text.ts';
 
 const CHAIN_OPERATOR = /&&|\|\|/y;
@@ -67,13 +67,13 @@ function readCall(cursor: Cursor): Call | undefined {
   const args: Node[] = [];
   const redirects: Redirection[] = [];
   for (;;) {
-    if (readRedirectInto(redirects, cursor.skipSpaces())) continue;
+    if (cursor.skipSpaces().take(STOP_PARSING)) readVerbatimInto(args, cursor, start);
+    if (readRedirectInto(redirects, cursor)) continue;
     // PowerShell has no input redirect, so this is an error, or a Bash here-document.
     if (cursor.next === '<') cursor.flagError();
     const argument = readParameter(cursor) ?? readList(cursor, readArgument);
     if (!argument) return { kind: 'call', span: cursor.spanFrom(start), operator, name, args, redirects };
-    if (literalOf(argument) === '--%') readVerbatimInto(args, cursor, start);
-    else args.push(argument);
+    args.push(argument);
   }
 }
 
@@ -111,6 +111,7 @@ function readRedirectInto(redirects: Redirection[], cursor: Cursor): boolean {
   return true;
 }
 
+const STOP_PARSING = /(['"]?)--%\1(?=[\s&(),;{|}]|$)/y;
 const VERBATIM_SPACE = /[^\S\r\n]+/y;
 const VERBATIM_PIECE = /[^\s|&"\u201c-\u201e]+|&(?!&)|["\u201c-\u201e][^\r\n"\u201c-\u201e]*["\u201c-\u201e]?/y;
 
