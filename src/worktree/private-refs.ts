@@ -34,7 +34,9 @@ export async function reftableRefs(git: Git, gitDir: string): Promise<Map<string
 
 /** The commits in every reflog that is visible from a git dir, shared ones included. */
 export async function reflogCommits(git: Git, gitDir: string): Promise<string[]> {
-  return recordsOf(await git(['rev-list', '--single-worktree', '--no-walk', '--reflog'], { cwd: gitDir, gitDir }));
+  // With no reflog at all, git would find the list of commits empty and call that wrong usage.
+  const args = ['rev-list', '--single-worktree', '--no-walk', '--reflog', '--ignore-missing', 'HEAD', '--'];
+  return recordsOf(await git(args, { cwd: gitDir, gitDir }));
 }
 
 /** The object ids that a worktree's private refs and reflogs name. */
@@ -42,7 +44,8 @@ export async function privateTips({ files, git }: GitHost, gitDir: string, commo
   if (usesReftable(files, gitDir)) {
     const shared = new Set(await reflogCommits(git, commonDir));
     const logged = (await reflogCommits(git, gitDir)).filter((id) => !shared.has(id));
-    return [...(await reftableRefs(git, gitDir)).values(), ...logged];
+    const refs = [...(await reftableRefs(git, gitDir))].filter(([name]) => name === 'HEAD' || name.startsWith('refs/'));
+    return [...refs.map(([, id]) => id), ...logged];
   }
   return ['HEAD', ...PRIVATE_NAMESPACES]
     .flatMap((name) => [join(gitDir, name), join(gitDir, 'logs', name)])

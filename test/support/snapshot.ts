@@ -55,6 +55,14 @@ export function forgetSharedReflogs(box: Sandbox) {
 }
 
 export function expectSoundRepository(box: Sandbox, folder = PARENT) {
-  const { status, stderr } = tryGit(box, folder, 'fsck', '--full', '--no-dangling');
+  const { status, stderr } = tryGit(
+    box,
+    folder,
+    '-c',
+    'advice.sparseIndexExpanded=false',
+    'fsck',
+    '--full',
+    '--no-dangling',
+  );
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
 }
