@@ -24,7 +24,7 @@ export function childOf(place: Place, ...segments: string[]): Place {
   return { path: isOnDrive(place) ? joinWindows(place.path, ...segments) : hostPath, hostPath };
 }
 
-export function isOnDrive({ path }: Place): boolean {
+export function isOnDrive({ path }: Pick<Place, 'path'>): boolean {
   return /^[A-Z]:\\/.test(path);
 }
 

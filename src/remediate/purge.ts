@@ -1,7 +1,7 @@
 // Nothing that a journal says decides what is deleted: every path here is built from the run's own id.
 import { dirname, join } from 'node:path';
 import { UserError } from '../host/errors.ts';
-import { entryAt } from '../host/file-system.ts';
+import { entryAt, exists } from '../host/file-system.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { deleteTree } from './delete-tree.ts';
 import { stepContext } from './execute.ts';
@@ -9,12 +9,12 @@ import { writeJournal } from './journal.ts';
 import { type Outcome, totalRisks } from './plan.ts';
 import type { Run, RunPart } from './runs.ts';
 import { explain, removeIfEmpty } from './safe-files.ts';
-import type { Entry } from './step.ts';
+import type { Step, StepOf } from './step.ts';
 import { pathsOf, vanishedParent } from './steps/entry.ts';
 import type { StepContext } from './steps/handler.ts';
 import { dropPins } from './steps/pin.ts';
 import { removeRunFolder, slotsIn } from './store.ts';
-import type { Workshop } from './workshop.ts';
+import { displayed, hostPathOf, type Workshop } from './workshop.ts';
 
 export interface PurgePlan {
   runs: Run[];
@@ -51,17 +51,20 @@ function workIn(shop: Workshop, { folder, journal }: RunPart): string | undefine
     return 'it holds files that its journal does not list';
 
   const { context } = stepContext(shop, journal.runId, folder.hostPath);
-  const [lost] = parkedEntries({ folder, journal }).flatMap((entry) => lostParent(entry, context) ?? []);
+  const [lost] = steps.flatMap((step) => lostCounterpart(step, context) ?? []);
   return lost && `${lost}, so the quarantined files may be the only copy`;
 }
 
-export function parkedEntries({ journal }: RunPart): Entry[] {
-  return journal.items.flatMap(({ steps }) => steps.flatMap((step) => (step.type === 'park' ? step.entry : [])));
+export function parkSteps({ journal }: RunPart): StepOf<'park'>[] {
+  return journal.items.flatMap(({ steps }) => steps.filter((step) => step.type === 'park'));
 }
 
-function lostParent(entry: Entry, context: StepContext): string | undefined {
+/** What made a step's quarantined files redundant, if that has gone: the parent repository, or the rescued twin. */
+function lostCounterpart(step: Step, context: StepContext): string | undefined {
+  const twin = step.type === 'copy' ? step.to : step.type === 'quarantine' ? step.sameAs : undefined;
   try {
-    return vanishedParent(entry, context);
+    if (step.type === 'park') return vanishedParent(step.entry, context);
+    return twin && !exists(context.disk, hostPathOf(context.machine, twin)) ? `${displayed(twin)} is gone` : undefined;
   } catch (error) {
     if (error instanceof UserError) return error.message;
     throw error;
@@ -90,16 +93,16 @@ async function purgePart(part: RunPart, context: StepContext): Promise<void> {
   if (part.journal.state !== 'purging') writeJournal(context, runFolder, { ...part.journal, state: 'purging' });
   for (const slot of slotsIn(disk, runFolder)) await deleteTree(context, join(runFolder, slot));
 
-  for (const entry of parkedEntries(part)) {
-    const lost = lostParent(entry, context);
+  for (const step of parkSteps(part)) {
+    const lost = lostCounterpart(step, context);
     if (lost) {
       context.note(`${lost}, so its pins and its parked entry were left`);
       continue;
     }
-    const { parkedDir } = pathsOf(entry, context);
+    const { parkedDir } = pathsOf(step.entry, context);
     if (entryAt(disk, dirname(parkedDir))?.isDirectory()) await deleteTree(context, parkedDir);
     removeIfEmpty(context, dirname(parkedDir));
-    await dropPins(entry, context);
+    await dropPins(step.entry, context);
   }
   removeRunFolder(context, runFolder);
 }

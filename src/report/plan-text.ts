@@ -1,7 +1,6 @@
 import { printable } from '../paths/printable.ts';
-import type { Item, Outcome, PlannedItem } from '../remediate/plan.ts';
-import { totalRisks } from '../remediate/plan.ts';
-import { parkedEntries } from '../remediate/purge.ts';
+import { type Item, type Outcome, type PlannedItem, totalRisks } from '../remediate/plan.ts';
+import { parkSteps } from '../remediate/purge.ts';
 import type { Run } from '../remediate/runs.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
 import type { UndoPlan } from '../remediate/undo.ts';
@@ -111,7 +110,7 @@ export function purgeLines(runs: readonly Run[], style: Style): string[] {
       const work = describeRisks(totalRisks(items.map(({ risks }) => risks)));
       const rows = [
         ...items.map((item) => ['delete', `what was quarantined from ${item.path} (${describeSize(item)})`]),
-        ...parkedEntries(part).map(({ adminDir }) => [
+        ...parkSteps(part).map(({ entry: { adminDir } }) => [
           'drop',
           `the pins and the parked entry of ${displayed(adminDir)}`,
         ]),

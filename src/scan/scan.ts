@@ -6,7 +6,7 @@ import type { MountedDrive } from './drives.ts';
 import { examine, knownParents } from './examine.ts';
 import type { Finding, Search, Skipped, Unreadable } from './finding.ts';
 import type { Machine } from './machine.ts';
-import { searchProject } from './search-project.ts';
+import { searchProject } from './project/search.ts';
 import { searchRoots } from './search-roots.ts';
 import { type KeepGoing, type Survey, type Surveyed, survey } from './survey.ts';
 

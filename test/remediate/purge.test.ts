@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
-import { commitFile, incident, PARENT, TREE } from '../support/incident.ts';
+import { commitFile, incident, PARENT, remove, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectSoundRepository, snapshot } from '../support/snapshot.ts';
 import { DONE, only, workshop } from '../support/workshop.ts';
@@ -25,6 +25,15 @@ test('work needs --discard-work', async () => {
   const shop = await workshop(box);
   await shop.clean(['D:/d']);
   expect([await shop.purge(false), await shop.purge(true)]).toEqual([only('refused', '--discard-work'), DONE]);
+});
+
+test("a rescue's original needs --discard-work once its copy is gone", async () => {
+  const box = sandbox();
+  box.write('C:/d/app/file', 'the only copy');
+  const shop = await workshop(box);
+  await shop.rescue(['C:/d']);
+  remove(box, 'D:/app');
+  expect(await shop.purge(false)).toEqual(only('refused', 'D:\\app is gone'));
 });
 
 test('links are unlinked, and read-only things go', async () => {

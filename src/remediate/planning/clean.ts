@@ -1,13 +1,13 @@
-import { detailsOf, type Volume } from '../host/drive-details.ts';
-import { routeFrom } from '../host/locate.ts';
-import { hostPathHolds, type Place } from '../paths/drive-map.ts';
-import type { Blocker } from '../scan/finding.ts';
-import type { Machine } from '../scan/machine.ts';
-import type { Scanner, Scope } from '../scan/scan.ts';
-import { risksIn } from '../worktree/risks.ts';
-import { Numbering, type Outcome, type Plan, type PlannedItem, refusal, totalRisks } from './plan.ts';
-import { deregistering, type Planner, quarantining, registeredAmong, removingEmptiedParents } from './plan-steps.ts';
-import { storeFor } from './store.ts';
+import { detailsOf, type Volume } from '../../host/drive-details.ts';
+import { routeFrom } from '../../host/locate.ts';
+import { hostPathHolds, type Place } from '../../paths/drive-map.ts';
+import type { Blocker } from '../../scan/finding.ts';
+import type { Machine } from '../../scan/machine.ts';
+import type { Scanner, Scope } from '../../scan/scan.ts';
+import { risksIn } from '../../worktree/risks.ts';
+import { Numbering, type Outcome, type Plan, type PlannedItem, refusal, totalRisks } from '../plan.ts';
+import { deregistering, type Planner, quarantining, registeredAmong, removingEmptiedParents } from './sequences.ts';
+import { storeFor } from '../store.ts';
 import { allTargets, namedTargets, type Target } from './targets.ts';
 
 /** With no paths, plans only for the findings that are beyond doubt, and says why it leaves each other one. */

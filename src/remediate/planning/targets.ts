@@ -1,16 +1,16 @@
 // From what the user named, or from a whole scan, to the trees that a plan may move.
 import { basename, dirname, join } from 'node:path';
-import { UserError } from '../host/errors.ts';
-import { entryAt, exists } from '../host/file-system.ts';
-import { findTypedPath, listedAs, matchCase, routeFrom } from '../host/locate.ts';
-import { childOf, hostPathHolds } from '../paths/drive-map.ts';
-import { examine } from '../scan/examine.ts';
-import type { Candidate, Finding, Unreadable } from '../scan/finding.ts';
-import { ignoredPaths, isIgnored } from '../scan/ignored.ts';
-import type { Machine } from '../scan/machine.ts';
-import { type Scanner, type Scope, surveyScope } from '../scan/scan.ts';
-import { createSurveyor } from '../scan/survey.ts';
-import { isBareRepository } from '../worktree/registrations.ts';
+import { UserError } from '../../host/errors.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
+import { findTypedPath, listedAs, matchCase, routeFrom } from '../../host/locate.ts';
+import { childOf, hostPathHolds } from '../../paths/drive-map.ts';
+import { examine } from '../../scan/examine.ts';
+import type { Candidate, Finding, Unreadable } from '../../scan/finding.ts';
+import { ignoredPaths, isIgnored } from '../../scan/ignored.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { type Scanner, type Scope, surveyScope } from '../../scan/scan.ts';
+import { createSurveyor } from '../../scan/survey.ts';
+import { isBareRepository } from '../../worktree/registrations.ts';
 
 /** A finding, or a part of one that has been examined as if it were one. */
 export interface Target extends Finding {

@@ -1,18 +1,26 @@
 // Decides, entry by entry, what rescuing a tree means for the place that it was meant to be.
 import { basename, dirname, join } from 'node:path';
-import { entryAt, identityOf, namesIn } from '../host/file-system.ts';
-import { routeFrom } from '../host/locate.ts';
-import { hostPathHolds } from '../paths/drive-map.ts';
-import { QUARANTINE_FOLDER } from '../scan/finding.ts';
-import { registrationsOf } from '../worktree/registrations.ts';
-import { haveSameContent } from './digest.ts';
-import { shown } from './safe-files.ts';
+import { entryAt, exists, identityOf, namesIn } from '../../host/file-system.ts';
+import { routeFrom } from '../../host/locate.ts';
+import { ancestry, hostPathHolds, toWindowsPath } from '../../paths/drive-map.ts';
+import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
+import { registrationsOf } from '../../worktree/registrations.ts';
+import { haveSameContent } from '../digest.ts';
+import { shown } from '../safe-files.ts';
 import type { Target } from './targets.ts';
-import type { Workshop } from './workshop.ts';
+import type { Workshop } from '../workshop.ts';
+
+export interface Move {
+  status: 'missing';
+  from: string;
+  to: string;
+  crossesVolumes: boolean;
+  replacesEmptyFolder: boolean;
+}
 
 /** `from` and `to` are host paths. An `emptied` folder exists at both, and has had all of its entries dealt with. */
 export type Match =
-  | { status: 'missing'; from: string; to: string; replacesEmptyFolder: boolean }
+  | Move
   | { status: 'identical' | 'emptied'; from: string; to: string }
   | { status: 'different'; from: string; to: string; reason: string };
 
@@ -46,7 +54,8 @@ export async function compareTrees(
       const rival = rivalEntry(shop, target, from, to);
       if (rival) return stays(`git already lists another worktree at ${shown(shop, rival)}`);
       claimed.add(to.toLowerCase());
-      return record({ status: 'missing', from, to, replacesEmptyFolder: existing !== undefined });
+      const crossesVolumes = areOnDifferentVolumes(shop, from, to);
+      return record({ status: 'missing', from, to, crossesVolumes, replacesEmptyFolder: existing !== undefined });
     }
     if (isWhole) return stays(`${shown(shop, to)} exists, and a git checkout moves whole or not at all`);
     if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(shop, to))) return visitChildren(from, to);
@@ -71,6 +80,19 @@ export async function compareTrees(
 
   await visit(target.hostPath, destination);
   return matches;
+}
+
+export function nearestExisting({ disk }: Workshop, hostPath: string): string {
+  return ancestry(hostPath).find((folder) => exists(disk, folder)) ?? hostPath;
+}
+
+function areOnDifferentVolumes(shop: Workshop, from: string, to: string): boolean {
+  const { disk, machine } = shop;
+  const letterOf = (hostPath: string): string | undefined => toWindowsPath(machine.drives, hostPath)?.charAt(0);
+  return (
+    letterOf(from) !== letterOf(to) ||
+    disk.lstatSync(from).dev !== disk.statSync(nearestExisting(shop, dirname(to))).dev
+  );
 }
 
 /** Under a mount root a drive may itself be a link. */

@@ -1,13 +1,13 @@
 import { dirname, join, sep } from 'node:path';
-import { causeOf } from '../host/errors.ts';
-import { exists } from '../host/file-system.ts';
-import { type Git, recordsOf } from '../host/git.ts';
-import { ancestry, childOf, hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
-import { type Candidate, QUARANTINE_FOLDER, type Search } from './finding.ts';
-import { ignoredPaths, isIgnored } from './ignored.ts';
-import type { Machine } from './machine.ts';
-import { projectJudge } from './project-names.ts';
-import { whyUnreadable } from './search-roots.ts';
+import { causeOf } from '../../host/errors.ts';
+import { exists } from '../../host/file-system.ts';
+import { type Git, recordsOf } from '../../host/git.ts';
+import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
+import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
+import { ignoredPaths, isIgnored } from '../ignored.ts';
+import type { Machine } from '../machine.ts';
+import { projectJudge } from './names.ts';
+import { whyUnreadable } from '../search-roots.ts';
 
 const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 

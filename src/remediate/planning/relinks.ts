@@ -1,14 +1,14 @@
 // Moving `D:\d\x` to `D:\x` changes both the path and the depth, so absolute and relative links each need rewriting.
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { entryAt, exists, identityOf, targetIdentityOf } from '../host/file-system.ts';
-import { locate, readingsOf } from '../host/locate.ts';
-import { toWindowsPath } from '../paths/drive-map.ts';
-import { readDrivePath, spell } from '../paths/spellings.ts';
-import type { Machine } from '../scan/machine.ts';
-import type { Repository } from '../worktree/classify.ts';
-import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../worktree/link-files.ts';
-import type { Step } from './step.ts';
-import { locationOf } from './workshop.ts';
+import { entryAt, exists, identityOf, targetIdentityOf } from '../../host/file-system.ts';
+import { locate, readingsOf } from '../../host/locate.ts';
+import { toWindowsPath } from '../../paths/drive-map.ts';
+import { readDrivePath, spell } from '../../paths/spellings.ts';
+import type { Machine } from '../../scan/machine.ts';
+import type { Repository } from '../../worktree/classify.ts';
+import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
+import type { Step } from '../step.ts';
+import { locationOf } from '../workshop.ts';
 
 export interface Relocation {
   machine: Machine;

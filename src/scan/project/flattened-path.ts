@@ -1,11 +1,11 @@
 // Bash drops the backslashes of an unquoted `C:\Users\me\r\wt`, which leaves `Usersmerwt` or `CUsersmerwt`.
-import { namesIn } from '../host/file-system.ts';
-import { locate } from '../host/locate.ts';
-import { childOf, type Place } from '../paths/drive-map.ts';
-import { readDrivePath } from '../paths/spellings.ts';
-import { letterOf, sameName, segmentsOf } from '../paths/windows-path.ts';
-import type { Verdict } from './detectors/detector.ts';
-import type { Machine } from './machine.ts';
+import { namesIn } from '../../host/file-system.ts';
+import { locate } from '../../host/locate.ts';
+import { childOf, type Place } from '../../paths/drive-map.ts';
+import { readDrivePath } from '../../paths/spellings.ts';
+import { letterOf, sameName, segmentsOf } from '../../paths/windows-path.ts';
+import type { Verdict } from '../detectors/detector.ts';
+import type { Machine } from '../machine.ts';
 
 /** Recognises names that start with the flattened form of one of `origins`. */
 export function flattenedPathReader(machine: Machine, origins: string[]): (name: string) => Verdict | undefined {

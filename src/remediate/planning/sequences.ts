@@ -1,15 +1,15 @@
 // The sequences of steps that clean and rescue share.
 import { basename, dirname, join } from 'node:path';
-import { identityOf, namesIn } from '../host/file-system.ts';
-import { foldersHolding, routeFrom } from '../host/locate.ts';
-import { ancestry, hostPathHolds, hostSegmentsBelow } from '../paths/drive-map.ts';
-import type { Machine } from '../scan/machine.ts';
-import type { Repository } from '../worktree/classify.ts';
-import { readRegistration } from '../worktree/link-files.ts';
-import type { Numbering } from './plan.ts';
-import type { Entry, Step, StepOf } from './step.ts';
+import { identityOf, namesIn } from '../../host/file-system.ts';
+import { foldersHolding, routeFrom } from '../../host/locate.ts';
+import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
+import type { Machine } from '../../scan/machine.ts';
+import type { Repository } from '../../worktree/classify.ts';
+import { readRegistration } from '../../worktree/link-files.ts';
+import type { Numbering } from '../plan.ts';
+import type { Entry, Step, StepOf } from '../step.ts';
 import type { Target } from './targets.ts';
-import { locationOf } from './workshop.ts';
+import { locationOf } from '../workshop.ts';
 
 export interface Planner {
   machine: Machine;

@@ -1,0 +1,97 @@
+import { entryAt } from '../../host/file-system.ts';
+import { locate } from '../../host/locate.ts';
+import { ancestry, isOnDrive, placeOf, toWindowsPath } from '../../paths/drive-map.ts';
+import type { Blocker } from '../../scan/finding.ts';
+import type { Scanner, Scope } from '../../scan/scan.ts';
+import { walkTree } from '../../scan/walk.ts';
+import { type Comparison, Numbering, type Outcome, type Plan, refusal } from '../plan.ts';
+import { shown } from '../safe-files.ts';
+import { lackOfSpace } from '../steps/copy.ts';
+import { storeFor } from '../store.ts';
+import type { Workshop } from '../workshop.ts';
+import { compareTrees, isDriveRoot, type Match, nearestExisting } from './compare.ts';
+import { rescueSteps } from './rescue-steps.ts';
+import type { Planner } from './sequences.ts';
+import { namedTargets, type Target } from './targets.ts';
+
+export async function planRescue(
+  shop: Workshop,
+  scanner: Scanner,
+  scope: Scope,
+  paths: readonly string[],
+): Promise<Plan> {
+  const { machine } = shop;
+  const planner: Planner = { machine, numbering: new Numbering(), leaving: new Set() };
+  const claimed = new Set<string>();
+  const plan: Plan = { items: [], refusals: [] };
+
+  for (const target of await namedTargets(scanner, scope, paths)) {
+    const { path, hostPath, blockers } = target;
+    const destination = destinationOf(shop, target);
+    if (typeof destination !== 'string' || blockers.length > 0) {
+      plan.refusals.push(refusal(path, ...blockers, ...(typeof destination === 'string' ? [] : [destination])));
+      continue;
+    }
+    const matches = await compareTrees(shop, target, destination, claimed);
+    const copies = matches.filter((match) => match.status === 'missing' && match.crossesVolumes);
+    const shortage =
+      copies.length > 0 && lackOfSpace(shop, nearestExisting(shop, destination), sizeOf(shop, copies).bytes);
+    if (shortage) {
+      plan.refusals.push(refusal(path, { reason: shortage, wayForward: 'free some space there' }));
+      continue;
+    }
+
+    plan.refusals.push(...matches.flatMap((match) => leftBehind(shop, match) ?? []));
+    const { steps, risks } = rescueSteps(planner, target, destination, matches);
+    if (steps.length === 0) continue;
+    const size = sizeOf(shop, [...copies, ...matches.filter(({ status }) => status === 'identical')]);
+    const store = storeFor(machine, hostPath, scope.project);
+    plan.items.push({
+      path,
+      ...size,
+      risks,
+      steps,
+      store,
+      comparisons: matches.flatMap((match) => comparisonOf(shop, match) ?? []),
+    });
+  }
+  return plan;
+}
+
+/** The host path that the target was meant for, or why it cannot go there. */
+function destinationOf(shop: Workshop, { intendedPath }: Target): string | Blocker {
+  if (!intendedPath)
+    return { reason: 'where it was meant to go is not known', wayForward: 'clean it instead, or move it yourself' };
+  const destination = isOnDrive({ path: intendedPath }) ? locate(shop.machine, intendedPath) : intendedPath;
+  if (!destination) return { reason: `the drive of ${intendedPath} is not available`, wayForward: 'mount it first' };
+
+  const obstacle = ancestry(destination)
+    .slice(1)
+    .filter((folder) => toWindowsPath(shop.machine.drives, folder) && !isDriveRoot(shop, folder))
+    .find((folder) => entryAt(shop.disk, folder)?.isDirectory() === false);
+  if (!obstacle) return destination;
+  return {
+    reason: `${shown(shop, obstacle)} is a link or a file`,
+    wayForward: 'links are never followed, so move it yourself',
+  };
+}
+
+function sizeOf({ disk }: Workshop, matches: Match[]): { files: number; bytes: number } {
+  const trees = matches.map(({ from }) => walkTree(disk, placeOf([], from)));
+  return {
+    files: trees.reduce((sum, { files }) => sum + files, 0),
+    bytes: trees.reduce((sum, { bytes }) => sum + bytes, 0),
+  };
+}
+
+function leftBehind(shop: Workshop, match: Match): Outcome | undefined {
+  if (match.status !== 'different') return undefined;
+  return refusal(shown(shop, match.from), {
+    reason: match.reason,
+    wayForward: 'it stays where it is, for you to merge or clean',
+  });
+}
+
+function comparisonOf(shop: Workshop, { status, from, to }: Match): Comparison | undefined {
+  return status === 'emptied' ? undefined : { path: shown(shop, from), intendedPath: shown(shop, to), status };
+}
