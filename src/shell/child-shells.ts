@@ -1,6 +1,7 @@
 // Finds the script that a child shell is given, and hands it to that shell's reader.
+import { withOptions } from './bash/options.ts';
 import { received } from './conversion.ts';
-import { type Command, type Dialect, isKnown, type Reader, type Word } from './model.ts';
+import { type Command, type Dialect, isKnown, type Reader, type Startup, type Word } from './model.ts';
 import { hasOption, parseArguments } from './options.ts';
 import { joinWords } from './words.ts';
 
@@ -26,8 +27,14 @@ function followPosixShell(command: Command, reader: Reader): void {
   const parsed = parseArguments(args, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
   const [first, ...rest] = parsed.operands;
   if (hasOption(parsed, '-n')) return;
-  if (hasOption(parsed, '-c')) readCode('bash', first, command, reader, rest);
-  else if (!first || first.value === '-' || hasOption(parsed, '-s')) readCode('bash', command.stdin, command, reader);
+  const options = withOptions({}, command.args.slice(0, args.length - parsed.operands.length));
+  if (hasOption(parsed, '-c')) {
+    readCode('bash', first, command, reader, { options, args: rest });
+  } else if (first && hasOption(parsed, '-s')) {
+    readCode('bash', command.stdin, command, reader, { options, args: [command.name, ...parsed.operands] });
+  } else if (!first || first.value === '-') {
+    readCode('bash', command.stdin, command, reader, { options });
+  }
 }
 
 const POWERSHELL_VALUED =
@@ -71,9 +78,9 @@ function argumentsAsReceived({ shell, args, env }: Command): readonly Word[] {
   return shell === 'bash' ? args.map((word) => ({ ...word, value: received(word.value, env) })) : args;
 }
 
-function readCode(shell: Dialect, code: Word | undefined, parent: Command, reader: Reader, args?: Word[]): void {
+function readCode(shell: Dialect, code: Word | undefined, parent: Command, reader: Reader, startup?: Startup): void {
   if (!code) return;
   // A computed piece can hold a `;` and any command after it.
   if (!isKnown(code.value)) reader.flag('launcher', parent, true);
-  reader.read(shell, code, parent, args);
+  reader.read(shell, code, parent, startup);
 }

@@ -112,14 +112,25 @@ export interface Reading {
   budgetExhausted: boolean;
 }
 
+/** The settings of a Bash that decide which assignments reach the environment. */
+export interface BashOptions {
+  allexport?: boolean;
+  posix?: boolean;
+}
+
+/** What a new shell is given on its command line, besides its script. */
+export interface Startup {
+  /** `$0`, `$1` and so on, when they are known. */
+  args?: readonly Word[];
+  options?: BashOptions;
+}
+
 /** Text for one shell's reader. It may hold UNKNOWN, which is to be read as an ordinary letter. */
-export interface Script extends Surroundings {
+export interface Script extends Surroundings, Startup {
   shell: Dialect;
   text: string;
   /** Turns offsets in `text` into a span. */
   locate: (start: number, end: number) => Span;
-  /** `$0`, `$1` and so on, when they are known. */
-  args?: readonly Word[];
 }
 
 /** What a shell's reader reports to, and how it reaches the other shells without importing them. */
@@ -131,7 +142,7 @@ export interface Reader {
   /** Records a command and nothing more. */
   record(command: Command): void;
   /** Reads the value of `code` as a script in a new shell. */
-  read(shell: Dialect, code: Word, surroundings: Surroundings, args?: readonly Word[]): void;
+  read(shell: Dialect, code: Word, surroundings: Surroundings, startup?: Startup): void;
   /** The value of `code` as a script, for a reader to walk in its current scope, as `eval` does. */
   embed(shell: Dialect, code: Word, surroundings: Surroundings): Script;
   /** The text of a local script that is sourced, located at `path`. Undefined if it cannot be read. */

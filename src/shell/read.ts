@@ -73,8 +73,8 @@ function createReader(
       onPart({ ...reading });
       Object.assign(reading, emptyReading());
     },
-    read(shell, code, surroundings, args) {
-      reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), args }, reader));
+    read(shell, code, surroundings, startup) {
+      reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), ...startup }, reader));
     },
     embed(shell, code, { env, cwd }) {
       reader.spend(Math.max(code.value.length, code.end - code.start));

@@ -3,6 +3,7 @@ import { type Command, isKnown, type Word } from '../model.ts';
 import { hasOption, parseArguments, valuesOf } from '../options.ts';
 import { joinWords, resolvePath, spanOf } from '../words.ts';
 import { concatenate } from './expand.ts';
+import { withOptions } from './options.ts';
 import { UNKNOWN_VALUE, type Value } from './scope.ts';
 import { bind, type Session } from './session.ts';
 
@@ -70,13 +71,9 @@ function unset({ args }: Command, { scope }: Session): void {
 }
 
 function set({ args }: Command, { scope }: Session): void {
-  for (const [index, { value }] of args.entries()) {
-    if (value === '--') return void (scope.positional = args.slice(index + 1).map((word) => stored(word)));
-    const [, sign, letters = ''] = /^([-+])([a-zA-Z]+)$/.exec(value) ?? [];
-    const named = letters.endsWith('o') ? args[index + 1]?.value : undefined;
-    if (letters.includes('a') || named === 'allexport') scope.options = { ...scope.options, allexport: sign === '-' };
-    if (named === 'posix') scope.options = { ...scope.options, posix: sign === '-' };
-  }
+  scope.options = withOptions(scope.options, args);
+  const endOfOptions = args.findIndex(({ value }) => value === '--');
+  if (endOfOptions >= 0) scope.positional = args.slice(endOfOptions + 1).map((word) => stored(word));
 }
 
 function shift({ args: [count] }: Command, { scope, reader }: Session): void {

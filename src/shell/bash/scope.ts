@@ -1,5 +1,14 @@
 import type { WindowsPath } from '../../paths/windows-path.ts';
-import { type Span, type Surroundings, UNKNOWN, type Variable, type Variables, type Word } from '../model.ts';
+import {
+  type BashOptions,
+  type Script,
+  type Span,
+  type Surroundings,
+  UNKNOWN,
+  type Variable,
+  type Variables,
+  type Word,
+} from '../model.ts';
 import { withVariable } from '../variables.ts';
 
 /** What is known of a piece of text: a word without its place in the source. */
@@ -22,17 +31,18 @@ export class Scope implements Surroundings {
   cwd: WindowsPath | undefined;
   /** `$1` onwards, when they are known. */
   positional: readonly Value[] | undefined;
-  options: { allexport?: boolean; posix?: boolean } = {};
+  options: BashOptions;
 
   readonly #bindings = new Map<string, Binding | undefined>();
   #beforeSubshell: Saved | undefined;
   #beforeCall: Saved | undefined;
 
-  constructor({ env, cwd }: Surroundings, positional: readonly Value[] | undefined) {
+  constructor({ env, cwd, options = {} }: Script, positional: readonly Value[] | undefined) {
     for (const [name, variable] of env) this.#bindings.set(name, { elements: [variable], exported: variable });
     this.env = env;
     this.cwd = cwd;
     this.positional = positional;
+    this.options = options;
   }
 
   get(name: string): Binding | undefined {

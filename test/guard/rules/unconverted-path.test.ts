@@ -26,6 +26,7 @@ describe('in Bash', () => {
     `args=(init /d/x); ${OFF} git "\${args[@]}"`,
     `${OFF} git init \${OUT:-/d/x}`,
     `git init "/d/it's"`,
+    `bash -s /d/x <<'EOF'\n${OFF} git init "$1"\nEOF`,
     ['cmd //c "mkdir /d/x"', 'cmd //c "mkdir D:\\\\x"'],
     `pwsh -NoProfile -Command "New-Item /d/x"`,
   ]);
