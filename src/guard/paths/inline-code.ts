@@ -33,17 +33,18 @@ export interface PathLiteral {
 
 const STRING = String.raw`[rRbBfF]{0,2}(?<quote>"""|'''|["'\x60])`;
 const TOKENS = {
-  python: new RegExp(String.raw`#.*|${STRING}|[\w$]+|[=!<>]=+|[(),.=;\n]`, 'g'),
-  javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|[(),.=;\n]`, 'g'),
+  python: new RegExp(String.raw`#.*|${STRING}|[\w$]+|[=!<>]=+|\+=?|[(),.=;\n]`, 'g'),
+  javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|\+=?|\|\||\?\?|[(),.=;\n]`, 'g'),
 };
 
 const ROOTED = /^(?:\/[a-z]\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$))/i;
 const BUILDS_PATH = /^(?:|\w*Path|join|joinpath|resolve|abspath|normpath|normalize|dirname|str|String|with_\w+)$/;
 const WRITES_FIRST =
-  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|imwrite|to_[a-z]+|extractall|make_archive)(?:Sync)?$/;
-const WRITES_SECOND = /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|urlretrieve|unpack_archive)(?:Sync)?$/;
+  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive)(?:Sync)?$/;
+const WRITES_SECOND = /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|save|urlretrieve|unpack_archive)(?:Sync)?$/;
 const WRITES_RECEIVER = /^(?:write_text|write_bytes|mkdir|touch)$/;
 const REMOVES = /^(?:rmtree|rm|rmSync|removeSync)$/;
+const REMOTE_CLIENT = /^s?ftp/i;
 const TAKES_TEXT =
   /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|get|post|fetch|route|if|while|assert)$/;
 
@@ -54,6 +55,8 @@ interface Call {
   /** The first path in each argument so far. */
   args: (PathLiteral | undefined)[];
   opensForWriting?: boolean;
+  /** As in `sftp.mkdir(…)`, whose paths are another machine's. */
+  isRemote?: boolean;
   /** The variable that the current statement assigns. */
   assigns?: string | undefined;
 }
@@ -65,9 +68,11 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
   const outer: Call[] = [];
   let call: Call = { name: '', receiver: undefined, args: [undefined] };
   let previous = '';
+  let beforeDot = '';
   let latest: PathLiteral | undefined;
   let receiver: PathLiteral | undefined;
-  const hold = (literal: PathLiteral | undefined): void => {
+  const hold = (held: PathLiteral | undefined): void => {
+    const literal = held && startsPath(held, previous) ? held : undefined;
     latest = literal;
     call.args[call.args.length - 1] ??= literal;
     if (literal && call.assigns) variables.set(call.assigns, literal);
@@ -88,7 +93,12 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       hold(literal ?? variables.get(/^\$?\{(\w+)\}/.exec(text)?.[1] ?? ''));
     } else if (token === '(') {
       outer.push(call);
-      call = { name: /^[\w$]+$/.test(previous) ? previous : '', receiver, args: [undefined] };
+      call = {
+        name: /^[\w$]+$/.test(previous) ? previous : '',
+        receiver,
+        args: [undefined],
+        isRemote: REMOTE_CLIENT.test(beforeDot),
+      };
     } else if (token === ')') {
       const closed = call;
       call = outer.pop() ?? call;
@@ -101,13 +111,22 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       if (call.assigns) variables.delete(call.assigns);
     } else if (token === '.') {
       receiver = latest;
+      beforeDot = previous;
     } else if (previous !== '.') {
       hold(variables.get(token));
     }
-    if (token !== '.' && previous !== '.') receiver = undefined;
+    if (token !== '.' && previous !== '.') {
+      receiver = undefined;
+      beforeDot = '';
+    }
     previous = token;
   }
   return literals.filter(({ access }) => access);
+}
+
+/** `root + '/tmp'` only ends a path, and the `'/tmp'` in `process.env.TEMP || '/tmp'` is for another OS. */
+function startsPath({ path }: PathLiteral, tokenBefore: string): boolean {
+  return !tokenBefore.startsWith('+') && !(path === '/tmp' && /^(?:\|\||\?\?|or|else)$/.test(tokenBefore));
 }
 
 function endOfQuoted(code: string, start: number, closer: string): number {
@@ -120,7 +139,8 @@ function endOfQuoted(code: string, start: number, closer: string): number {
 }
 
 /** Marks the paths that the call uses, and returns the one that it evaluates to. */
-function finishCall({ name, receiver, args, opensForWriting }: Call): PathLiteral | undefined {
+function finishCall({ name, receiver, args, opensForWriting, isRemote }: Call): PathLiteral | undefined {
+  if (isRemote) return undefined;
   const [first, second] = args;
   if (BUILDS_PATH.test(name)) return receiver ?? first;
   const opens = opensForWriting && /^(?:open|openSync|ZipFile)$/.test(name);

@@ -67,6 +67,11 @@ describe('in inline code', () => {
     `py -3 -c "from pathlib import Path; Path('/d/x').write_text('a')"`,
     `python -c "import shutil; shutil.copy('a', '/d/x')"`,
     `uv run python -c "open('/d/x','w')"`,
+    `python -c "torch.save(model, '/d/x.pt')"`,
+    `python -c "page.screenshot(path='/d/x.png')"`,
+    `node -e "page.screenshot({ path: '/d/x.png' })"`,
+    `node -e "fs.mkdirSync('/d/x/' + name)"`,
+    `node -e "fs.mkdirSync(process.argv[1] || '/d/x')"`,
     `python - <<'EOF'\nout = Path('/d/x') / 'y'\nout.parent.mkdir(parents=True)\nEOF`,
     `python <<EOF\nroot = r"/d/x"\nwith open(f"{root}/a", mode="a") as f: pass\nEOF`,
     `python <<EOF\nopen(os.path.join('/d/x', name), 'wb')\nEOF`,
@@ -77,10 +82,16 @@ describe('in inline code', () => {
     `PS> python -c "open('/d/x','w')"`,
     `PS> @'\nopen('/d/x','w')\n'@ | python -`,
   ]);
-  warns([`python -c "print(open('/d/x').read())"`, `node -p "fs.readFileSync('/d/x')"`]);
+  warns([
+    `python -c "print(open('/d/x').read())"`,
+    `node -p "fs.readFileSync('/d/x')"`,
+    `python -c "print(to_windows('/d/x'))"`,
+  ]);
   allows([
     `node -e 'require("fs").mkdirSync("/d/x")'`,
     `python -c "print('/d/x')"`,
+    `node -e "fs.writeFileSync(root + '/d/x', text)"`,
+    `python -c "tail = '/d/x'; open(root + tail, 'w')"`,
     `python -c "print(p.replace('/d/', 'D:/'))"`,
     `python -c "open('a','w').write('/d/x')"`,
     `python -c "# open('/d/x','w')"`,
