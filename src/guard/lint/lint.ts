@@ -30,9 +30,10 @@ const LONGEST_FIX = 1000;
 
 export function lintScripts(scripts: readonly ScriptFile[], local: GuardContext): LintReport {
   // A script runs later and elsewhere, so today's folder, variables and files say nothing about it.
-  const { DRIVE_ROOT_LITTER_IGNORE_SINKS } = local.env;
+  const { DRIVE_ROOT_LITTER_IGNORE_SINKS, DRIVE_ROOT_LITTER_MOUNT_ROOT } = local.env;
   const disk = { ...blankDisk(), isMounted: (letter: string) => local.disk.isMounted(letter) };
-  const context = { ...local, cwd: undefined, env: { DRIVE_ROOT_LITTER_IGNORE_SINKS }, disk };
+  const env = { DRIVE_ROOT_LITTER_IGNORE_SINKS, DRIVE_ROOT_LITTER_MOUNT_ROOT };
+  const context = { ...local, cwd: undefined, env, disk };
   const reports = scripts.map((script) => lintScript(script, context));
   return {
     files: scripts.length,

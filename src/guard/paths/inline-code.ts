@@ -37,7 +37,7 @@ const TOKENS = {
   javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|\+=?|\|\||\?\?|[(),.=;\n]`, 'g'),
 };
 
-const ROOTED = /^(?:\/[a-z]\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$))/i;
+const ROOTED = /^(?:(?:\/mnt|\/cygdrive)?\/[a-z]\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$))/i;
 const BUILDS_PATH = /^(?:|\w*Path|join|joinpath|resolve|abspath|normpath|normalize|dirname|str|String|with_\w+)$/;
 const WRITES_FIRST =
   /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive)(?:Sync)?$/;

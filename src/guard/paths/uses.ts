@@ -102,10 +102,15 @@ export function staysUnconverted({ handling }: PathUse): boolean {
   return handling !== 'understood' && handling !== 'converted';
 }
 
-/** `D:\x` for `/d/x` or `\d\x`. A bare `/d` is a switch, not a path. Each unknown piece is shown as `*`. */
-export function intendedPath({ path }: PathUse): WindowsPath | undefined {
-  if (!/^[/\\][a-z][/\\]/i.test(path)) return undefined;
-  return readDrivePath(`/${path.slice(1).replaceAll(UNKNOWN, '*')}`)?.path;
+/** The `/d`, `\d`, `/mnt/d` or `/cygdrive/d` that a path starts with. A bare `/d` is a switch, not a path. */
+export function drivePrefixOf({ path }: PathUse): string | undefined {
+  return /^[/\\](?:(?:mnt|cygdrive)[/\\])?[a-z](?=[/\\])/i.exec(path)?.[0];
+}
+
+/** `D:\x` for `/d/x` and its other spellings. Each unknown piece is shown as `*`. */
+export function intendedPath(use: PathUse): WindowsPath | undefined {
+  const prefix = drivePrefixOf(use);
+  return prefix && readDrivePath(`/${use.path.slice(prefix.length - 1).replaceAll(UNKNOWN, '*')}`)?.path;
 }
 
 /** Where the path really leads: `C:\d\x` for an unconverted `/d/x` used on `C:`. Each unknown piece is shown as `*`. */
@@ -127,12 +132,13 @@ export function makesNulFile({ isRedirect, handling, path }: PathUse): boolean {
 /** Why a path stays unconverted, as a clause. */
 export function whyUnconverted({ path, handling, command, suppressor = '' }: PathUse): string {
   if (path.startsWith('\\')) return 'a leading backslash means the current drive';
-  if (handling === 'file-tool') return 'file tools do not convert Git Bash paths';
+  const spelling = /^\/(?:mnt|cygdrive)\//i.test(path) ? 'WSL or Cygwin' : 'Git Bash';
+  if (handling === 'file-tool') return `file tools do not convert ${spelling} paths`;
   if (handling === 'inline-code') return 'Git Bash does not convert a path inside code';
   if (handling === 'left-alone')
     return "Git Bash does not convert an argument that holds a character such as ' * ? [ or ;";
   if (handling === 'windows-shell')
-    return `${command?.shell === 'cmd' ? 'cmd' : 'PowerShell'} does not convert Git Bash paths`;
+    return `${command?.shell === 'cmd' ? 'cmd' : 'PowerShell'} does not convert ${spelling} paths`;
   const how = { inherited: 'inherited', shell: 'exported', prefix: 'set for this command' };
   return `${suppressor} is ${how[command?.env.get(suppressor)?.scope ?? 'inherited']}`;
 }

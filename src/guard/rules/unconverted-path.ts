@@ -1,22 +1,36 @@
 import { win32 } from 'node:path';
+import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { spell } from '../../paths/spellings.ts';
 import { isAtOrBelow, letterOf, type WindowsPath } from '../../paths/windows-path.ts';
 import type { Shell } from '../../shell/model.ts';
 import type { GuardContext } from '../context.ts';
 import { convertWithCygpath, replacePathStart } from '../corrections.ts';
 import { type Correction, firstOf, replaceSpan } from '../edits.ts';
-import { actualPath, intendedPath, type PathUse, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
+import {
+  actualPath,
+  drivePrefixOf,
+  intendedPath,
+  type PathUse,
+  staysUnconverted,
+  whyUnconverted,
+} from '../paths/uses.ts';
 import { type Hit, type Scene, shown } from '../rule.ts';
 import { isIgnored, phantomOf } from '../sinks.ts';
 
 export function* unconvertedPath(scene: Scene): Iterable<Hit> {
   const { paths, context } = scene;
   for (const use of paths) {
-    if (!staysUnconverted(use)) continue;
+    if (!staysUnconverted(use) || isHostPath(use, context)) continue;
     const intended = intendedPath(use);
     if (intended) yield* asTyped(use, intended, scene);
     else if (use.handling === 'file-tool') yield* alreadyResolved(use, context);
   }
+}
+
+/** Under WSL the mount root is `/mnt`, and `/mnt/d/x` is the drive's real name. */
+function isHostPath({ path }: PathUse, { env }: GuardContext): boolean {
+  const mountRoot = env[MOUNT_ROOT_VARIABLE]?.replace(/\/$/, '');
+  return Boolean(mountRoot) && path.startsWith(`${mountRoot}/`);
 }
 
 function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Scene): Iterable<Hit> {
@@ -34,9 +48,13 @@ function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Scene
   };
 }
 
-function respell({ path, word, command }: PathUse, intended: WindowsPath, outermost: Shell | undefined): Correction {
+function respell(use: PathUse, intended: WindowsPath, outermost: Shell | undefined): Correction {
+  const { path, word, command } = use;
   if (!command) return replaceSpan(word, intended);
-  const start = firstOf(replacePathStart(word, path.slice(0, 2), `${letterOf(intended)}:`), convertWithCygpath(word));
+  const start = firstOf(
+    replacePathStart(word, drivePrefixOf(use) ?? path, `${letterOf(intended)}:`),
+    convertWithCygpath(word),
+  );
   if (command.shell !== 'cmd') return start;
   // cmd's own commands take a slash for a switch.
   return firstOf(

@@ -138,6 +138,19 @@ describe('in PowerShell', () => {
   ]);
 });
 
+describe('in the spelling of WSL or Cygwin', () => {
+  denies([
+    ['PS> mkdir /mnt/d/x', 'mkdir D:/x'],
+    [`${OFF} git init /cygdrive/d/x`, `${OFF} git init D:/x`],
+    [`python -c "open('/mnt/d/x','w')"`, `python -c "open('D:/x','w')"`],
+    ['Write /mnt/d/app/a.ts', 'D:\\app\\a.ts'],
+    ['Write \\mnt\\d\\app\\a.ts', 'D:\\app\\a.ts'],
+  ]);
+  warns(['PS> cd /mnt/c/repo']);
+  allows(['PS> mkdir /mnt/data/x', 'PS> mkdir /mnt/q/x', 'PS> wsl mkdir /mnt/d/x', 'PS> bash /mnt/d/x.sh']);
+  casesFor('unconverted-path', { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: '/mnt' } }).allows(['Write /mnt/d/app/a.ts']);
+});
+
 describe('under an inherited suppressor', () => {
   const cases = casesFor('unconverted-path', { env: { MSYS_NO_PATHCONV: '', HOME: 'C:\\Users\\me' } });
   cases.denies(['git init /d/x', ['git init ~/x', 'git init "$(cygpath -m ~)"/x']]);
