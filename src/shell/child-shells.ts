@@ -66,7 +66,7 @@ function decoded(word: Word | undefined): Word | undefined {
 }
 
 function followCmd(command: Command, reader: Reader): void {
-  const switchAt = command.args.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value));
+  const switchAt = command.args.findIndex(({ value }) => /^\/?(?:\/[dqs])*\/[ck]$/i.test(value));
   if (switchAt < 0) return readCode('cmd', command.stdin, command, reader);
   const words = argumentsAsReceived(command).slice(switchAt + 1);
   const requoted = words.map((word) => (/\s/.test(word.value) ? { ...word, value: `"${word.value}"` } : word));

@@ -24,6 +24,7 @@ const LAUNCHERS = new Map<string, Launcher>([
   ['builtin', {}],
   ['bunx', {}],
   ['command', { inert: '-v -V' }],
+  ['conda', { verb: 'run', valued: '-n --name -p --prefix --cwd' }],
   ['env', { valued: '-u --unset -C --chdir -S --split-string', assigns: true }],
   ['cross-env', { assigns: true }],
   ['exec', { valued: '-a' }],

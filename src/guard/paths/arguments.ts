@@ -2,9 +2,11 @@
 import type { WindowsPath } from '../../paths/windows-path.ts';
 import type { Command, Word } from '../../shell/model.ts';
 import { type Arguments, hasOption, parseArguments, valuesOf } from '../../shell/options.ts';
+import { spanOf } from '../../shell/words.ts';
 import { gitCall } from '../git-call.ts';
 import { isCmdlet, isPathParameter, parseCmdletArguments } from './cmdlet-arguments.ts';
 import { DEFAULT_USAGE, type Usage, usageOf } from './programs.ts';
+import { switchLetters, withoutSwitches } from './switches.ts';
 
 /** `remove` is a recursive delete. */
 export type Access = 'read' | 'write' | 'remove';
@@ -25,7 +27,7 @@ interface Invocation extends Arguments {
 
 export function pathArguments(command: Command): PathArgument[] {
   const invocation = invocationOf(command);
-  const { options, operands, cwd = command.cwd } = invocation;
+  const { usage, options, operands, cwd = command.cwd } = invocation;
   if (hasOption(invocation, '-whatif')) return [];
   const found: PathArgument[] = [];
   for (const { name, word, value, isAttached } of options) {
@@ -38,6 +40,9 @@ export function pathArguments(command: Command): PathArgument[] {
     const access = accessAt(index);
     if (access) found.push({ word, argument: word.value, access, cwd });
   });
+  if (usage.fillsCwd && !found.some(({ access }) => access === 'write')) {
+    found.push({ word: { ...spanOf(command.name), value: '.' }, argument: '.', access: 'write', cwd });
+  }
   return found;
 }
 
@@ -54,13 +59,7 @@ function invocationOf(command: Command): Invocation {
   const { usage, args } = subcommandOf(command);
   const valued = [usage.writes, usage.text, usage.valued].join(' ');
   const { options, operands } = parseArguments(args, { valued });
-  return { options, operands: operands.filter(({ value }) => !isSwitch(value, command)), usage };
-}
-
-const SLASH_SWITCHED = /^(?:copy|move|xcopy|robocopy|rd|del|erase)$/;
-
-function isSwitch(value: string, { shell, program }: Command): boolean {
-  return (shell === 'cmd' || SLASH_SWITCHED.test(program)) && /^\/\/?[a-z](?::.*)?$/i.test(value);
+  return { options, operands: withoutSwitches(operands, command), usage };
 }
 
 export function isPython(program: string): boolean {
@@ -69,14 +68,18 @@ export function isPython(program: string): boolean {
 
 function subcommandOf(command: Command): { usage: Usage; args: readonly Word[] } {
   if (command.program === 'tar') return tarUsage(command.args);
-  const runsModule = isPython(command.program) && command.args[0]?.value === '-m';
-  const program = runsModule ? (command.args[1]?.value ?? '') : command.program;
-  const args = runsModule ? command.args.slice(2) : command.args;
+  const { program, args } = pythonModuleOf(command) ?? command;
   for (let depth = Math.min(2, args.length); depth >= 0; depth--) {
     const usage = usageOf([program, ...args.slice(0, depth).map(({ value }) => value)].join(' '));
     if (usage) return { usage, args: args.slice(depth) };
   }
   return { usage: DEFAULT_USAGE, args };
+}
+
+function pythonModuleOf({ program, args }: Command): Pick<Command, 'program' | 'args'> | undefined {
+  const nameAt = isPython(program) ? args.findIndex(({ value }) => !value.startsWith('-')) : -1;
+  const name = args[nameAt - 1]?.value === '-m' ? args[nameAt] : undefined;
+  return name && { program: name.value, args: args.slice(nameAt + 1) };
 }
 
 /** What tar writes depends on its mode, and its first group of options needs no dash. */
@@ -130,6 +133,6 @@ function removalAccess({ program, args }: Command, parsed: Arguments): Access {
   const isRecursive =
     program === 'rimraf' ||
     hasOption(parsed, '-r -R --recursive -recurse') ||
-    args.some(({ value }) => /^\/\/?s$/i.test(value));
+    args.some(({ value }) => switchLetters(value).includes('s'));
   return isRecursive ? 'remove' : 'read';
 }

@@ -14,6 +14,8 @@ export interface Usage {
    * text; `search` is a pattern and then paths. An option in `writes` takes the place of the written operand.
    */
   operands?: 'read' | 'write' | 'remove' | 'first' | 'second' | 'last' | 'search' | 'text';
+  /** With no path to write to, it writes into the current folder. */
+  fillsCwd?: boolean;
 }
 
 const TEXT: Usage = { operands: 'text' };
@@ -31,36 +33,46 @@ export const DEFAULT_USAGE: Usage = {
 const USAGES: Record<string, Usage> = {
   // Their arguments are data, or paths on another system.
   'echo,printf,write-output,write-host,write-error,write-warning,write-verbose,cygpath,wslpath,drive-litter': TEXT,
-  'export,declare,typeset,local,readonly,set,eval,trap,alias,ssh,wsl,adb,kubectl,oc,docker-compose,findstr': TEXT,
+  'export,declare,typeset,local,readonly,set,eval,trap,alias,findstr,ps,sd': TEXT,
+  'ssh,plink,wsl,ubuntu,debian,adb,kubectl,oc,docker-compose,nerdctl,minikube,multipass,vagrant,aws,az,gcloud': TEXT,
+  'aws s3 cp,aws s3 sync': { valued: '--exclude --include --profile --region', operands: 'last' },
   // What they launch is a command in its own right.
   'builtin,command,env,exec,nice,nohup,setsid,stdbuf,sudo,time,timeout,winpty,xargs,cmd,pwsh,powershell': TEXT,
-  'npx,bunx,uvx,uv run,poetry run,pnpm exec,cross-env': TEXT,
+  'npx,bunx,uvx,uv run,poetry run,conda run,pnpm exec,cross-env': TEXT,
   'docker,podman': TEXT,
   'docker save,docker export,docker image save,podman save,podman export': { writes: '-o --output', operands: 'text' },
   'docker cp,podman cp,kubectl cp': { operands: 'last' },
   'docker build,podman build': { writes: '-o --output --iidfile', text: '--build-arg --label --secret' },
 
   'mkdir,md,touch,tee,truncate': { ...WRITE, valued: '-m -r -s' },
-  'cp,mv,ln,install,rsync,scp': { writes: '-t --target-directory', operands: 'last' },
+  mktemp: { ...WRITE, writes: '-p --tmpdir' },
+  'cp,mv,ln,install': { writes: '-t --target-directory', operands: 'last' },
+  'rsync,scp': { text: '-e --exclude --include --filter', operands: 'last' },
   'copy,move,xcopy,robocopy': { operands: 'second' },
   'rm,rmdir,rd,del,erase,rimraf': REMOVE,
-  'grep,egrep,fgrep,rg,sed,awk,gawk,jq,yq,fd': { text: '-e --regexp -g --glob --arg', operands: 'search' },
-  find: {},
+  'grep,egrep,fgrep,sed,awk,gawk,jq,yq,fd': { text: '-e --regexp -g --glob --arg', operands: 'search' },
+  rg: { text: '-e --regexp -g --glob -r --replace -t --type -T -A -B -C -m', operands: 'search' },
+  'find,ls': {},
   sort: { writes: '-o --output' },
   tar: { valued: '-f --file -C --directory' },
   'tar create': { writes: '-f --file', valued: '-C --directory' },
-  'tar extract': { writes: '-C --directory', valued: '-f --file' },
+  'tar extract': { writes: '-C --directory', valued: '-f --file', fillsCwd: true },
   unzip: { writes: '-d' },
   zip: { operands: 'first' },
   '7z a': { operands: 'first' },
   '7z x,7z e': { writes: '-o' },
-  curl: { writes: '-o --output --output-dir -D --dump-header -c --cookie-jar', text: '-d --data --data-raw -H -w' },
-  wget: { writes: '-O --output-document -P --directory-prefix -o' },
+  // In Windows PowerShell these two are Invoke-WebRequest.
+  curl: {
+    writes: '-OutFile -o --output --output-dir -D --dump-header -c --cookie-jar',
+    text: '-d --data --data-raw -H -w',
+  },
+  wget: { writes: '-OutFile -O --output-document -P --directory-prefix -o' },
   ffmpeg: { valued: '-i', operands: 'write' },
 
   git: { writes: '--output' },
-  'git clone,git submodule add,git worktree move': { writes: '--separate-git-dir', operands: 'second' },
-  'git init': { ...WRITE, writes: '--separate-git-dir' },
+  'git clone': { writes: '--separate-git-dir', operands: 'second', fillsCwd: true },
+  'git submodule add,git worktree move': { operands: 'second' },
+  'git init': { ...WRITE, writes: '--separate-git-dir', fillsCwd: true },
   'git worktree add,git bundle create': { operands: 'first' },
   'git archive,git format-patch': { writes: '-o --output --output-directory' },
   'git checkout-index': { writes: '--prefix' },
@@ -69,7 +81,7 @@ const USAGES: Record<string, Usage> = {
   'git grep': { text: '-e', operands: 'search' },
   'git sparse-checkout,git config': TEXT,
   gh: TEXT,
-  'gh repo clone': { operands: 'second' },
+  'gh repo clone': { operands: 'second', fillsCwd: true },
   'gh run download,gh release download': { writes: '-D --dir -O --output', operands: 'text' },
 
   'npm,pnpm': { writes: '--prefix --cache --pack-destination' },
@@ -114,7 +126,7 @@ const MSYS_PROGRAMS = new Set(
 );
 
 /** Outside Git Bash these names belong to Windows. */
-const WINDOWS_NAMESAKES = new Set(['cd', 'pushd', 'type', 'mkdir', 'rmdir', 'tar', 'find', 'sort']);
+const WINDOWS_NAMESAKES = new Set(['cd', 'pushd', 'type', 'mkdir', 'rmdir', 'tar', 'find', 'sort', 'scp']);
 
 /** Whether the program reads `/d/x` as `D:\x` by itself. Any that is not known to is taken for a native one. */
 export function isMsysProgram({ program, shell }: Command): boolean {

@@ -115,8 +115,13 @@ export function intendedPath(use: PathUse): WindowsPath | undefined {
 
 /** Where the path really leads: `C:\d\x` for an unconverted `/d/x` used on `C:`. Each unknown piece is shown as `*`. */
 export function actualPath(use: PathUse, cwd = use.cwd): WindowsPath | undefined {
-  if (use.path.startsWith(UNKNOWN)) return undefined;
+  if (use.path.startsWith(UNKNOWN) || isNoFile(use)) return undefined;
   return resolvePath(staysUnconverted(use) ? 'cmd' : 'bash', use.path.replaceAll(UNKNOWN, '*'), cwd);
+}
+
+/** Standard output, Windows' null device, or `host:path`. */
+function isNoFile({ path, handling }: PathUse): boolean {
+  return /^(?:-$|[\w.@-]{2,}:)/.test(path) || (handling !== 'understood' && /^nul$/i.test(path));
 }
 
 /** The `C:\Users\x` that was typed, if Bash dropped its backslashes and passed on `C:Usersx`. */

@@ -18,7 +18,7 @@ export function* driveRootTmp(scene: Scene): Iterable<Hit> {
     const cause = use.path.startsWith('/') && staysUnconverted(use) ? `, because ${whyUnconverted(use)}` : '';
     yield {
       span: use.span ?? use.word,
-      message: `${shown(use.path)} would be written to ${place}${cause}. Nothing cleans that folder; use the real temp folder.`,
+      message: `${use.path === '.' ? 'Files' : shown(use.path)} would be written to ${place}${cause}. Nothing cleans that folder; use the real temp folder.`,
       correction: moveToTemp(use, scene),
     };
   }

@@ -18,6 +18,7 @@ describe('phantom-removal', () => {
     'PS> Remove-Item -Recurse -Force D:\\d',
     'PS> rm -r -LiteralPath D:\\d',
     'PS> cmd /c rmdir /s /q D:\\d',
+    'PS> cmd /c rd /S/Q D:\\d',
   ]);
   allows([
     'rm /d/d',
