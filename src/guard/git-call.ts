@@ -37,6 +37,7 @@ const VALUED = new Map([
   ['show', HISTORY_VALUED],
   ['stash', MESSAGE_VALUED],
   ['submodule add', '-b --branch --name --depth --reference'],
+  ['switch', '-c -C --orphan'],
   ['tag', MESSAGE_VALUED],
   ['worktree add', '-b -B --reason'],
 ]);

@@ -1,10 +1,10 @@
 import { sourcesOf } from '../corrections.ts';
-import { replaceMatches } from '../edits.ts';
-import { flattenedPath } from '../paths/uses.ts';
+import { type Correction, replaceMatches } from '../edits.ts';
+import { flattenedPath, type PathUse } from '../paths/uses.ts';
 import { type Hit, type Scene, shown } from '../rule.ts';
 
-/** Not the backslash that escapes a space or a bracket, which is meant. */
-const SEPARATOR = /\\\\?(?![\s()&'"])/g;
+/** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
+const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
 
 export function* backslashPath({ paths }: Scene): Iterable<Hit> {
   for (const use of paths) {
@@ -16,7 +16,17 @@ export function* backslashPath({ paths }: Scene): Iterable<Hit> {
       message:
         `Bash drops unquoted backslashes, so ${shown(typed)} would arrive as ${shown(use.path)}, ` +
         'a name in the current folder. Use forward slashes, or quote it.',
-      correction: replaceMatches(sourcesOf(use.word), SEPARATOR, () => '/'),
+      correction: (source) => withSlashes(use, paths)(source),
     };
   }
+}
+
+/** The command's relative paths lose their backslashes too, and the corrected command must not keep that fault. */
+function withSlashes({ command }: PathUse, paths: readonly PathUse[]): Correction {
+  const flattened = paths.filter((use) => use.command === command && use.word.withBackslashes);
+  return replaceMatches(
+    flattened.flatMap(({ word }) => sourcesOf(word)),
+    SEPARATOR,
+    () => '/',
+  );
 }

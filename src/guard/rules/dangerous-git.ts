@@ -1,5 +1,5 @@
 import type { Word } from '../../shell/model.ts';
-import { hasOption, optionsNamed } from '../../shell/options.ts';
+import { hasOption, optionsNamed, valuesOf } from '../../shell/options.ts';
 import { dropOption } from '../corrections.ts';
 import { allOf, type Correction, insertAfter, replaceMatches, replaceSpan } from '../edits.ts';
 import type { GitCall } from '../git-call.ts';
@@ -13,6 +13,7 @@ const DANGERS = new Map<string, (call: GitCall) => Danger | undefined>([
   ['push', forcedPush],
   ['checkout', wholeTreeRestore],
   ['restore', wholeTreeRestore],
+  ['switch', forcedSwitch],
   ['worktree remove', forcedWorktreeRemoval],
 ]);
 
@@ -73,9 +74,22 @@ function wholeTreeRestore(call: GitCall): Danger | undefined {
   };
 }
 
-function stashInstead({ verbWord, command }: GitCall): Correction {
+/** A stash goes back to HEAD, so it does not stand in for taking the files from anywhere else. */
+function stashInstead(call: GitCall): Correction | undefined {
+  const { verbWord, command, operands } = call;
+  const sources = [...operands.filter((word) => !isWholeTree(word)), ...valuesOf(call, '-s --source')];
+  if (hasOption(call, '--ours --theirs') || sources.some(({ value }) => value !== 'HEAD')) return undefined;
   const end = command.args.at(-1)?.end ?? verbWord.end;
   return (source) => replaceSpan(verbWord, 'stash push')(source).map((edit) => ({ ...edit, end }));
+}
+
+function forcedSwitch(call: GitCall): Danger | undefined {
+  const forces = optionsNamed(call, '-f --force --discard-changes');
+  if (forces.length === 0) return undefined;
+  return {
+    message: 'A forced git switch discards uncommitted changes for good. Unforced, git stops rather than lose any.',
+    correction: allOf(forces.map(dropOption)),
+  };
 }
 
 function forcedWorktreeRemoval(call: GitCall): Danger | undefined {

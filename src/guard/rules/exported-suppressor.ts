@@ -4,6 +4,7 @@ import { type Command, type Export, UNKNOWN } from '../../shell/model.ts';
 import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
 import { dropVariable, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
+import { isMsysProgram, usageOf } from '../paths/programs.ts';
 import type { Hit, Scene } from '../rule.ts';
 
 export function* exportedSuppressor({ exports, commands }: Scene): Iterable<Hit> {
@@ -24,13 +25,25 @@ export function* exportedSuppressor({ exports, commands }: Scene): Iterable<Hit>
 }
 
 /** Their arguments name paths inside a container or a device, which is what the export was for. */
-const TAKES_FOREIGN_PATHS = /^(?:docker|docker-compose|podman|kubectl|oc|adb|wsl|az|aws|gh|cmd|openssl)$/;
+const TAKES_FOREIGN_PATHS =
+  /^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|minikube|adb|wsl|plink|az|aws|gcloud|gh|cmd|openssl)$/;
 
-function needsSuppressor({ shell, program, args }: Command): boolean {
-  if (shell !== 'bash') return false;
+/** What Git Bash is right to convert: a path on a drive or among its own folders, or a doubled `//c`. */
+const NEEDS_CONVERSION = /^\/(?:\/|[a-z]\/|(?:tmp|dev|usr|mingw64)(?:\/|$))/i;
+
+function needsSuppressor(command: Command): boolean {
+  const { shell, program, args, env } = command;
+  if (shell !== 'bash' || env.get(NO_PATHCONV)?.scope === 'prefix') return false;
   // A literal `a/b:.c` is left to mangled-argument, which cannot know what `$ref:.c` will be.
   if (program === 'git') return args.some(({ value }) => value.includes(`${UNKNOWN}:.`));
-  return TAKES_FOREIGN_PATHS.test(program) && args.some(({ value }) => conversionOf(value).kind !== 'none');
+  const rewritten = args.flatMap(({ value }) => {
+    const conversion = conversionOf(value);
+    return conversion.kind === 'none' ? [] : value.slice(conversion.at);
+  });
+  if (TAKES_FOREIGN_PATHS.test(program)) return rewritten.some((path) => !path.startsWith('//'));
+  if (isMsysProgram(command) || usageOf(program)?.operands === 'text') return false;
+  // A switch such as `/F`, or text such as `/api/users`.
+  return rewritten.some((path) => path.startsWith('/') && !NEEDS_CONVERSION.test(path));
 }
 
 function narrowToPrefixes({ name, variable }: Export, commands: Command[]): Correction {

@@ -19,5 +19,6 @@ export function noncanonicalCommit({ gitCalls }: Scene): Hit[] {
 /** Only for prose, in which the expansion is an accident. `-m "$message"` is meant, and quoting it would be wrong. */
 function inSingleQuotes(word: Word): Correction | undefined {
   const [, option = '', prose] = /^(-[\w=-]+)?"(?!\$)([^'"\\\u2018-\u201e]*)"$/.exec(word.text) ?? [];
-  return prose ? replaceSpan(word, `${option}'${prose}'`) : undefined;
+  // PowerShell's `n`n is meant as a blank line.
+  return prose && !prose.includes('`n`') ? replaceSpan(word, `${option}'${prose}'`) : undefined;
 }

@@ -18,12 +18,15 @@ export function* phantomRemoval({ paths, context }: Scene): Iterable<Hit> {
     if (!tree || !worktree) continue;
     const litter = tempSinkOf(worktree, context) ? tree : phantomOf(worktree, context)?.root;
     if (!litter) continue;
+    const removesMore = (): boolean =>
+      paths.some((other) => other !== use && other.command === use.command && other.access === 'remove');
     yield {
       span: use.word,
       message:
         `Deleting ${shown(tree)} would take the git worktree ${shown(worktree)} with any work in it, and leave it ` +
         'registered. drive-litter clean deregisters it first, and can be undone.',
-      correction: use.command && cleanInstead(use.command, litter),
+      // Replacing the command would quietly drop its other deletions.
+      correction: use.command && !removesMore() ? cleanInstead(use.command, litter) : undefined,
     };
   }
 }

@@ -34,6 +34,8 @@ describe('backslash-path', () => {
     ['out=C:\\work; ls > $out/x', 'out=C:/work; ls > $out/x'],
     ['mkdir C:\\Users\\$USER', 'mkdir C:/Users/$USER'],
     'node build.js --out=C:\\work',
+    ['cp src\\a.ts D:\\backup', 'cp src/a.ts D:/backup'],
+    ['cp a D:\\backup\\ && ls', 'cp a D:/backup/ && ls'],
     'export OUT=C:\\work; touch "$OUT"',
   ]);
   warns([

@@ -12,6 +12,10 @@ describe('dangerous-git', () => {
     ['git checkout -- . && ls', 'git stash push && ls'],
     ['git worktree remove --force a', 'git worktree remove a'],
     'git push --mirror',
+    ['git checkout main -- .', null],
+    ['git restore --source=HEAD~1 .', null],
+    ['git checkout --theirs .', null],
+    ['git switch --discard-changes main', 'git switch main'],
     'git checkout HEAD *',
     'git checkout -f main',
     'git restore --staged --worktree :/',
@@ -101,6 +105,7 @@ describe('noncanonical-commit', () => {
   denies([
     ['git commit -m "Use `ls` for $HOME"', "git commit -m 'Use `ls` for $HOME'"],
     'PS> git commit -m "Costs $five"',
+    ['PS> git commit -m "Subject`n`nBody"', null],
     ['m=a; git commit -m "$m"', null],
     ['git commit -m "$(cat <<EOF\nCosts $5\nEOF\n)"', null],
   ]);

@@ -9,6 +9,7 @@ describe('phantom-removal', () => {
     ['rm -rf /d/d', 'drive-litter clean D:/d'],
     ['cd /d && rm -r d/wt && ls', 'cd /d && drive-litter clean D:/d && ls'],
     'rm --recursive D:/d/*',
+    ['rm -rf build /d/d', null],
     'rm -rf /c/mnt/d',
     'rm -rf /c/mnt',
     'rm -rf /c/tmp',
