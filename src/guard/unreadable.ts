@@ -20,12 +20,12 @@ function tokenFor(flag: Flag): AllowToken | undefined {
 
 export function* unreadableHits(rule: RuleName, scene: Scene): Iterable<Hit> {
   const { unread, context } = scene;
-  const usesPrefix = rule === 'exported-suppressor' && unread.length > 0 && scene.commands.some(hasSuppressingPrefix);
+  const prefixes = rule === 'exported-suppressor' && unread.length > 0 ? suppressingPrefixes(scene.commands) : [];
   const reported = new Set<Flag>();
   for (const part of unread) {
     const token = tokenFor(part.flag);
     if (reported.has(part.flag) || (token && context.config.allow.includes(token))) continue;
-    const risk = riskOf(rule, part, usesPrefix);
+    const risk = riskOf(rule, part, prefixes);
     if (!risk) continue;
     reported.add(part.flag);
     const waiver = token ? `, or add ${token} to "allow" in the config` : '';
@@ -34,17 +34,18 @@ export function* unreadableHits(rule: RuleName, scene: Scene): Iterable<Hit> {
   }
 }
 
-function hasSuppressingPrefix({ env }: Command): boolean {
-  return SUPPRESSORS.some((name) => env.get(name)?.scope === 'prefix');
+function suppressingPrefixes(commands: readonly Command[]): string[] {
+  return SUPPRESSORS.filter((name) => commands.some(({ env }) => env.get(name)?.scope === 'prefix'));
 }
 
-function riskOf(rule: RuleName, { flag, text, runsAnything }: Unread, usesPrefix: boolean): string | undefined {
+function riskOf(rule: RuleName, { flag, text, runsAnything }: Unread, prefixes: string[]): string | undefined {
   const letters = text.replace(/['"`^]/g, '');
   if (rule === 'exported-suppressor') {
     // In `MSYS_NO_PATHCONV=1 "$tool"` the mention has been read, and is the safe prefix.
-    const readMentions = usesPrefix && (flag === 'dynamic-invocation' || flag === 'launcher') ? 1 : 0;
-    const mentions = letters.match(new RegExp(SUPPRESSORS.join('|'), 'gi'))?.length ?? 0;
-    return mentions > readMentions ? 'it may turn path conversion off' : undefined;
+    const read = flag === 'dynamic-invocation' || flag === 'launcher' ? prefixes : [];
+    const mentionsOf = (name: string): number => letters.match(new RegExp(name, 'gi'))?.length ?? 0;
+    const hasUnread = SUPPRESSORS.some((name) => mentionsOf(name) > (read.includes(name) ? 1 : 0));
+    return hasUnread ? 'it may turn path conversion off' : undefined;
   }
   if (CATALOGUE[rule].kind !== 'policy') return undefined;
   const judgesMessages = rule === 'commit-convention' || rule === 'noncanonical-commit';

@@ -80,6 +80,7 @@ allows([
   'MSYS_NO_PATHCONV=1 docker run i bash -c ls',
   'MSYS_NO_PATHCONV=1 env -u MSYS_NO_PATHCONV bash',
   'MSYS_NO_PATHCONV=1 "$DOCKER" run i',
+  `MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*' "$ADB" shell ls`,
   'MSYS_NO_PATHCONV=1 cmd /c "dir $folder"',
   'bash -c "MSYS_NO_PATHCONV=1 git show $ref"',
   'unset MSYS_NO_PATHCONV',
