@@ -1,7 +1,7 @@
 import { isAtOrBelow } from '../../paths/windows-path.ts';
 import { literalOutput } from '../../shell/literal-output.ts';
-import { type Command, UNKNOWN } from '../../shell/model.ts';
-import { hasOption } from '../../shell/options.ts';
+import { type Command, UNKNOWN, type Word } from '../../shell/model.ts';
+import { hasOption, valuesOf } from '../../shell/options.ts';
 import type { GuardContext } from '../context.ts';
 import { parseCmdletArguments } from '../paths/cmdlet-arguments.ts';
 import { actualPath, type PathUse } from '../paths/uses.ts';
@@ -20,16 +20,24 @@ function getsLiteralText({ command, word, isRedirect }: PathUse): boolean {
   if (!command) return false;
   if (!isRedirect) return storesLiteralText(command);
   const output = command.redirects.findLast(({ isStdout }) => isStdout);
-  return output?.target === word && literalOutput(command) !== undefined;
+  return output?.target === word && isLiteral(literalOutput(command));
 }
 
 function storesLiteralText(command: Command): boolean {
   const { program, stdin } = command;
-  if (/^(?:tee|tee-object)$/.test(program)) return stdin !== undefined;
+  if (/^(?:tee|tee-object)$/.test(program)) return isLiteral(stdin);
   if (!/^(?:set-content|add-content|out-file|new-item)$/.test(program)) return false;
   const parsed = parseCmdletArguments(command);
-  const namedTargets = hasOption(parsed, '-path -literalpath -filepath') ? 1 : 0;
-  return stdin !== undefined || hasOption(parsed, '-value -inputobject') || parsed.operands.length + namedTargets > 1;
+  // New-Item takes text only by name, and a link's value is its target.
+  const isLink = valuesOf(parsed, '-itemtype -type').some(({ value }) => /link|junction/i.test(value));
+  const afterTarget = parsed.operands.slice(hasOption(parsed, '-path -literalpath -filepath') ? 0 : 1);
+  const texts = [stdin, ...valuesOf(parsed, '-value -inputobject'), ...(program === 'new-item' ? [] : afterTarget)];
+  return !isLink && texts.some(isLiteral);
+}
+
+/** Not `$!` or `$(date)` alone. */
+function isLiteral(text: Word | undefined): boolean {
+  return text !== undefined && text.value !== UNKNOWN;
 }
 
 function isProjectFile(use: PathUse, { cwd, hostCwd }: GuardContext): boolean {

@@ -127,6 +127,8 @@ describe('hook-bypass', () => {
       'cat <<EOF > a\ntext\nEOF',
       'echo a | tee a',
       'PS> Set-Content a text',
+      'PS> New-Item a -Value text',
+      'echo "version=$v" > a',
       'PS> Add-Content -Path a -Value text',
       "PS> 'text' | Out-File a",
       "PS> 'text' > a",
@@ -143,6 +145,11 @@ describe('hook-bypass', () => {
     'cat a > b',
     'PS> Get-Date | Set-Content a',
     'PS> New-Item -ItemType Directory a',
+    'PS> mkdir a, b',
+    'PS> New-Item -ItemType Junction a -Value b',
+    'PS> Set-Content a (git log)',
+    'echo $! > pid',
+    'echo "$(date)" > stamp',
   ]);
 
   const elsewhere = casesForEnabled('hook-bypass', { windows: false, cwd: undefined, hostCwd: '/home/me/app' });
