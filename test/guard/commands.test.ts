@@ -110,6 +110,12 @@ describe('guard lint', () => {
     expect(result.json().suppressed).toBe(2);
   });
 
+  test('a block comment suppresses too, and a string does not', () => {
+    const box = sandbox();
+    box.write('D:/a.ps1', '<# drive-litter-ignore #>\nmkdir /d/x\n"# drive-litter-ignore me" > /d/y');
+    expect(places(lint(box, '--json', 'a.ps1'))).toEqual(['a.ps1:3:30']);
+  });
+
   test('says what it could not read, and refuses a script past the budget', () => {
     const box = sandbox();
     box.write('D:/a.sh', 'ls\necho "open');
@@ -123,10 +129,12 @@ describe('guard lint', () => {
   test.each([
     [[], 'Name the files or folders'],
     [['missing.sh'], 'missing.sh does not exist'],
+    [['a.bat'], 'a.bat is a batch file'],
     [['typo.sh'], 'typo.sh:1 ignores an unknown rule, nul'],
   ])('exits 2 for %j', (args, complaint) => {
     const box = sandbox();
     box.write('D:/typo.sh', 'ls # drive-litter-ignore nul');
+    box.write('D:/a.bat', 'dir >nul');
     expect(lint(box, ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(complaint) });
   });
 });

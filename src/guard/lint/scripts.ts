@@ -35,6 +35,9 @@ export function scriptsAt(paths: readonly string[], environment: Environment, sh
     const stats = diskReader.statSync(hostPath);
     if (stats.isDirectory()) return filesBelow(hostPath).flatMap((below) => asScript(below, cwd));
     if (!stats.isFile()) throw new UserError(`${path} is not a file or a folder`);
+    if (!shell && /\.(?:bat|cmd)$/i.test(hostPath)) {
+      throw new UserError(`${path} is a batch file`, 'Only Bash and PowerShell scripts can be linted.');
+    }
     return { file: shownFrom(cwd, hostPath), hostPath, shell: shell ?? shellOf(hostPath) ?? 'bash' };
   });
   return [...new Map(scripts.map((script) => [script.hostPath, script])).values()];

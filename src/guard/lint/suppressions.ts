@@ -4,7 +4,8 @@ import { UserError } from '../../host/errors.ts';
 import type { Command } from '../../shell/model.ts';
 import type { Lines } from './lines.ts';
 
-const DIRECTIVE = /#[ \t]*drive-litter-ignore(?![\w-])(.*)/g;
+/** A `#` right after a quote or a letter starts no comment. */
+const DIRECTIVE = /(?<![^\s;<])#[ \t]*drive-litter-ignore(?![\w-])(.*)/g;
 
 /** The rules that are suppressed on each line. A comment that names none stands for all. */
 export function suppressionsIn(
@@ -15,7 +16,7 @@ export function suppressionsIn(
   const written = new Map<number, readonly string[]>();
   for (const { 1: rest = '', index } of lines.text.matchAll(DIRECTIVE)) {
     const { line } = lines.positionOf(index);
-    const rules = rest.replace(/--.*/, '').match(/[^\s,:]+/g) ?? RULE_NAMES;
+    const rules = rest.replace(/(?:--|#>).*/, '').match(/[^\s,:]+/g) ?? RULE_NAMES;
     const unknown = rules.find((rule) => !(RULE_NAMES as readonly string[]).includes(rule));
     if (unknown) {
       throw new UserError(
@@ -23,7 +24,7 @@ export function suppressionsIn(
         'Put -- before a reason. `guard rules` lists the names.',
       );
     }
-    const standsAlone = lines.text.slice(lines.startOf(line), index).trim() === '';
+    const standsAlone = /^\s*<?$/.test(lines.text.slice(lines.startOf(line), index));
     const covered = standsAlone ? line + 1 : line;
     written.set(covered, [...(written.get(covered) ?? []), ...rules]);
   }
