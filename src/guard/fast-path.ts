@@ -11,7 +11,7 @@ const MOST_PLAIN_WORDS = 60;
 
 /** Syntax that can make a command do something that its text does not spell. */
 const INDIRECTION = {
-  bash: /[$`\\{\0]|\(\s*\)|\b(?:do|eval|source|trap|printf|cmd|pwsh|powershell)\b|(?<![\w.])\.[ \t]+(?!&&)[^\s|;-]/i,
+  bash: /[$`\\{\0]|\(\s*\)|\b(?:do|eval|source|trap|printf|cmd|pwsh|powershell)\b|(?<![\w.])\.[ \t]+(?!&&)(?:--\s|[^\s|;-])/i,
   powershell: /[$`({\0]|--%|\.ps1|\b(?:(?:ba|da|z|k|pw)?sh|env|cmd|powershell|iex|invoke-expression|start|saps)\b/i,
 };
 

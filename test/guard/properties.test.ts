@@ -11,7 +11,7 @@ const oneOf = (...choices) => fc.constantFrom(...choices);
 
 const path = oneOf(
   ...String.raw`/d/x /D/d /c/tmp/x /tmp/x C:\tmp\x C:/TMP D:\a\b \d\x /d/x* /d/a@@b /d/~x /d/a:b /d/[x] /d/x? ~/x ../tmp
-    /mnt/d/x /cygdrive/d/x* - d tmp nul NUL a/b:.c "/d/x" '/d/a;b' /d/"x" /""d/x t''mp n"u"l $p "$p/y" $PWD/x .`.split(
+    /mnt/d/x /cygdrive/d/x* - -- d tmp nul NUL a/b:.c "/d/x" '/d/a;b' /d/"x" /""d/x t''mp n"u"l $p "$p/y" $PWD/x .`.split(
     /\s+/,
   ),
 );

@@ -100,8 +100,9 @@ function evaluate(command: Command, session: Session): void {
   runHere(code, session);
 }
 
-function source({ args: [file], stdin }: Command, session: Session): void {
-  if (!file) return;
+function source({ args, stdin }: Command, session: Session): void {
+  const file = args[args[0]?.value === '--' ? 1 : 0];
+  if (!file || file.value.startsWith('-')) return;
   const { written, sourcing, reader, scope } = session;
   const key = fileKey(file, session);
   if (sourcing.includes(key)) return;

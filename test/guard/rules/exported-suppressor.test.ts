@@ -103,7 +103,11 @@ allows([
 describe('a sourced file', () => {
   const readScript = (path) => (path === './env.sh' ? 'A=1\r\nexport MSYS_NO_PATHCONV=1\r\n' : undefined);
   const cases = casesFor('exported-suppressor', { disk: { readScript } });
-  cases.denies([['source ./env.sh && ls', 'source <(grep -v MSYS_NO_PATHCONV ./env.sh) && ls'], '. ./env.sh']);
+  cases.denies([
+    ['source ./env.sh && ls', 'source <(grep -v MSYS_NO_PATHCONV ./env.sh) && ls'],
+    '. ./env.sh',
+    '. -- ./env.sh',
+  ]);
   cases.allows(['source ./other.sh', 'cat ./env.sh']);
 });
 
