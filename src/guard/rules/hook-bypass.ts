@@ -7,18 +7,19 @@ import { parseCmdletArguments } from '../paths/cmdlet-arguments.ts';
 import { actualPath, type PathUse } from '../paths/uses.ts';
 import { type Hit, type Scene, shown } from '../rule.ts';
 
-export function hookBypass({ paths, context }: Scene): Hit[] {
+export function hookBypass({ commands, paths, context }: Scene): Hit[] {
+  const storing = new Set(commands.filter(storesLiteralText));
   return paths
-    .filter((use) => use.access === 'write' && getsLiteralText(use) && isProjectFile(use, context))
+    .filter((use) => use.access === 'write' && getsLiteralText(use, storing) && isProjectFile(use, context))
     .map(({ word, path }) => ({
       span: word,
       message: `Writing ${shown(path)} from the shell skips the hooks on the agent's file tools. Use Write or Edit.`,
     }));
 }
 
-function getsLiteralText({ command, word, isRedirect }: PathUse): boolean {
+function getsLiteralText({ command, word, isRedirect }: PathUse, storing: ReadonlySet<Command>): boolean {
   if (!command) return false;
-  if (!isRedirect) return storesLiteralText(command);
+  if (!isRedirect) return storing.has(command);
   const output = command.redirects.findLast(({ isStdout }) => isStdout);
   return output?.target === word && isLiteral(literalOutput(command));
 }

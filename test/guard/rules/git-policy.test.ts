@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { casesFor, casesForEnabled } from '../../support/guard.ts';
+import { describe, expect, test } from 'vitest';
+import { casesFor, casesForEnabled, verdictOn } from '../../support/guard.ts';
 
 describe('dangerous-git', () => {
   const { denies, allows } = casesForEnabled('dangerous-git', { windows: false });
@@ -158,4 +158,9 @@ describe('hook-bypass', () => {
     ['echo a > /home/me/app/b', null],
   ]);
   elsewhere.allows(['echo a > /home/me/b']);
+
+  test('reads a command with 50,000 targets once, not once for each', () => {
+    const command = `PS> mkdir ${'a,'.repeat(50_000)}a`;
+    expect(verdictOn(command, { config: { rules: { 'hook-bypass': 'deny' } } }).decision).toBe('allow');
+  });
 });
