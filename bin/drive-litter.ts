@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import type * as Cli from '../src/cli/main.ts';
 import { isHookName } from '../src/hooks/catalog.ts';
 import { startHook } from '../src/hooks/start.ts';
+import { loadBundle } from '../src/host/code-cache.ts';
 
 const args = process.argv.slice(2);
 const [verb, hook, ...options] = args;
@@ -8,5 +10,5 @@ const [verb, hook, ...options] = args;
 if (verb === 'hook' && isHookName(hook) && !options.includes('--help') && !options.includes('-h')) {
   void startHook(hook, options);
 } else {
-  void import('../src/cli/main.ts').then(({ main }) => main(args));
+  void (loadBundle(__dirname, 'cli', require).exports as typeof Cli).main(args);
 }

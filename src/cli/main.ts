@@ -1,17 +1,15 @@
+import type { Environment } from '../host/environment.ts';
 import { causeOf, errorCode, UserError } from '../host/errors.ts';
 import { printable } from '../paths/printable.ts';
 import { openTerminal } from '../report/terminal.ts';
-import { EXIT } from './command.ts';
+import { type Context, EXIT } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
 import { createParser } from './parser.ts';
 
 export async function main(args: string[]): Promise<void> {
   const terminal = openTerminal(process.env);
   try {
-    const context = { env: process.env, cwd: process.cwd(), platform: process.platform, terminal };
-    const parser = createParser(args);
-    for (const addCommand of COMMANDS) addCommand(parser, context);
-    await parser.parseAsync();
+    await run(args, { env: process.env, cwd: process.cwd(), platform: process.platform, terminal });
   } catch (error) {
     terminal.printError(describeFailure(error).map(printable));
     process.exitCode = EXIT.error;
@@ -19,6 +17,17 @@ export async function main(args: string[]): Promise<void> {
   // A git or a PowerShell that was given up on would otherwise keep the process alive.
   await terminal.flush();
   process.exit();
+}
+
+/** Only what runs here ends up in the CLI's code cache. */
+export function warmUp(environment: Environment): Promise<void> {
+  return run(['scan'], { ...environment, terminal: { ...openTerminal({}), print: () => undefined } });
+}
+
+async function run(args: string[], context: Context): Promise<void> {
+  const parser = createParser(args);
+  for (const addCommand of COMMANDS) addCommand(parser, context);
+  await parser.parseAsync();
 }
 
 function describeFailure(error: unknown): string[] {

@@ -1,12 +1,13 @@
 // The part of a hook call that is bundled into the entry. Most calls end here, so it must stay small.
 import { statSync } from 'node:fs';
 import { mayFire } from '../guard/fast-path.ts';
+import { loadBundle } from '../host/code-cache.ts';
 import { DEFAULT_CONFIG, configPath } from '../host/config.ts';
 import { driveSource } from '../host/drive-source.ts';
 import { diskReader } from '../host/file-system.ts';
 import type { HookName } from './catalog.ts';
-import { loadHooks, readCache } from './code-cache.ts';
 import { failureReply } from './failure.ts';
+import type * as Hooks from './main.ts';
 import { type Invocation, MAX_PAYLOAD_BYTES, parsePayload, toolCallIn } from './protocol.ts';
 import { readInput, respond } from './stdio.ts';
 
@@ -21,7 +22,7 @@ export async function startHook(hook: HookName, options: readonly string[]): Pro
       input: hook === 'pre-tool-use' ? readInput(MAX_PAYLOAD_BYTES) : '',
     };
     if (isPlainlyHarmless(invocation)) process.exit(0);
-    return await loadHooks(__dirname, require, readCache(__dirname)).hooks.main(invocation);
+    return await (loadBundle(__dirname, 'hooks', require).exports as typeof Hooks).main(invocation);
   } catch (error) {
     return respond(hook, failureReply(hook, error));
   }

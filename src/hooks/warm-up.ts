@@ -1,4 +1,4 @@
-// V8 compiles a function when it is first called, so only what runs here ends up in the code cache.
+// Only what runs here ends up in the hooks' code cache.
 import { parseConfig } from '../host/config-schema.ts';
 import { DEFAULT_CONFIG } from '../host/config.ts';
 import type { Environment } from '../host/environment.ts';

@@ -4,7 +4,7 @@ import { cpSync, existsSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cachePath, loadHooks, readCache } from '../../src/hooks/code-cache.ts';
+import { cachePath, loadBundle } from '../../src/host/code-cache.ts';
 import { INCIDENT, toolPayload } from '../support/hooks.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
@@ -22,23 +22,29 @@ function packageCopy() {
   return { dist, run };
 }
 
-test('V8 accepts the code cache that the build made', () => {
-  const { script } = loadHooks(DIST, createRequire(import.meta.url), readCache(DIST));
+test.each(['hooks', 'cli'])('V8 accepts the code cache that the build made for %s', (name) => {
+  const { script } = loadBundle(DIST, name, createRequire(import.meta.url));
   expect(script.cachedDataRejected).toBe(false);
 });
 
 test('the hooks work without a usable cache, and install makes one for this Node', () => {
   const { dist, run } = packageCopy();
-  writeFile(cachePath(dist), 'not a cache');
+  writeFile(cachePath(dist, 'hooks'), 'not a cache');
   expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
-  rmSync(cachePath(dist));
-  expect([run(HOOK, bash(INCIDENT)).status, run(['install']).status, existsSync(cachePath(dist))]).toEqual([
+  rmSync(cachePath(dist, 'hooks'));
+  expect([run(HOOK, bash(INCIDENT)).status, run(['install']).status, existsSync(cachePath(dist, 'hooks'))]).toEqual([
     2,
     0,
     false,
   ]);
   run(['install', '--apply', '--yes']);
-  expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist))]).toEqual([2, true]);
+  expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist, 'hooks'))]).toEqual([2, true]);
+});
+
+test('the CLI works without a usable cache', () => {
+  const { dist, run } = packageCopy();
+  writeFile(cachePath(dist, 'cli'), 'not a cache');
+  expect(run(['scan'])).toMatchObject({ status: 0, stdout: expect.stringContaining('No litter found') });
 });
 
 test('a hook never loads the CLI, and an ordinary command loads no other bundle', () => {

@@ -52,7 +52,7 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       const isNeeded = text !== file.text;
       const applies = isNeeded && (await mayApply(options));
       if (applies) await replaceText(file, text);
-      if (direction === 'install' && options.apply && (applies || !isNeeded)) await ensureCodeCache();
+      if (direction === 'install' && options.apply && (applies || !isNeeded)) await ensureCodeCaches();
 
       if (json) {
         const outcome = applies ? 'done' : 'planned';
@@ -66,11 +66,10 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
   });
 }
 
-/** The build made one, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */
-async function ensureCodeCache(): Promise<void> {
-  const { readCache } = await import('../../hooks/code-cache.ts');
-  const { writeCodeCache } = await import('../../hooks/write-code-cache.ts');
-  if (!readCache(__dirname)) await writeCodeCache(__dirname).catch(() => undefined);
+/** The build made them, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */
+async function ensureCodeCaches(): Promise<void> {
+  const { writeCodeCaches } = await import('../../host/write-code-caches.ts');
+  await writeCodeCaches(__dirname).catch(() => undefined);
 }
 
 export const installCommand = settingsCommand('install', {
