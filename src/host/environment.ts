@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 
 /** What a command learns from the process it runs in. */
 export interface Environment {
@@ -8,7 +8,13 @@ export interface Environment {
 }
 
 export function homeFolder({ env, platform }: Pick<Environment, 'env' | 'platform'>): string {
-  return (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  // Loaded late: every hook call comes through here.
+  return (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
+}
+
+/** Where Claude Code keeps the user's settings and transcripts. */
+export function agentFolder(environment: Environment): string {
+  return resolve(environment.cwd, environment.env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude'));
 }
 
 /** The temp-sink names that the user keeps on purpose, in lower case. */

@@ -1,4 +1,5 @@
-import * as fs from 'node:fs';
+import type * as fs from 'node:fs';
+import { lstatSync, opendirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isMissing } from './errors.ts';
 
 /** All that reading code may do to a disk. Synchronous, because awaiting each file makes a walk ten times slower. */
@@ -7,7 +8,7 @@ export type FileReader = Pick<
   'lstatSync' | 'statSync' | 'readdirSync' | 'opendirSync' | 'readFileSync' | 'realpathSync'
 >;
 
-export const diskReader: FileReader = fs;
+export const diskReader: FileReader = { lstatSync, statSync, readdirSync, opendirSync, readFileSync, realpathSync };
 
 /** Undefined when the thing read does not exist. Every other failure is thrown, so it cannot pass for absence. */
 export function unlessMissing<Result>(read: () => Result): Result | undefined {

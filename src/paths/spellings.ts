@@ -8,21 +8,19 @@ export interface SpelledPath {
   spelling: Spelling;
 }
 
-const PATTERNS: readonly (readonly [Spelling, RegExp])[] = [
-  ['slash', /^(?:\/\/[?.]\/)?([a-z]):(\/.*|)$/is],
-  ['backslash', /^(?:\\\\[?.]\\)?([a-z]):(\\.*)$/is],
-  ['wsl', /^\/mnt\/([a-z])([/\\].*|)$/is],
-  ['cygwin', /^\/cygdrive\/([a-z])([/\\].*|)$/is],
-  ['msys', /^\/([a-z])([/\\].*|)$/is],
-];
+// One pattern, since a hook pays for compiling each.
+const DRIVE_PREFIX = /^(?:(?:\/\/[?.]\/|\\\\[?.]\\)?([a-z]):|(\/mnt|\/cygdrive|)\/([a-z]))(?=[/\\]|$)/i;
+
+const POSIX_SPELLINGS: Record<string, Spelling> = { '': 'msys', '/mnt': 'wsl', '/cygdrive': 'cygwin' };
 
 /** Reads any spelling of a path on a drive. Relative, UNC and other POSIX paths give undefined. */
 export function readDrivePath(text: string): SpelledPath | undefined {
-  for (const [spelling, pattern] of PATTERNS) {
-    const [, letter, rest = ''] = pattern.exec(text) ?? [];
-    if (letter) return { path: normalizeOnDrive(letter, rest), spelling };
-  }
-  return undefined;
+  const [prefix, windowsLetter, mount, posixLetter = ''] = DRIVE_PREFIX.exec(text) ?? [];
+  if (!prefix) return undefined;
+  const rest = text.slice(prefix.length);
+  const posix = mount === undefined ? undefined : POSIX_SPELLINGS[mount.toLowerCase()];
+  const spelling = posix ?? (rest.startsWith('\\') ? 'backslash' : 'slash');
+  return { path: normalizeOnDrive(windowsLetter ?? posixLetter, rest), spelling };
 }
 
 const POSIX_PREFIXES = { msys: '', wsl: '/mnt', cygwin: '/cygdrive' } as const;

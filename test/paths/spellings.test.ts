@@ -9,8 +9,9 @@ test.each(['D:\\d\\x', 'd:/d/x/', '/d/d/x', '/mnt/d/d//x', '/cygdrive/D/d/y/../x
   (text) => expect(readDrivePath(text)?.path).toBe('D:\\d\\x'),
 );
 
-test.each(['d', 'D:x', '/tmp/x', '/mnt/data', '\\\\server\\share', ''])('%j is not a path on a drive', (text) =>
-  expect(readDrivePath(text)).toBeUndefined(),
+test.each(['d', 'D:x', '/tmp/x', '/mnt/data', '//d/x', '/d:x', '\\\\server\\share', ''])(
+  '%j is not a path on a drive',
+  (text) => expect(readDrivePath(text)).toBeUndefined(),
 );
 
 test('every spelling reads back as the same path', () => {

@@ -47,7 +47,7 @@ export const blameCommand = defineCommand({
     const transcripts = options.transcripts?.map((path) => findTypedPath(machine, path, cwd));
     const searched = [...new Set([...(transcripts ?? [ownTranscriptFolder(context)]), ...ownHistoryPaths(context)])];
     const { litter, candidates, unreadable } = await withProgress(() => surveyScope(scanner, scope));
-    const named = [...(options.paths ?? []), ...((options['--'] ?? []) as string[])];
+    const named = options.paths ?? [];
     const bases = scope.project ? [cwd, scope.project.hostPath] : [cwd];
     const subjects =
       named.length > 0

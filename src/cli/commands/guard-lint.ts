@@ -29,12 +29,11 @@ export const guardLintCommand = defineCommand({
     ['guard lint', 'Check the tracked scripts below this folder'],
     ['guard lint --sarif scripts', 'Check a folder, for upload from CI'],
   ],
-  async run({ paths = [], '--': afterDashes = [], shell, json, sarif }, context) {
+  async run({ paths = [], shell, json, sarif }, context) {
     const { terminal } = context;
     const guardContext = localContext(context, await loadConfig(context, diskReader));
-    const named = [...paths, ...(afterDashes as string[])];
     const scripts =
-      named.length > 0 ? scriptsAt(named, context, shell) : await trackedScripts(context.cwd, createGit(context.env));
+      paths.length > 0 ? scriptsAt(paths, context, shell) : await trackedScripts(context.cwd, createGit(context.env));
     const report = lintScripts(scripts, guardContext);
     if (json) terminal.printJson(report);
     else terminal.print(sarif ? [sarifLog(report)] : lintLines(report, terminal.style));

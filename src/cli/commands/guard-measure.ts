@@ -32,7 +32,7 @@ export const guardMeasureCommand = defineCommand({
     ['guard measure', "On Claude Code's transcripts"],
     ['guard measure ~/.bash_history --samples 20', 'On your shell history, with more to judge'],
   ],
-  async run({ paths = [], shell, samples, json, '--': afterDashes = [] }, context) {
+  async run({ paths = [], shell, samples, json }, context) {
     const { terminal } = context;
     if (!/^\d{1,3}$/.test(samples)) throw new UserError(`--samples takes a number from 0 to 999, not "${samples}"`);
     const { findSources, ownTranscriptFolder } = await import('../../host/calls/sources.ts');
@@ -40,7 +40,7 @@ export const guardMeasureCommand = defineCommand({
     const { measureDocument, measureLines } = await import('../../report/measure-report.ts');
     const { machine } = (await openScope({}, context)).scanner;
 
-    const named = [...paths, ...(afterDashes as string[])].map((path) => findTypedPath(machine, path, context.cwd));
+    const named = paths.map((path) => findTypedPath(machine, path, context.cwd));
     const places = named.length > 0 ? named : [ownTranscriptFolder(context)];
     const sources = findSources(places, SHELL_TOOLS[shell]);
     if (sources.found.length === 0) {

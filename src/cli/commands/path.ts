@@ -16,8 +16,7 @@ export const pathCommand = defineCommand({
     ['path /d/work', 'Prints D:/work on Windows, and /d/work elsewhere'],
     ['path -w /mnt/d/work', 'Prints D:\\work'],
   ],
-  async run({ paths = [], windows, json, '--': afterOptions = [] }, context) {
-    const inputs = [...paths, ...(afterOptions as string[])];
+  async run({ paths: inputs = [], windows, json }, context) {
     if (inputs.length === 0) throw new UserError('Name at least one path');
     if (inputs.includes('')) throw new UserError('A path cannot be empty');
 

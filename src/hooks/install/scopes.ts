@@ -1,12 +1,10 @@
-import { join, resolve } from 'node:path';
-import { type Environment, homeFolder } from '../../host/environment.ts';
+import { join } from 'node:path';
+import { agentFolder, type Environment } from '../../host/environment.ts';
 
 export const SETTINGS_SCOPES = ['local', 'project', 'user'] as const;
 export type SettingsScope = (typeof SETTINGS_SCOPES)[number];
 
 export function settingsPath(scope: SettingsScope, environment: Environment): string {
-  const { env, cwd } = environment;
-  if (scope === 'user')
-    return resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude'), 'settings.json');
-  return join(cwd, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json');
+  if (scope === 'user') return join(agentFolder(environment), 'settings.json');
+  return join(environment.cwd, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json');
 }

@@ -1,8 +1,8 @@
 // Finds the files that record commands, and tells their formats apart.
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseCorpusLine } from '../corpus.ts';
-import { type Environment, homeFolder } from '../environment.ts';
+import { agentFolder, type Environment, homeFolder } from '../environment.ts';
 import { causeOf, isMissing } from '../errors.ts';
 import { readLines } from '../lines.ts';
 import type { ShellTool, Source } from './call.ts';
@@ -19,11 +19,7 @@ const POWERSHELL_HISTORY = /host_history\.txt$/i;
 const LINES_SNIFFED = 20;
 
 export function ownTranscriptFolder(environment: Environment): string {
-  return resolve(
-    environment.cwd,
-    environment.env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude'),
-    'projects',
-  );
+  return join(agentFolder(environment), 'projects');
 }
 
 /** Where the user's Bash and PowerShell keep their history, if they have any. */
