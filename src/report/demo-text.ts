@@ -11,9 +11,10 @@ export function demoIntroduction(mountRoot: string): string[] {
 }
 
 /** `program` is how the user can start this command: its name once installed, or `node` and its file. */
-export function demoNextSteps(mountRoot: string, program: string): string[] {
+export function demoNextSteps(mountRoot: string, program: string, transcripts: string): string[] {
   const folder = mountRoot.replaceAll('\\', '/');
   const steps = [
+    [`blame --transcripts ${transcripts}`, 'find the command that made it'],
     ['rescue D:/d', 'print the plan for moving it where it belongs'],
     ['clean D:/d --apply', 'deregister and quarantine it'],
     ['history', 'list what can be undone'],

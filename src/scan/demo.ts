@@ -28,3 +28,19 @@ export async function stageIncident(mountRoot: string, git: Git, write: WriteFil
 
   write(join(mountRoot, 'c', 'C', 'projects', 'notes.txt'), 'Restored from a backup.\n');
 }
+
+const COMMANDS = [
+  'git worktree add --detach /d/worktrees/baseline',
+  'export MSYS_NO_PATHCONV=1; git show origin/main:.github/ci.yml; git worktree add --detach /d/worktrees/measure',
+];
+
+/** Writes the agent session that could have made the incident, for `blame` to read. Returns its folder. */
+export function stageTranscript(mountRoot: string, write: WriteFile): string {
+  const session = { type: 'assistant', sessionId: 'demo', cwd: 'D:\\repos\\app', timestamp: new Date().toISOString() };
+  const records = COMMANDS.map((command, index) => {
+    const call = { type: 'tool_use', id: `call-${index}`, name: 'Bash', input: { command } };
+    return `${JSON.stringify({ ...session, message: { content: [call] } })}\n`;
+  });
+  write(join(mountRoot, 'c', 'transcripts', 'demo.jsonl'), records.join(''));
+  return 'C:/transcripts';
+}

@@ -5,7 +5,7 @@ import { createGit } from '../../host/git.ts';
 import { demoIntroduction, demoNextSteps } from '../../report/demo-text.ts';
 import { scanDocument } from '../../report/scan-json.ts';
 import { scanLines } from '../../report/scan-text.ts';
-import { stageIncident } from '../../scan/demo.ts';
+import { stageIncident, stageTranscript } from '../../scan/demo.ts';
 import { scan } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope } from '../scope.ts';
@@ -24,7 +24,8 @@ export const demoCommand = defineCommand({
     const isolated = { DRIVE_LITTER_CONFIG: noSettings, GIT_CONFIG_GLOBAL: noSettings, GIT_CONFIG_NOSYSTEM: '1' };
     const env: NodeJS.ProcessEnv = { ...environment.env, ...isolated, [MOUNT_ROOT_VARIABLE]: mountRoot };
 
-    await stageIncident(mountRoot, createGit(env), (path, content) => disk.outputFileSync(path, content));
+    const transcripts = stageTranscript(mountRoot, disk.outputFileSync);
+    await stageIncident(mountRoot, createGit(env), disk.outputFileSync);
     const { scanner, scope } = await openScope({}, { ...environment, env, cwd: mountRoot });
     const result = await scan(scanner, scope);
 
@@ -32,7 +33,7 @@ export const demoCommand = defineCommand({
     else {
       const report = scanLines(result, scope, { style: terminal.style, now: Date.now(), scopeArguments: [] });
       const program = env.npm_lifecycle_event === 'demo' ? 'node dist/drive-litter.cjs' : 'drive-litter';
-      terminal.print([...demoIntroduction(mountRoot), ...report, ...demoNextSteps(mountRoot, program)]);
+      terminal.print([...demoIntroduction(mountRoot), ...report, ...demoNextSteps(mountRoot, program, transcripts)]);
     }
     return EXIT.ok;
   },
