@@ -12,7 +12,7 @@ import { openMachine } from '../scan/machine.ts';
 import { findProject, type Scanner, type Scope } from '../scan/scan.ts';
 import { parseSince } from '../scan/since.ts';
 
-export const PROJECT_OPTION = {
+const PROJECT_OPTION = {
   project: { type: 'string', requiresArg: true, describe: 'Look inside this folder instead of at drive roots' },
 } as const;
 

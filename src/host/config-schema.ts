@@ -5,8 +5,12 @@ import { ALLOW_TOKENS, type Config, RULE_LEVELS, RULE_NAMES } from './config-voc
 import { parseJsonc } from './jsonc.ts';
 import { decodeText } from './text.ts';
 
-function oneOf<const Names extends readonly string[]>(noun: string, names: Names): v.GenericSchema<Names[number]> {
-  return v.picklist(names, ({ received }) => `unknown ${noun} ${received}; choose from ${names.join(', ')}`);
+function oneOf<const Names extends readonly string[]>(
+  noun: string,
+  names: Names,
+): v.GenericSchema<string, Names[number]> {
+  const known = v.picklist(names, ({ received }) => `unknown ${noun} ${received}; choose from ${names.join(', ')}`);
+  return v.pipe(v.string(), v.toLowerCase(), known);
 }
 
 const ignoredPath = v.pipe(

@@ -8,7 +8,7 @@ export interface ProbeAnswer {
 
 export type DriveProbe = (drives: readonly Drive[]) => Promise<ProbeAnswer[]>;
 
-export const PROBE_SECONDS = 5;
+const PROBE_SECONDS = 5;
 
 const PROBE_SCRIPT = `
   const fs = require('fs');

@@ -14,7 +14,7 @@ export async function listWorktrees(git: Git, commonDir: string): Promise<Listed
   return parseWorktreeList(await git(['worktree', 'list', '--porcelain', '-z'], { cwd: parentFolder(commonDir) }));
 }
 
-export function parseWorktreeList(output: string): ListedWorktree[] {
+function parseWorktreeList(output: string): ListedWorktree[] {
   return output
     .split('\0\0')
     .filter(Boolean)

@@ -36,9 +36,17 @@ describe('guard check', () => {
     expect(stdout).not.toContain('\x1b');
   });
 
-  test.each([[[]], [['--shell', 'fish', '--', 'ls']], [['git', 'push', '--force']]])('exits 2 for %j', (args) => {
-    expect(sandbox().run(['guard', 'check', ...args])).toMatchObject({ status: 2, stdout: '' });
+  test('keeps a word that holds spaces whole', () => {
+    expect(sandbox().run(['guard', 'check', '--', 'git', 'commit', '-m', 'a >nul']).status).toBe(0);
+    expect(sandbox().run(['guard', 'check', '--', 'echo', 'a b', '>nul']).stdout).toContain("echo 'a b' >/dev/null");
   });
+
+  test.each([[[]], [['--', 'echo', 'a\nb']], [['--shell', 'fish', '--', 'ls']], [['git', 'push', '--force']]])(
+    'exits 2 for %j',
+    (args) => {
+      expect(sandbox().run(['guard', 'check', ...args])).toMatchObject({ status: 2, stdout: '' });
+    },
+  );
 });
 
 test('guard rules lists every rule with its level and default', () => {

@@ -74,7 +74,7 @@ alias docker='MSYS_NO_PATHCONV=1 docker'
 kubectl() { (export MSYS_NO_PATHCONV=1; kubectl.exe "$@"); }
 export MSYS2_ARG_CONV_EXCL=`,
   );
-  expect(box.doctor()).toMatchObject({ status: 0, ok: expect.arrayContaining(matching(/No suppressor in 1 shell/)) });
+  expect(box.doctor()).toMatchObject({ status: 0, ok: expect.arrayContaining(matching(/Read 1 shell/)) });
 });
 
 test('reports everything that it cannot read, and hooks that are switched off', () => {

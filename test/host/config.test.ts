@@ -12,6 +12,10 @@ test.each([
   expect(parseConfig(bytes)).toEqual({ ignore: ['C:/tmp/hïve'], rules: { 'no-verify': 'deny' }, allow: [] });
 });
 
+test('reads rules and levels in any letter case', () => {
+  expect(parseConfig(Buffer.from('{ "rules": { "No-Verify": "DENY" } }')).rules).toEqual({ 'no-verify': 'deny' });
+});
+
 test.each([
   ['{ "ignored": [] }', 'ignored: unknown key'],
   ['{ "rules": { "no-verfy": "deny" } }', 'unknown rule "no-verfy"'],

@@ -7,6 +7,7 @@ import { decodeText } from '../../host/text.ts';
 import { verdictLines } from '../../report/guard-text.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
 import { SHELLS } from '../../shell/model.ts';
+import { quoteForAnyShell } from '../../shell/paste-quote.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { JSON_OPTION } from '../shared-options.ts';
 
@@ -41,8 +42,15 @@ export const guardCheckCommand = defineCommand({
 
 async function commandFrom(words: string[]): Promise<string> {
   if (words.length === 0) throw new UserError('guard check needs a command', HOW_TO_CALL);
-  const text = words.join(' ');
-  return text === '-' ? readStandardInput() : text;
+  if (words.length > 1) return words.map(requoted).join(' ');
+  return words[0] === '-' ? readStandardInput() : (words[0] ?? '');
+}
+
+/** The user's own shell has taken the quotes off a word that holds spaces. */
+function requoted(word: string): string {
+  const quoted = /\s|^$/.test(word) ? quoteForAnyShell(word) : word;
+  if (quoted === undefined) throw new UserError('guard check cannot tell how these words were quoted', HOW_TO_CALL);
+  return quoted;
 }
 
 /** It stops once the text is sure to be over the budget, even if it is UTF-16. */

@@ -1,3 +1,4 @@
+import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { scanDocument } from '../../report/scan-json.ts';
 import { interruptedRunLines, scanLines } from '../../report/scan-text.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
@@ -9,10 +10,15 @@ import { JSON_OPTION } from '../shared-options.ts';
 
 const EXIT_CODES = { clean: EXIT.ok, 'not-windows': EXIT.ok, litter: EXIT.found, incomplete: EXIT.incomplete } as const;
 
+const EPILOGUE = [
+  'Exit codes: 0 clean, 1 litter, 2 error, 3 nothing found but not everything could be read.',
+  `Under WSL, set ${MOUNT_ROOT_VARIABLE}=/mnt. To try it on any OS, run: drive-litter demo`,
+].join('\n');
+
 export const scanCommand = defineCommand({
   usage: ['scan', '$0'],
   summary: 'Report litter and what it holds; changes nothing',
-  options: (cli) => cli.options({ ...SCOPE_OPTIONS, ...JSON_OPTION }),
+  options: (cli) => cli.options({ ...SCOPE_OPTIONS, ...JSON_OPTION }).epilogue(EPILOGUE),
   examples: [
     ['scan', 'Scan the root of every drive'],
     ['scan --drives C,D --json', 'Scan two drives, for a script'],

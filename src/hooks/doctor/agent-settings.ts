@@ -34,7 +34,10 @@ export function readAgentSettings(environment: Environment): { files: ScopedSett
     const message = `"disableAllHooks" is true in ${decider.path}, so no hook runs`;
     found.push({ topic, status: 'problem', message, fix: 'Remove that setting.' });
   }
-  return { files, checks: orOk(found, topic, `No suppressor in ${counted(files.length, 'settings file')}`) };
+  return {
+    files,
+    checks: orOk(found, topic, `Read ${counted(files.length, 'settings file')}; nothing turns conversion off`),
+  };
 }
 
 /** What the file's `env` gives a variable. Windows ignores the case of its name. */

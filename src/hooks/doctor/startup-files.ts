@@ -43,7 +43,7 @@ export function checkStartupFiles(environment: Environment, settings: ScopedSett
       return [{ topic, status: 'problem', message: `Cannot read ${path}: ${causeOf(error)}` }];
     }
   });
-  return orOk(found, topic, `No suppressor in ${counted(read, 'shell start-up file')}`);
+  return orOk(found, topic, `Read ${counted(read, 'shell start-up file')}; nothing turns conversion off`);
 }
 
 function startupFiles(environment: Environment, settings: ScopedSettings[]): string[] {
