@@ -38,8 +38,16 @@ export function objectionsTo(scene: Scene, limit = Number.POSITIVE_INFINITY, ear
   return [...found.deny.values(), ...found.warn.values()];
 }
 
-function* hitsOf(rule: RuleName, scene: Scene, earlier: Objection[]): Iterable<Hit> {
-  yield* earlier.filter((objection) => objection.rule === rule);
-  yield* RULES[rule](scene);
-  yield* unreadableHits(rule, scene);
+function hitsOf(rule: RuleName, scene: Scene, earlier: Objection[]): Iterable<Hit> {
+  // Nearly every call is of this kind, and measuring asks every rule about each.
+  if (earlier.length === 0 && scene.unread.length === 0) return RULES[rule](scene);
+  return inTurn(
+    earlier.filter((objection) => objection.rule === rule),
+    RULES[rule](scene),
+    unreadableHits(rule, scene),
+  );
+}
+
+function* inTurn(...sources: Iterable<Hit>[]): Iterable<Hit> {
+  for (const source of sources) yield* source;
 }

@@ -19,9 +19,18 @@ export function analyse(call: ToolCall, context: GuardContext, onPart?: (part: S
   if ('filePath' in call) {
     return { ...emptyReading(), context, shell: undefined, paths: [fileToolUse(call.filePath, cwd)], gitCalls: [] };
   }
-  const sceneOf = (reading: Reading): Scene => {
-    const gitCalls = reading.commands.flatMap((command) => gitCall(command) ?? []);
-    return { ...reading, context, shell: call.shell, paths: pathUses(reading.commands), gitCalls };
+  const sceneOf = ({ commands, exports, unread, budgetExhausted }: Reading): Scene => {
+    const gitCalls = commands.flatMap((command) => gitCall(command) ?? []);
+    return {
+      commands,
+      exports,
+      unread,
+      budgetExhausted,
+      context,
+      shell: call.shell,
+      paths: pathUses(commands),
+      gitCalls,
+    };
   };
   const options: ReadOptions = {
     env,

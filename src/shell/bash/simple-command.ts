@@ -12,7 +12,7 @@ import { bind, type Session } from './session.ts';
 export function runSimpleCommand(node: CommandNode, session: Session, piped: Word | undefined): Word | undefined {
   const { scope, script } = session;
   const span = script.locate(node.pos, node.end);
-  const nodes = [node.name ?? [], node.suffix.filter(isArgument)].flat();
+  const nodes = [...(node.name ? [node.name] : []), ...node.suffix.filter(isArgument)];
   const [name, ...args] = nodes.flatMap((argument) => argumentsOf(argument, session));
   const { redirects, stdin } = redirectsOf(node.redirects, session, piped);
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
