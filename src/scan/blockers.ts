@@ -1,17 +1,20 @@
 import { join } from 'node:path';
 import { exists } from '../host/file-system.ts';
 import { placeOf } from '../paths/drive-map.ts';
+import type { Checkout } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/link-files.ts';
 import type { Blocker, Unreadable } from './finding.ts';
+import { handMovedBlocker } from './hand-moved.ts';
 import type { Machine } from './machine.ts';
 import type { Surveyed } from './survey.ts';
 
 export function blockersOf(
   machine: Machine,
-  { tree, holdsCwd }: Surveyed,
+  { candidate, tree, holdsCwd }: Surveyed,
   repositories: Repository[],
   unreadable: Unreadable[],
+  met: readonly Checkout[],
 ): Blocker[] {
   return [
     ...(holdsCwd ? [{ reason: 'it holds the current folder', wayForward: 'change to a folder outside it' }] : []),
@@ -24,7 +27,11 @@ export function blockersOf(
       wayForward: 'name the other parts one by one',
     })),
     ...repositories.flatMap(
-      (repository) => stateBlocker(machine, repository) ?? activityBlocker(machine, repository) ?? [],
+      (repository) =>
+        stateBlocker(machine, repository) ??
+        activityBlocker(machine, repository) ??
+        handMovedBlocker(machine, candidate, repository, met) ??
+        [],
     ),
   ];
 }

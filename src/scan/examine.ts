@@ -28,12 +28,13 @@ export function knownParents(machine: Machine, litter: Surveyed[], folders: stri
   );
 }
 
-/** Completes each surveyed tree with its stale entries, and with git's word on every checkout. */
+/** Completes each surveyed tree with its stale entries, and with git's word on every checkout. The trees may be parts of `allLitter`. */
 export async function examine(
   machine: Machine,
   git: Git,
   litter: Surveyed[],
   parents: Set<string>,
+  allLitter = litter,
 ): Promise<Finding[]> {
   const found: FoundCheckout[] = litter.flatMap(({ candidate, checkouts }) =>
     checkouts.map((checkout) => ({ ...checkout, foundIn: candidate })),
@@ -56,9 +57,10 @@ export async function examine(
   }
 
   const repositories = await classify({ ...machine, git }, found);
+  const met = allLitter.flatMap(({ checkouts }) => checkouts);
   return litter.map((surveyed) => {
     const own = repositories.filter((_, index) => found[index]?.foundIn === surveyed.candidate);
-    return toFinding(machine, surveyed, own, unreadParents);
+    return toFinding(machine, surveyed, own, unreadParents, met);
   });
 }
 
@@ -67,6 +69,7 @@ function toFinding(
   surveyed: Surveyed,
   repositories: Repository[],
   unreadParents: Unreadable[],
+  met: Checkout[],
 ): Finding {
   const { candidate, tree } = surveyed;
   const unreadable = [...tree.unreadable, ...unreadParents];
@@ -80,7 +83,7 @@ function toFinding(
     modifiedAt: new Date(tree.modifiedMs).toISOString(),
     repositories: repositories.toSorted((left, right) => (left.path < right.path ? -1 : 1)),
     unreadable,
-    blockers: blockersOf(machine, surveyed, repositories, unreadable),
+    blockers: blockersOf(machine, surveyed, repositories, unreadable, met),
     action: actionFor(repositories, unreadable),
   };
 }

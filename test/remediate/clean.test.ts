@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { ADMIN, addWorktree, incident, makeRepository, PARENT, remove, TREE, tryGit } from '../support/incident.ts';
@@ -153,4 +153,24 @@ test('a link where the quarantine belongs is not written through', async () => {
   symlinkSync(box.at('C:/elsewhere'), box.at('D:/.drive-litter'), 'junction');
   expect(await (await workshop(box)).clean([])).toEqual(only('failed', 'is a link'));
   expect([readdirSync(box.at('C:/elsewhere')), existsSync(box.at(TREE))]).toEqual([[], true]);
+});
+
+describe('an entry is left to a worktree that was', () => {
+  const copyTree = (from: string, to: string) => cpSync(from, to, { recursive: true });
+
+  test.each([
+    ['moved by hand to its intended path', renameSync, 'D:/wt/a', PARENT, 'D:/d'],
+    ['copied by hand to its intended path', copyTree, 'D:/wt/a', PARENT, 'D:/d'],
+    ['moved by hand to the current folder', renameSync, 'C:/a', 'C:/a/lib', 'D:/d'],
+    ['moved by hand to another part of the phantom', renameSync, 'D:/d/a', PARENT, 'D:/d/wt'],
+  ])('%s', async (_, transfer, tree, cwd, named) => {
+    const box = incident();
+    transfer(box.at(TREE), box.at(tree));
+    const shop = await workshop({ ...box, home: box.at(cwd) });
+    expect(await shop.clean([named])).toEqual(only('refused', 'without git, and uses its entry'));
+
+    box.write(`${ADMIN}/gitdir`, `${box.at(`${tree}/.git`)}\n`);
+    expect(await shop.clean([named])).toEqual(DONE);
+    expect(box.git(tree, 'status', '--porcelain', '--branch')).toBe('## feature');
+  });
 });

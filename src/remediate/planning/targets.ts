@@ -50,7 +50,7 @@ export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: r
   const surveyed = outermost.map(
     ({ part }) => litter.find(({ candidate }) => candidate === part) ?? surveyor.walk(part),
   );
-  const findings = await examine(machine, git, surveyed, parents);
+  const findings = await examine(machine, git, surveyed, parents, litter);
   return findings.map((finding, index) => ({
     ...finding,
     emptiesUpTo: topOf(outermost[index]?.root ?? finding, scope),
