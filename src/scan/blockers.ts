@@ -20,7 +20,7 @@ export function blockersOf(
     ...(holdsCwd ? [{ reason: 'it holds the current folder', wayForward: 'change to a folder outside it' }] : []),
     ...unreadable.map(({ path, reason }) => ({
       reason: `${path} could not be read: ${reason}`,
-      wayForward: 'make it readable, or name the other parts one by one',
+      wayForward: 'mend that, or name the other parts one by one',
     })),
     ...tree.ignored.map((path) => ({
       reason: `it holds ${path}, which the config ignores`,

@@ -10,6 +10,7 @@ import type { MountedDrive } from './drives.ts';
 import type { Search } from './finding.ts';
 import { ignoredPaths, isIgnored } from './ignored.ts';
 import type { Machine } from './machine.ts';
+import { hasInvalidName, INVALID_NAME } from './walk.ts';
 
 export const ROOT_DETECTORS: readonly RootDetector[] = [driveLetter, mountPrefix, tempSink, nullDevice];
 
@@ -62,5 +63,8 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
 }
 
 export function whyUnreadable(error: unknown): string {
-  return isMissing(error) ? 'it vanished while it was being read' : causeOf(error);
+  if (!isMissing(error)) return causeOf(error);
+  return hasInvalidName((error as NodeJS.ErrnoException).path ?? '')
+    ? INVALID_NAME
+    : 'it vanished while it was being read';
 }

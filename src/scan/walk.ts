@@ -32,6 +32,13 @@ export interface WalkOptions {
 
 const ENTRIES_PER_CHECK = 256;
 
+export const INVALID_NAME = 'its name is not valid Unicode';
+
+/** Such a name seems to be missing: it is still there, but cannot be given back to the file system. */
+export function hasInvalidName(hostPath: string): boolean {
+  return hostPath.includes('\ufffd');
+}
+
 export function creationTime({ birthtimeMs, mtimeMs }: Stats): number {
   // Zero on a file system that records no creation time.
   return birthtimeMs || mtimeMs;
@@ -70,9 +77,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }:
 
   function noteFailure(hostPath: string, error: unknown): void {
     if (!isMissing(error)) tree.unreadable.push({ path: placeAt(hostPath).path, reason: causeOf(error) });
-    // Such a name is still there, but cannot be given back to the file system.
-    else if (hostPath.includes('\ufffd'))
-      tree.unreadable.push({ path: placeAt(hostPath).path, reason: 'its name is not valid Unicode' });
+    else if (hasInvalidName(hostPath)) tree.unreadable.push({ path: placeAt(hostPath).path, reason: INVALID_NAME });
     else tree.changed = true;
   }
 

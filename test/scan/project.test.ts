@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeRepository } from '../support/incident.ts';
@@ -55,6 +55,19 @@ test('what git tracks is never reported, in a nested repository either', () => {
   box.write(`${PROJECT}/nested/%TEMP%/tracked`);
   box.git(`${PROJECT}/nested`, 'add', '.');
   expect(box.findings()).toMatchObject([{ kind: 'path-list' }]);
+});
+
+test('litter is found inside a tracked folder that has a suspect name', () => {
+  const box = project('%name%/tracked');
+  box.git(PROJECT, 'add', '.');
+  box.write(`${PROJECT}/%name%/data;C/x`);
+  expect(box.findings()).toMatchObject([{ path: 'C:\\Users\\me\\p\\%name%\\data;C' }]);
+});
+
+test.skipIf(process.platform !== 'linux')('a folder whose name is not Unicode is not said to have vanished', () => {
+  const box = project();
+  mkdirSync(Buffer.concat([Buffer.from(box.at(`${PROJECT}/x`)), Buffer.of(0xff)]));
+  expect(box.run('scan')).toMatchObject({ status: 3, stdout: expect.stringContaining('not valid Unicode') });
 });
 
 test('when git cannot say what it tracks, the scan is incomplete', () => {

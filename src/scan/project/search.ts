@@ -1,6 +1,6 @@
 import { dirname, join, sep } from 'node:path';
 import { causeOf } from '../../host/errors.ts';
-import { exists } from '../../host/file-system.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
 import { type Git, recordsOf } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
@@ -13,7 +13,7 @@ const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 
 /** Finds the candidates inside a project, leaving out whatever git tracks. */
 export async function searchProject(machine: Machine, git: Git, project: Place): Promise<Search> {
-  const search = searchByName(machine, project);
+  const search: Search = { candidates: [], skipped: [], unreadable: [] };
   const trackedIn = new Map<string, Promise<Set<string>>>();
 
   async function isTracked({ hostPath }: Candidate): Promise<boolean> {
@@ -25,9 +25,13 @@ export async function searchProject(machine: Machine, git: Git, project: Place):
   }
 
   const untracked: Candidate[] = [];
+  addMatchesUnder(project.hostPath, machine, project, search);
+  // The list grows on the way: a tracked folder with a suspect name is an ordinary one, and may hold litter.
   for (const candidate of search.candidates) {
     try {
       if (!(await isTracked(candidate))) untracked.push(candidate);
+      else if (entryAt(machine.files, candidate.hostPath)?.isDirectory())
+        addMatchesUnder(candidate.hostPath, machine, project, search);
     } catch (error) {
       const reason = `it looks like litter, but whether git tracks it is unknown: ${causeOf(error)}`;
       search.unreadable.push({ path: candidate.path, reason });
@@ -47,11 +51,10 @@ async function trackedPaths(git: Git, checkout: string): Promise<Set<string>> {
   return tracked;
 }
 
-function searchByName(machine: Machine, project: Place): Search {
-  const search: Search = { candidates: [], skipped: [], unreadable: [] };
+function addMatchesUnder(top: string, machine: Machine, project: Place, search: Search): void {
   const ignored = ignoredPaths(machine);
   const judge = projectJudge(machine, project);
-  const pending = [project.hostPath];
+  const pending = [top];
 
   for (let hostPath = pending.pop(); hostPath; hostPath = pending.pop()) {
     const route = hostPath;
@@ -76,5 +79,4 @@ function searchByName(machine: Machine, project: Place): Search {
       search.unreadable.push({ path: folder().path, reason: whyUnreadable(error) });
     }
   }
-  return search;
 }
