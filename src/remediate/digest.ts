@@ -7,19 +7,23 @@ import type { Workshop } from './workshop.ts';
 
 const chunk = Buffer.allocUnsafe(1024 * 1024);
 
-/** A SHA-256 over the names, contents and link targets of a file or tree, less any files with the `except` names. */
-export async function digestOf(shop: Workshop, root: string, except: ReadonlySet<string> = new Set()): Promise<string> {
+/** A SHA-256 over the names, contents and link targets of a file or tree, less the files in it that are `excepted`. */
+export async function digestOf(
+  shop: Workshop,
+  root: string,
+  excepted?: (folder: string, name: string) => boolean,
+): Promise<string> {
   const { disk } = shop;
   const hash = createHash('sha256');
 
   async function add(hostPath: string): Promise<void> {
     const stats = disk.lstatSync(hostPath);
-    if (stats.isSymbolicLink()) hash.update(`link ${disk.readlinkSync(hostPath)}\0`);
+    if (stats.isSymbolicLink()) hash.update('link ').update(disk.readlinkSync(hostPath, 'buffer')).update('\0');
     else if (stats.isFile()) await addContent(shop, hash.update(`file ${stats.size}\0`), hostPath, stats.size);
     else if (!stats.isDirectory()) throw new UserError(`${shown(shop, hostPath)} is not a file, a folder or a link`);
     else {
       for (const name of disk.readdirSync(hostPath).sort()) {
-        if (except.has(name) && disk.lstatSync(join(hostPath, name)).isFile()) continue;
+        if (excepted?.(hostPath, name) && disk.lstatSync(join(hostPath, name)).isFile()) continue;
         hash.update(`name ${name}\0`);
         await add(join(hostPath, name));
       }

@@ -73,11 +73,8 @@ async function executePart(shop: Workshop, { folder, journal }: RunPart): Promis
       const stuck = `Taking it back failed too (${explain(shop, failure.rollbackCause)}); once that is mended, undo run ${runId}`;
       outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(shop, failure.cause)}. ${stuck}` });
     } else {
-      outcomes.push({
-        path: item.path,
-        outcome: 'failed',
-        reason: `${explain(shop, failure.cause)}. It was left as it was`,
-      });
+      const aftermath = notes() ? `It was rolled back, but ${notes()}` : 'It was left as it was';
+      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(shop, failure.cause)}. ${aftermath}` });
     }
   }
   return [...outcomes, ...settle(shop, folder, { ...journal, state, items: kept })];

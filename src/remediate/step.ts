@@ -25,7 +25,15 @@ export const stepSchema = v.variant('type', [
   v.object({ type: v.literal('pin'), entry }),
   v.object({ type: v.literal('repin'), entry }),
   v.object({ type: v.literal('park'), entry, head: v.nullable(objectId) }),
-  v.object({ type: v.literal('quarantine'), path: location, identity: v.string(), slot, sameAs: v.optional(location) }),
+  v.object({
+    type: v.literal('quarantine'),
+    path: location,
+    identity: v.string(),
+    slot,
+    sameAs: v.optional(location),
+    /** The slot of the `copy` step that made it redundant. */
+    receipt: v.optional(slot),
+  }),
   v.object({
     type: v.literal('stow-gitfile'),
     tree: slot,

@@ -4,6 +4,7 @@ import { disk } from '../../src/host/disk.ts';
 import {
   ADMIN,
   addWorktree,
+  commitFile,
   incident,
   KINDS_OF_WORK,
   makeRepository,
@@ -164,6 +165,30 @@ test.each([
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
+test('a source that is written to after its copy stays out of the quarantine', async () => {
+  const box = sandbox();
+  box.write('C:/d/first/log', 'early');
+  box.write('C:/d/second', 'slow to copy');
+  function copyFileSync(from: string, to: string) {
+    if (from.endsWith('second')) box.write('C:/d/first/log', 'early, and late');
+    disk.copyFileSync(from, to);
+  }
+  const shop = await workshop(box, { disk: { ...disk, copyFileSync } as never });
+  const outcomes = await shop.rescue(['C:/d']);
+  expect(outcomes).toEqual(only('failed', 'C:\\d\\first has changed since it was copied'));
+  expect(outcomes).toEqual(only('failed', 'the copy at D:\\first differs from the original, and was kept'));
+  expect(read(box, 'C:/d/first/log')).toBe('early, and late');
+});
+
+test.skipIf(process.platform !== 'linux')('a copied link keeps a target that is not Unicode', async () => {
+  const box = sandbox();
+  const target = Buffer.of(0x78, 0xff);
+  box.write('C:/d/app/file');
+  symlinkSync(target, box.at('C:/d/app/link'));
+  expect(await (await workshop(box)).rescue(['C:/d'])).toEqual(DONE);
+  expect(readlinkSync(box.at('D:/app/link'), 'buffer')).toEqual(target);
+});
+
 describe('undo', () => {
   test('carries later edits back on one drive', async () => {
     const box = incident();
@@ -174,13 +199,14 @@ describe('undo', () => {
     expect(read(box, `${TREE}/a.txt`)).toBe('edited later');
   });
 
-  test('refuses to withdraw a copy that was edited', async () => {
+  test.each(['a.txt', 'config'])('refuses to withdraw a copy whose %s was edited', async (name) => {
     const box = incident('C:/d/wt/a');
+    commitFile(box, 'C:/d/wt/a', 'config');
     const shop = await workshop(box);
     await shop.rescue(['C:/d']);
-    box.write('D:/wt/a/a.txt', 'edited later');
+    box.write(`D:/wt/a/${name}`, 'edited later');
     expect(await shop.undo()).toEqual(only('refused', 'has changed since it was copied'));
-    expect(box.git('D:/wt/a', 'status', '--porcelain')).toBe(' M a.txt');
+    expect(box.git('D:/wt/a', 'status', '--porcelain')).toBe(` M ${name}`);
   });
 
   test('refuses to carry along a worktree that was made afterwards, or the current folder', async () => {

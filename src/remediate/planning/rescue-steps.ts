@@ -39,14 +39,18 @@ export function rescueSteps(
     (folder) => moves.length > 0 && !exists(machine.files, folder),
   );
 
+  const receipts = new Map(
+    moves
+      .filter(({ crossesVolumes }) => crossesVolumes)
+      .map(({ from }) => [from, planner.numbering.slotFor('receipt')]),
+  );
+
   const relocating: Step[] = [
     ...relocated.map(({ entry }): Step => ({ type: 'lock', entry })),
     ...missingParents.toReversed().map((folder): Step => ({ type: 'make-folder', path: at(folder) })),
-    ...moves.flatMap((move) => transferSteps(planner, move, target)),
+    ...moves.flatMap((move) => transferSteps(planner, move, target, receipts.get(move.from))),
     ...repositories.flatMap((repository) => relinkSteps(relocation, repository)),
-    ...moves.flatMap(({ from, crossesVolumes }) =>
-      crossesVolumes ? quarantining(planner, from, repositories, []) : [],
-    ),
+    ...[...receipts].flatMap(([from, receipt]) => quarantining(planner, from, repositories, [], { receipt })),
     ...withStatus('identical').map(({ from, to }): Step => ({ ...quarantineStep(planner, from), sameAs: at(to) })),
     ...relocated.map((registered) => unlockStep(registered, relocation)),
   ];
@@ -75,10 +79,15 @@ function isAbandoned(
   return state === 'stale' && !routeFrom(machine.files, target.hostPath, adminDir) && !staying.some(overlaps);
 }
 
-function transferSteps({ machine, numbering }: Planner, move: Move, { repositories }: Target): Step[] {
+function transferSteps(
+  { machine }: Planner,
+  move: Move,
+  { repositories }: Target,
+  receipt: string | undefined,
+): Step[] {
   const [from, to] = [locationOf(machine, move.from), locationOf(machine, move.to)];
   const clearing: Step[] = move.replacesEmptyFolder ? [{ type: 'remove-folder', path: to }] : [];
-  if (move.crossesVolumes) return [...clearing, { type: 'copy', from, to, slot: numbering.slotFor('receipt') }];
+  if (receipt) return [...clearing, { type: 'copy', from, to, slot: receipt }];
   const checkouts = repositories.flatMap(({ hostPath }) => hostSegmentsBelow(move.from, hostPath)?.join('/') ?? []);
   return [...clearing, { type: 'move', from, identity: identityOf(machine.files, move.from) ?? '', to, checkouts }];
 }

@@ -67,9 +67,10 @@ export function quarantining(
   hostPath: string,
   repositories: readonly Repository[],
   parked: readonly Registered[],
+  details: Pick<StepOf<'quarantine'>, 'receipt'> = {},
 ): Step[] {
   const { machine, numbering } = planner;
-  const quarantine = quarantineStep(planner, hostPath);
+  const quarantine = { ...quarantineStep(planner, hostPath), ...details };
   const stows = repositories.flatMap(({ gitfile, gitDir }): Step[] => {
     const route = gitfile && hostSegmentsBelow(hostPath, gitfile);
     if (!route || (gitDir && routeFrom(machine.files, hostPath, gitDir))) return [];

@@ -4,19 +4,15 @@ import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { placeOf } from '../../paths/drive-map.ts';
-import { walkTree } from '../../scan/walk.ts';
+import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
-import { digestOf, haveSameContent } from '../digest.ts';
-import { DRAFT_SUFFIX, discardDraft, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
+import { haveSameContent } from '../digest.ts';
+import { matchesReceipt, receiptFor } from '../receipt.ts';
+import { discardDraft, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
 import { hostPathOf, type Workshop } from '../workshop.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { heldByCaller } from './move.ts';
-
-/** Later steps of the same run rewrite these, so they do not count as the user's changes. */
-const RELINKED_NAMES = new Set(
-  ['.git', 'gitdir', 'locked', 'config', 'config.worktree'].flatMap((name) => [name, name + DRAFT_SUFFIX]),
-);
 
 interface CopyPaths {
   source: string;
@@ -45,7 +41,7 @@ export const copy: Handler<'copy'> = {
     if (!(await haveSameContent(context, source, staging))) {
       throw new UserError(`the copy of ${shown(context, source)} does not match it; something may be writing there`);
     }
-    replaceFile(context, receipt, await digestOf(context, staging, RELINKED_NAMES));
+    replaceFile(context, receipt, await receiptFor(context, staging));
     await renameWithoutOverwriting(context, staging, destination);
   },
 
@@ -66,8 +62,8 @@ export const copy: Handler<'copy'> = {
   async obstacle(step, context) {
     const paths = pathsOf(step, context);
     if (!isInPlace(paths, context)) return undefined;
-    const digest = await digestOf(context, paths.destination, RELINKED_NAMES);
-    if (digest === context.disk.readFileSync(paths.receipt, 'utf8')) return heldByCaller(paths.destination, context);
+    if (await matchesReceipt(context, paths.destination, paths.receipt))
+      return heldByCaller(paths.destination, context);
     const original = `the original is in ${shown(context, context.runFolder)}`;
     return `${shown(context, paths.destination)} has changed since it was copied there, and undoing would strand those changes; ${original}`;
   },
@@ -105,6 +101,7 @@ async function copyTree(shop: Workshop, from: string, to: string): Promise<void>
 function copyLink({ disk }: Workshop, from: string, to: string): void {
   const target = disk.readlinkSync(from);
   const isToFolder = disk.existsSync(from) ? disk.statSync(from).isDirectory() : true;
+  const exactTarget = hasInvalidName(target) ? disk.readlinkSync(from, 'buffer') : target;
   // Windows lets anyone make a junction, but needs a privilege for other links. Other systems ignore the type.
-  disk.symlinkSync(target, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
+  disk.symlinkSync(exactTarget, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
 }

@@ -5,6 +5,7 @@ import { foldersHolding } from '../../host/locate.ts';
 import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { haveSameContent } from '../digest.ts';
+import { matchesReceipt } from '../receipt.ts';
 import { renameWithoutOverwriting, shown } from '../safe-files.ts';
 import { displayed, hostPathOf } from '../workshop.ts';
 import type { Handler, StepContext } from './handler.ts';
@@ -31,12 +32,14 @@ function takenAgain(from: string, to: string, context: StepContext): string | un
 }
 
 export const quarantine: Handler<'quarantine'> = {
-  async run({ path, identity, slot, sameAs }, context) {
+  async run({ path, identity, slot, sameAs, receipt }, context) {
     const { machine, runFolder } = context;
     const from = hostPathOf(machine, path);
     if (sameAs && !(await haveSameContent(context, from, hostPathOf(machine, sameAs)))) {
       throw new UserError(`${displayed(path)} is no longer identical to ${displayed(sameAs)}`);
     }
+    if (receipt && !(await matchesReceipt(context, from, join(runFolder, receipt))))
+      throw new UserError(`${displayed(path)} has changed since it was copied; something may be writing there`);
     await moveAway(from, identity, join(runFolder, slot), context);
   },
   reverse: ({ path, slot }, context) =>
