@@ -1,3 +1,6 @@
+import { dirname } from 'node:path';
+import { UserError } from '../host/errors.ts';
+import { blockedRoute } from './route.ts';
 import type { Step } from './step.ts';
 import { copy } from './steps/copy.ts';
 import { makeFolder, removeFolder } from './steps/folder.ts';
@@ -8,6 +11,7 @@ import { park } from './steps/park.ts';
 import { pin, repin } from './steps/pin.ts';
 import { relink } from './steps/relink.ts';
 import { stowGitfile } from './steps/stow-gitfile.ts';
+import { hostPathOf } from './workshop.ts';
 
 const HANDLERS: { [Type in Step['type']]: Handler<Type> } = {
   lock,
@@ -28,6 +32,16 @@ function handlerOf({ type }: Step): Handler<Step['type']> {
   return HANDLERS[type] as Handler<Step['type']>;
 }
 
+/** A link put in a folder's place since the plan or the run would take a step somewhere else. */
+function detourOf(step: Step, context: StepContext): string | undefined {
+  const locations = 'to' in step ? [step.from, step.to] : 'path' in step ? [step.path] : [];
+  const storeHolder = dirname(dirname(context.runFolder));
+  const blocked = locations
+    .map((location) => blockedRoute(context, hostPathOf(context.machine, location), storeHolder))
+    .find(Boolean);
+  return blocked && `${blocked} now, and links are never followed; move it out of the way and try again`;
+}
+
 /** Why the steps did not all run, and why taking them back failed too, if it did. */
 export interface Failure {
   cause: unknown;
@@ -40,6 +54,8 @@ export async function runSteps(steps: readonly Step[], context: StepContext): Pr
   try {
     for (const step of steps) {
       await context.checkpoint();
+      const detour = detourOf(step, context);
+      if (detour) throw new UserError(detour);
       started++;
       await handlerOf(step).run(step, context);
     }
@@ -68,7 +84,7 @@ export async function obstacleTo(
   finished: boolean,
 ): Promise<string | undefined> {
   for (const step of steps) {
-    const obstacle = await handlerOf(step).obstacle?.(step, context, finished);
+    const obstacle = detourOf(step, context) ?? (await handlerOf(step).obstacle?.(step, context, finished, steps));
     if (obstacle) return obstacle;
   }
   return undefined;

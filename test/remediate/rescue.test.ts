@@ -165,6 +165,21 @@ test.each([
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
+test('a link that appears on the way to the destination is not followed', async () => {
+  const box = sandbox();
+  box.write('D:/d/app/file');
+  box.mkdir('D:/app');
+  box.mkdir('C:/elsewhere');
+  function mkdirSync(folder: string) {
+    remove(box, 'D:/app');
+    symlinkSync(box.at('C:/elsewhere'), box.at('D:/app'), 'junction');
+    disk.mkdirSync(folder);
+  }
+  const shop = await workshop(box, { disk: { ...disk, mkdirSync } as never });
+  expect(await shop.rescue(['D:/d'])).toEqual(only('failed', 'D:\\app is a link'));
+  expect(snapshot(box.at('C:/elsewhere'))).toEqual({});
+});
+
 test('a source that is written to after its copy stays out of the quarantine', async () => {
   const box = sandbox();
   box.write('C:/d/first/log', 'early');
@@ -207,6 +222,17 @@ describe('undo', () => {
     box.write(`D:/wt/a/${name}`, 'edited later');
     expect(await shop.undo()).toEqual(only('refused', 'has changed since it was copied'));
     expect(box.git('D:/wt/a', 'status', '--porcelain')).toBe(` M ${name}`);
+  });
+
+  test('refuses to take a clone away from a worktree that it has gained', async () => {
+    const box = sandbox();
+    makeRepository(box, 'D:/d/app');
+    const shop = await workshop(box);
+    await shop.rescue(['D:/d']);
+    box.git('D:/app', 'worktree', 'add', box.at('C:/later'));
+    expect(await shop.undo()).toEqual(only('refused', 'C:\\later depends on a repository in D:\\app'));
+    remove(box, 'C:/later');
+    expect(await shop.undo()).toEqual(DONE);
   });
 
   test('refuses to carry along a worktree that was made afterwards, or the current folder', async () => {

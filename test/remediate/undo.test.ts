@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createGit } from '../../src/host/git.ts';
 import { ADMIN, addWorktree, commitFile, incident, KINDS_OF_WORK, PARENT, remove, TREE } from '../support/incident.ts';
@@ -118,4 +118,17 @@ test('a commit made just before the move is pinned too, and stays on its branch'
   pruneAndCollect(box);
   expect(await shop.undo()).toEqual(only('done', 'created again'));
   expect([box.git(TREE, 'rev-parse', 'feature'), box.git(TREE, 'status', '--porcelain')]).toEqual([late, '']);
+});
+
+test.each<[string, (box) => unknown]>([
+  ['a link to the real drive', (box) => symlinkSync(box.at('D:/'), box.at('D:/d'), 'junction')],
+  ['a file', (box) => box.write('D:/d')],
+])('nothing is restored through %s that took the place of the phantom', async (_, block) => {
+  const box = incident();
+  const shop = await workshop(box);
+  await shop.clean([TREE]);
+  block(box);
+  const before = snapshot(box.mountRoot);
+  expect(await shop.undo()).toEqual(only('refused', 'D:\\d is a link or a file now'));
+  expect(snapshot(box.mountRoot)).toEqual(before);
 });

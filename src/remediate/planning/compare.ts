@@ -96,7 +96,7 @@ function areOnDifferentVolumes(shop: Workshop, from: string, to: string): boolea
 }
 
 /** Under a mount root a drive may itself be a link. */
-export function isDriveRoot({ machine }: Workshop, hostPath: string): boolean {
+function isDriveRoot({ machine }: Workshop, hostPath: string): boolean {
   return machine.drives.some(({ hostRoot }) => hostRoot === hostPath);
 }
 

@@ -1,15 +1,15 @@
-import { entryAt } from '../../host/file-system.ts';
 import { locate } from '../../host/locate.ts';
-import { ancestry, isOnDrive, placeOf, toWindowsPath } from '../../paths/drive-map.ts';
+import { isOnDrive, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import type { Scanner, Scope } from '../../scan/scan.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { type Comparison, Numbering, type Outcome, type Plan, refusal } from '../plan.ts';
+import { blockedRoute } from '../route.ts';
 import { shown } from '../safe-files.ts';
 import { lackOfSpace } from '../steps/copy.ts';
 import { storeFor } from '../store.ts';
 import type { Workshop } from '../workshop.ts';
-import { compareTrees, isDriveRoot, type Match, nearestExisting } from './compare.ts';
+import { compareTrees, type Match, nearestExisting } from './compare.ts';
 import { rescueSteps } from './rescue-steps.ts';
 import type { Planner } from './sequences.ts';
 import { namedTargets, type Target } from './targets.ts';
@@ -27,7 +27,7 @@ export async function planRescue(
 
   for (const target of await namedTargets(scanner, scope, paths)) {
     const { path, hostPath, blockers } = target;
-    const destination = destinationOf(shop, target);
+    const destination = destinationOf(shop, target, scope);
     if (typeof destination !== 'string' || blockers.length > 0) {
       plan.refusals.push(refusal(path, ...blockers, ...(typeof destination === 'string' ? [] : [destination])));
       continue;
@@ -59,21 +59,14 @@ export async function planRescue(
 }
 
 /** The host path that the target was meant for, or why it cannot go there. */
-function destinationOf(shop: Workshop, { intendedPath }: Target): string | Blocker {
+function destinationOf(shop: Workshop, { intendedPath }: Target, { project }: Scope): string | Blocker {
   if (!intendedPath)
     return { reason: 'where it was meant to go is not known', wayForward: 'clean it instead, or move it yourself' };
   const destination = isOnDrive({ path: intendedPath }) ? locate(shop.machine, intendedPath) : intendedPath;
   if (!destination) return { reason: `the drive of ${intendedPath} is not available`, wayForward: 'mount it first' };
 
-  const obstacle = ancestry(destination)
-    .slice(1)
-    .filter((folder) => toWindowsPath(shop.machine.drives, folder) && !isDriveRoot(shop, folder))
-    .find((folder) => entryAt(shop.disk, folder)?.isDirectory() === false);
-  if (!obstacle) return destination;
-  return {
-    reason: `${shown(shop, obstacle)} is a link or a file`,
-    wayForward: 'links are never followed, so move it yourself',
-  };
+  const reason = blockedRoute(shop, destination, project?.hostPath);
+  return reason ? { reason, wayForward: 'links are never followed, so move it yourself' } : destination;
 }
 
 function sizeOf({ disk }: Workshop, matches: Match[]): { files: number; bytes: number } {

@@ -14,10 +14,11 @@ export interface Handler<Type extends Step['type']> {
   run(step: StepOf<Type>, context: StepContext): Promise<void> | void;
   /** Reads the disk to see how far `run` got, if it started at all, and takes that back. Safe to repeat. */
   reverse(step: StepOf<Type>, context: StepContext): Promise<void> | void;
-  /** Why an undo should not begin. `finished` says that the step is known to have run. */
+  /** Why an undo should not begin. `finished` says that the step is known to have run; `steps` are all its item's. */
   obstacle?(
     step: StepOf<Type>,
     context: StepContext,
     finished: boolean,
+    steps: readonly Step[],
   ): Promise<string | undefined> | string | undefined;
 }

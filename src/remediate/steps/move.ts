@@ -2,13 +2,12 @@ import { dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists, identityOf } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
-import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
-import { walkTree } from '../../scan/walk.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt } from '../receipt.ts';
 import { renameWithoutOverwriting, shown } from '../safe-files.ts';
 import { displayed, hostPathOf } from '../workshop.ts';
 import type { Handler, StepContext } from './handler.ts';
+import { newcomerTo } from './newcomers.ts';
 
 async function moveAway(from: string, identity: string, to: string, context: StepContext): Promise<void> {
   if (identityOf(context.disk, from) !== identity)
@@ -59,14 +58,14 @@ export const move: Handler<'move'> = {
     // If it never left, then whatever is at the destination is someone else's.
     if (identityOf(context.disk, source) !== identity) await moveBack(source, hostPathOf(context.machine, to), context);
   },
-  obstacle({ from, identity, to, checkouts }, context, finished) {
+  obstacle({ from, identity, to, checkouts }, context, finished, steps) {
     const [source, destination] = [hostPathOf(context.machine, from), hostPathOf(context.machine, to)];
     if (!exists(context.disk, destination) || (!finished && identityOf(context.disk, source) === identity))
       return undefined;
     return (
       takenAgain(source, destination, context) ??
       heldByCaller(destination, context) ??
-      newcomerIn(destination, checkouts, context)
+      newcomerTo(destination, checkouts, steps, context)
     );
   },
 };
@@ -74,16 +73,4 @@ export const move: Handler<'move'> = {
 export function heldByCaller(hostPath: string, context: StepContext): string | undefined {
   const holdsCwd = foldersHolding(context.disk, context.machine.cwd).has(identityOf(context.disk, hostPath));
   return holdsCwd ? `${shown(context, hostPath)} holds the current folder; change to a folder outside it` : undefined;
-}
-
-/** The run has no steps to relink a checkout that was made after it, so moving one would cut it off. */
-function newcomerIn(tree: string, known: string[], context: StepContext): string | undefined {
-  const { gitFolders } = walkTree(context.disk, placeOf(context.machine.drives, tree));
-  const newcomer = gitFolders.find(
-    ({ hostPath }) => !known.includes(hostSegmentsBelow(tree, hostPath)?.join('/') ?? ''),
-  );
-  return (
-    newcomer &&
-    `the git checkout ${newcomer.path} was made after the rescue, and would be carried along; move it elsewhere first`
-  );
 }
