@@ -8,7 +8,7 @@ import { stepContext } from './execute.ts';
 import { writeJournal } from './journal.ts';
 import { type Outcome, totalRisks } from './plan.ts';
 import type { Run, RunPart } from './runs.ts';
-import { explain, removeIfEmpty } from './safe-files.ts';
+import { explain, removeIfEmpty, shown } from './safe-files.ts';
 import type { Step, StepOf } from './step.ts';
 import { pathsOf, vanishedParent } from './steps/entry.ts';
 import type { StepContext } from './steps/handler.ts';
@@ -25,11 +25,18 @@ export function planPurge(shop: Workshop, runs: readonly Run[], discardWork: boo
   const plan: PurgePlan = { runs: [], refusals: [] };
   for (const run of runs) {
     const reason = whyNotPurge(shop, run, discardWork);
-    const paths = [...run.parts.map(({ folder }) => folder), ...run.problems].map(({ path }) => path);
-    if (reason) plan.refusals.push(...paths.map((path) => ({ path, outcome: 'refused' as const, reason })));
+    if (reason) plan.refusals.push(...refusalsOf(run, reason));
     else plan.runs.push(run);
   }
   return plan;
+}
+
+export function refusalsOf({ parts, problems }: Run, reason: string): Outcome[] {
+  return [...parts.map(({ folder }) => folder), ...problems].map(({ path }) => ({ path, outcome: 'refused', reason }));
+}
+
+export function unlessDiscarded(work: string): string {
+  return `${work}; undo it to get that back, or add --discard-work to delete it for good`;
 }
 
 function whyNotPurge(shop: Workshop, run: Run, discardWork: boolean): string | undefined {
@@ -38,7 +45,7 @@ function whyNotPurge(shop: Workshop, run: Run, discardWork: boolean): string | u
     return `the run was interrupted, and may hold half a tree; undo run ${run.runId} first`;
   if (discardWork || run.state === 'partly-purged') return undefined;
   const [work] = run.parts.flatMap((part) => workIn(shop, part) ?? []);
-  return work && `${work}; undo it to get that back, or add --discard-work to delete it for good`;
+  return work && unlessDiscarded(work);
 }
 
 function workIn(shop: Workshop, { folder, journal }: RunPart): string | undefined {
@@ -51,7 +58,7 @@ function workIn(shop: Workshop, { folder, journal }: RunPart): string | undefine
     return 'it holds files that its journal does not list';
 
   const { context } = stepContext(shop, journal.runId, folder.hostPath);
-  const [lost] = steps.flatMap((step) => lostCounterpart(step, context) ?? []);
+  const [lost] = steps.flatMap((step) => lostCounterpart(step, context) ?? lostEntry(step, context) ?? []);
   return lost && `${lost}, so the quarantined files may be the only copy`;
 }
 
@@ -69,6 +76,13 @@ function lostCounterpart(step: Step, context: StepContext): string | undefined {
     if (error instanceof UserError) return error.message;
     throw error;
   }
+}
+
+/** A repository that was deleted and cloned again has neither the entry nor the commits. */
+function lostEntry(step: Step, context: StepContext): string | undefined {
+  if (step.type !== 'park') return undefined;
+  const { parkedDir } = pathsOf(step.entry, context);
+  return exists(context.disk, parkedDir) ? undefined : `${shown(context, parkedDir)} is gone`;
 }
 
 export async function purge(shop: Workshop, runs: readonly Run[]): Promise<Outcome[]> {

@@ -17,6 +17,8 @@ const entry = v.object({
   number: v.pipe(v.number(), v.integer(), v.minValue(1)),
 });
 
+const route = v.array(v.pipe(v.string(), v.check(staysInside)));
+
 const objectId = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 
 export const stepSchema = v.variant('type', [
@@ -33,12 +35,14 @@ export const stepSchema = v.variant('type', [
     sameAs: v.optional(location),
     /** The slot of the `copy` step that made it redundant. */
     receipt: v.optional(slot),
+    /** From the tree down to each full repository in it that has no copy elsewhere. */
+    clones: v.optional(v.array(route)),
   }),
   v.object({
     type: v.literal('stow-gitfile'),
     tree: slot,
     /** From the quarantined tree down to the gitfile. */
-    route: v.array(v.pipe(v.string(), v.check(staysInside))),
+    route,
     slot,
     /** The entry that it points at or into, and by how many folders into. */
     owner: v.optional(v.object({ entry, depth: v.pipe(v.number(), v.integer(), v.minValue(0)) })),

@@ -1,4 +1,5 @@
 import { UserError } from '../../host/errors.ts';
+import { sparingLateWork } from '../../remediate/late-work.ts';
 import { planPurge, purge } from '../../remediate/purge.ts';
 import { findRun, type History, type Run, readHistory, requireReadable } from '../../remediate/runs.ts';
 import { purgeLines } from '../../report/plan-text.ts';
@@ -16,9 +17,10 @@ export function purgeRuns(typedRuns: string[], options: PurgeOptions, context: C
   return planAndApply(options, context, {
     done: 'Purged',
     nothingToDo: 'No run is that old.',
-    propose(shop, { scope }) {
+    async propose(shop, { scope }) {
       const chosen = choose(readHistory(shop.machine, scope.project));
-      const { runs, refusals } = planPurge(shop, chosen, options.discardWork ?? false);
+      const plan = planPurge(shop, chosen, options.discardWork ?? false);
+      const { runs, refusals } = options.discardWork ? plan : await sparingLateWork(shop, plan);
       const runId = chosen.length === 1 ? (chosen[0]?.runId ?? null) : null;
       return {
         runId,

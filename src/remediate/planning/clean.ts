@@ -1,6 +1,6 @@
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { routeFrom } from '../../host/locate.ts';
-import { hostPathHolds, type Place } from '../../paths/drive-map.ts';
+import { hostPathHolds, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { Scanner, Scope } from '../../scan/scan.ts';
@@ -74,6 +74,9 @@ function planItem(planner: Planner, target: Target, project: Place | undefined):
       !routeFrom(machine.files, hostPath, adminDir) &&
       !registered.some((other) => other.adminDir !== adminDir && hostPathHolds(other.adminDir, adminDir)),
   );
+  const clones = repositories
+    .filter(({ state }) => state === 'repository')
+    .map((clone) => hostSegmentsBelow(hostPath, clone.hostPath) ?? []);
   return {
     path,
     files,
@@ -81,7 +84,10 @@ function planItem(planner: Planner, target: Target, project: Place | undefined):
     risks: totalRisks(repositories.map(({ riskCounts }) => riskCounts)),
     store: storeFor(machine, hostPath, project),
     steps: [
-      ...deregistering(parked, quarantining(planner, hostPath, repositories, parked)),
+      ...deregistering(
+        parked,
+        quarantining(planner, hostPath, repositories, parked, clones.length > 0 ? { clones } : {}),
+      ),
       ...removingEmptiedParents(planner, target),
     ],
   };

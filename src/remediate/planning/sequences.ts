@@ -67,7 +67,7 @@ export function quarantining(
   hostPath: string,
   repositories: readonly Repository[],
   parked: readonly Registered[],
-  details: Pick<StepOf<'quarantine'>, 'receipt'> = {},
+  details: Pick<StepOf<'quarantine'>, 'receipt' | 'clones'> = {},
 ): Step[] {
   const { machine, numbering } = planner;
   const quarantine = { ...quarantineStep(planner, hostPath), ...details };

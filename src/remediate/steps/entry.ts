@@ -10,6 +10,8 @@ import type { Entry } from '../step.ts';
 import { hostPathOf } from '../workshop.ts';
 import type { StepContext } from './handler.ts';
 
+export const PARKING_FOLDER = 'drive-litter';
+
 export interface EntryPaths {
   adminDir: string;
   commonDir: string;
@@ -24,7 +26,7 @@ export function pathsOf(entry: Entry, { machine, runId }: StepContext): EntryPat
   return {
     adminDir,
     commonDir,
-    parkedDir: join(commonDir, 'drive-litter', `${runId}-${entry.number}`),
+    parkedDir: join(commonDir, PARKING_FOLDER, `${runId}-${entry.number}`),
     pinRef: `${PIN_NAMESPACE}/${runId}/${entry.number}`,
   };
 }
