@@ -1,8 +1,10 @@
 import { causeOf, UserError } from '../host/errors.ts';
 import { childOf, type Place, rootOf } from '../paths/drive-map.ts';
 import type { Unreadable } from '../scan/finding.ts';
+import { ignoredPaths, isIgnored } from '../scan/ignored.ts';
 import type { Machine } from '../scan/machine.ts';
 import { type Journal, readJournal } from './journal.ts';
+import type { Outcome } from './plan.ts';
 import { allStores, isEmptyShell, runIdsIn } from './store.ts';
 import { locationOf } from './workshop.ts';
 
@@ -31,8 +33,9 @@ export interface History {
 /** With a project, only the runs that were made in it. */
 export function readHistory(machine: Machine, project?: Place): History {
   const { files, mounted } = machine;
+  const ignored = ignoredPaths(machine);
   const unreadable = mounted.flatMap((drive) =>
-    drive.reason ? [{ path: rootOf(drive).path, reason: drive.reason }] : [],
+    drive.reason && !isIgnored(ignored, drive.hostRoot) ? [{ path: rootOf(drive).path, reason: drive.reason }] : [],
   );
   const folders = new Map<string, Place[]>();
   for (const store of allStores(machine, project)) {
@@ -83,6 +86,15 @@ export function findRun({ runs, unreadable }: History, typed: string): Run {
   if (run) return run;
   const unread = unreadable.map(({ path, reason }) => ` ${path} could not be read: ${reason}.`).join('');
   throw new UserError(`There is no run ${typed}`, `drive-litter history lists the runs.${unread}`);
+}
+
+/** For a command that was to act on runs that it cannot see. */
+export function unseenRuns({ unreadable }: History): Outcome[] {
+  return unreadable.map(({ path, reason }) => ({
+    path,
+    outcome: 'refused',
+    reason: `any runs kept there cannot be seen: ${reason}`,
+  }));
 }
 
 export function requireReadable({ runId, problems: [problem] }: Run): void {

@@ -1,7 +1,7 @@
 // A store is a quarantine folder. It holds one folder per run, and exists only while it holds any.
 import { randomBytes } from 'node:crypto';
 import { dirname, join } from 'node:path';
-import { UserError } from '../host/errors.ts';
+import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, type FileReader, namesIn } from '../host/file-system.ts';
 import { childOf, hostPathHolds, type Place, rootOf } from '../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../scan/finding.ts';
@@ -77,11 +77,21 @@ function removeStoreIfEmpty(shop: Workshop, store: string): void {
 
 /** What a process leaves if it dies just before its journal is written, or just after it is removed. */
 export function isEmptyShell(files: FileReader, runFolder: string): boolean {
-  return namesIn(files, runFolder).every((name) => name === JOURNAL_FILE + DRAFT_SUFFIX);
+  try {
+    return namesIn(files, runFolder).every((name) => name === JOURNAL_FILE + DRAFT_SUFFIX);
+  } catch {
+    // Reading its journal meets the same failure, and reports it for this run alone.
+    return false;
+  }
 }
 
 export function sweepEmptyShells(shop: Workshop, store: Place): void {
-  const runFolders = runIdsIn(shop.disk, store).map((runId) => join(store.hostPath, runId));
-  for (const runFolder of runFolders) if (isEmptyShell(shop.disk, runFolder)) removeRunFolder(shop, runFolder);
-  removeStoreIfEmpty(shop, store.hostPath);
+  try {
+    const runFolders = runIdsIn(shop.disk, store).map((runId) => join(store.hostPath, runId));
+    for (const runFolder of runFolders) if (isEmptyShell(shop.disk, runFolder)) removeRunFolder(shop, runFolder);
+    removeStoreIfEmpty(shop, store.hostPath);
+  } catch (error) {
+    // Another user's store, or one on a read-only drive, must not stop a run elsewhere.
+    if (!errorCode(error)) throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ADMIN, incident, KINDS_OF_WORK, TREE } from '../support/incident.ts';
@@ -80,6 +80,18 @@ test.each([
   [['undo', '--', 'x'], 'Unexpected argument after --'],
 ])('%j is exit 2', (args, message) => {
   expect(sandbox().run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+posixTest('a drive that cannot be read is not taken to hold no runs, unless it is ignored', () => {
+  const box = sandbox();
+  symlinkSync(join(box.folder, 'unplugged'), join(box.mountRoot, 'e'));
+  const commands = [['undo'], ['purge', '--older-than', '30d']];
+  for (const args of commands) {
+    const result = box.run([...args, '--json']);
+    expect([result.status, result.json().items]).toMatchObject([1, [{ path: 'E:\\', outcome: 'refused' }]]);
+  }
+  box.config({ ignore: ['E:/'] });
+  expect(commands.map((args) => box.run(args).status)).toEqual([0, 0]);
 });
 
 posixTest('a suggested command can be pasted into Bash whatever the name holds', () => {

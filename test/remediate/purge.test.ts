@@ -2,10 +2,11 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
+import { openMachine } from '../../src/scan/machine.ts';
 import { commitFile, incident, PARENT, remove, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectSoundRepository, snapshot } from '../support/snapshot.ts';
-import { DONE, only, workshop } from '../support/workshop.ts';
+import { DONE, everyDriveAnswers, only, workshop } from '../support/workshop.ts';
 
 test("drops the run's files, pins and parked entry, and never a branch", async () => {
   const box = incident();
@@ -146,4 +147,20 @@ describe('a journal is not trusted', () => {
     expect(await (await workshop(box)).purge()).toEqual([]);
     expect(existsSync(box.at('C:/victim/file'))).toBe(true);
   });
+});
+
+test("another user's run hides no other run, and their store stops none", async () => {
+  const box = sandbox();
+  const theirs = ['C:/.drive-litter/20000101-000000-aaaa', 'D:/.drive-litter'].map(box.at);
+  for (const path of ['C:/tmp/x', 'C:/.drive-litter/20000101-000000-aaaa/1', 'D:/.drive-litter/x']) box.write(path);
+  function listUnlessTheirs(folder: string, options) {
+    if (theirs.includes(folder)) throw Object.assign(new Error('EACCES: permission denied'), { code: 'EACCES' });
+    return disk.readdirSync(folder, options);
+  }
+  const guarded = { ...disk, readdirSync: listUnlessTheirs } as never;
+  const machine = await openMachine({ ...box, cwd: box.home, platform: process.platform }, guarded, everyDriveAnswers);
+  const shop = await workshop(box, { disk: guarded, machine });
+  expect(await shop.clean(['C:/tmp'])).toEqual(DONE);
+  expect(shop.runs()).toMatchObject([{ state: 'complete' }, { state: 'unreadable' }]);
+  expect(await shop.undo()).toEqual(DONE);
 });

@@ -77,6 +77,7 @@ test('when git cannot say what it tracks, the scan is incomplete', () => {
     status: 3,
     stdout: expect.stringContaining('whether git tracks it is unknown'),
   });
+  expect(box.run('clean', './~/x').stderr).toContain('whether git tracks it is unknown');
 });
 
 test('.git, node_modules and links are not entered', () => {

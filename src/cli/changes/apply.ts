@@ -25,11 +25,20 @@ export interface Proposal {
   carryOut(): Promise<RunResult & { closingLines?: string[] }>;
 }
 
+export const EMPTY_PROPOSAL: Proposal = {
+  runId: null,
+  planned: [],
+  refusals: [],
+  lines: [],
+  substance: null,
+  carryOut: () => Promise.resolve({ runId: null, outcomes: [] }),
+};
+
 interface Verb {
   /** `Cleaned` */
   done: string;
   nothingToDo: string;
-  propose(shop: Workshop, opened: OpenScope): Promise<Proposal | undefined> | Proposal;
+  propose(shop: Workshop, opened: OpenScope): Promise<Proposal>;
 }
 
 export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined };
@@ -61,14 +70,14 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
     await takeRunLock(subject ? disk.realpathSync.native(subject) : 'the real drives', context.platform);
     for (const store of allStores(machine, project)) sweepEmptyShells(shop, store);
   }
-  const propose = (): Promise<Proposal | undefined> => opened.withProgress(async () => verb.propose(shop, opened));
+  const propose = (): Promise<Proposal> => opened.withProgress(() => verb.propose(shop, opened));
   let proposal = await propose();
-  const { runId = null, planned = [], refusals = [] } = proposal ?? {};
-  const lines = [...(proposal?.lines ?? []), ...outcomeLines(refusals, verb.done, terminal.style)];
+  const { runId, planned, refusals } = proposal;
+  const lines = [...proposal.lines, ...outcomeLines(refusals, verb.done, terminal.style)];
   if (options.json && options.apply && !options.yes) terminal.printError(lines);
   say(lines);
 
-  if (!proposal || planned.length === 0) {
+  if (planned.length === 0) {
     say([refusals.length > 0 ? 'Nothing was changed.' : verb.nothingToDo]);
     return finish(runId, refusals);
   }
@@ -89,8 +98,8 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
   return finish(result.runId, [...result.outcomes, ...refusals]);
 }
 
-function unchanged(shown: Proposal, fresh: Proposal | undefined): Proposal {
-  if (fresh && JSON.stringify(shown.substance) === JSON.stringify(fresh.substance)) return fresh;
+function unchanged(shown: Proposal, fresh: Proposal): Proposal {
+  if (JSON.stringify(shown.substance) === JSON.stringify(fresh.substance)) return fresh;
   throw new UserError(
     'Things changed while the question was open, so nothing was done',
     'Run the command again to see the new plan.',

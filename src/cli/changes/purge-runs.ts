@@ -1,7 +1,7 @@
 import { UserError } from '../../host/errors.ts';
 import { sparingLateWork } from '../../remediate/late-work.ts';
 import { planPurge, purge } from '../../remediate/purge.ts';
-import { findRun, type History, type Run, readHistory, requireReadable } from '../../remediate/runs.ts';
+import { findRun, type History, type Run, readHistory, requireReadable, unseenRuns } from '../../remediate/runs.ts';
 import { purgeLines } from '../../report/plan-text.ts';
 import { parseDuration } from '../../scan/since.ts';
 import type { Context } from '../command.ts';
@@ -18,14 +18,15 @@ export function purgeRuns(typedRuns: string[], options: PurgeOptions, context: C
     done: 'Purged',
     nothingToDo: 'No run is that old.',
     async propose(shop, { scope }) {
-      const chosen = choose(readHistory(shop.machine, scope.project));
+      const history = readHistory(shop.machine, scope.project);
+      const chosen = choose(history);
       const plan = planPurge(shop, chosen, options.discardWork ?? false);
       const { runs, refusals } = options.discardWork ? plan : await sparingLateWork(shop, plan);
       const runId = chosen.length === 1 ? (chosen[0]?.runId ?? null) : null;
       return {
         runId,
         planned: runs.flatMap(({ parts }) => parts.map(({ folder }) => ({ path: folder.path }))),
-        refusals,
+        refusals: typedRuns.length > 0 ? refusals : [...refusals, ...unseenRuns(history)],
         lines: purgeLines(runs, context.terminal.style),
         substance: runs,
         carryOut: async () => ({ runId, outcomes: await purge(shop, runs) }),

@@ -1,9 +1,9 @@
-import { findRun, readHistory } from '../../remediate/runs.ts';
+import { findRun, readHistory, unseenRuns } from '../../remediate/runs.ts';
 import { planUndo, undo } from '../../remediate/undo.ts';
 import { undoLines } from '../../report/plan-text.ts';
 import { printable } from '../../paths/printable.ts';
 import type { Context } from '../command.ts';
-import { type ChangeOptions, planAndApply } from './apply.ts';
+import { type ChangeOptions, EMPTY_PROPOSAL, planAndApply } from './apply.ts';
 
 export function undoRun(typedRun: string | undefined, options: ChangeOptions, context: Context): Promise<number> {
   const { terminal } = context;
@@ -12,11 +12,11 @@ export function undoRun(typedRun: string | undefined, options: ChangeOptions, co
     nothingToDo: 'No runs to undo.',
     async propose(shop, { scope }) {
       const history = readHistory(shop.machine, scope.project);
+      const run = typedRun === undefined ? history.runs[0] : findRun(history, typedRun);
+      if (!run) return { ...EMPTY_PROPOSAL, refusals: unseenRuns(history) };
       terminal.printError(
         history.unreadable.map(({ path, reason }) => printable(`Runs kept in ${path} cannot be seen: ${reason}.`)),
       );
-      const run = typedRun === undefined ? history.runs[0] : findRun(history, typedRun);
-      if (!run) return undefined;
 
       const plan = await planUndo(shop, run);
       const emptyFolders = run.parts.flatMap(({ folder, journal }) => (journal.items.length === 0 ? folder : []));

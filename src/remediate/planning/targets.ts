@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
 import { findTypedPath, listedAs, matchCase, routeFrom } from '../../host/locate.ts';
-import { childOf, hostPathHolds } from '../../paths/drive-map.ts';
+import { childOf, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import { examine } from '../../scan/examine.ts';
 import type { Candidate, Finding, Unreadable } from '../../scan/finding.ts';
 import { ignoredPaths, isIgnored } from '../../scan/ignored.ts';
@@ -31,7 +31,7 @@ export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: r
   const { machine, git, keepGoing } = scanner;
   const bases = scope.project ? [machine.cwd, scope.project.hostPath] : [machine.cwd];
   const hostPaths = typedPaths.map((typed) => findTypedPath(machine, typed, ...bases));
-  const { litter, candidates, skipped, parents } = await surveyScope(scanner, scope);
+  const { litter, candidates, skipped, unreadable, parents } = await surveyScope(scanner, scope);
   const reported = new Set(
     [...litter.map(({ candidate }) => candidate), ...skipped.filter(({ reason }) => reason === 'holds-cwd')].map(
       ({ path }) => path,
@@ -39,7 +39,12 @@ export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: r
   );
   const roots = candidates.filter(({ path }) => reported.has(path));
 
-  const named = hostPaths.map((hostPath, index) => narrow(machine, roots, hostPath, typedPaths[index] ?? '', scope));
+  const named = hostPaths.map((hostPath, index) => {
+    const typed = typedPaths[index] ?? '';
+    const found = narrow(machine, roots, hostPath, typed);
+    if (!found) throw notAFinding(typed, placeOf(machine.drives, hostPath), unreadable, scope);
+    return found;
+  });
   const outermost = named.filter(({ part }, index) =>
     named.every(
       ({ part: other }, otherIndex) =>
@@ -67,8 +72,7 @@ function narrow(
   roots: Candidate[],
   hostPath: string,
   typed: string,
-  { project }: Scope,
-): { root: Candidate; part: Candidate } {
+): { root: Candidate; part: Candidate } | undefined {
   const { files } = machine;
   for (const root of roots) {
     const typedRoute = routeFrom(files, root.hostPath, hostPath);
@@ -95,8 +99,19 @@ function narrow(
       root.intendedPath && childOf({ path: root.intendedPath, hostPath: root.intendedPath }, ...route).path;
     return { root, part: { ...root, ...childOf(root, ...route), intendedPath } };
   }
+  return undefined;
+}
+
+function notAFinding(typed: string, { path }: Place, unreadable: Unreadable[], { project }: Scope): UserError {
+  const asFolder = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/[/\\]?$/, '/')
+      .replaceAll('\\', '/');
+  const unread = unreadable.find((above) => asFolder(path).startsWith(asFolder(above.path)));
+  if (unread) return new UserError(`${unread.path} could not be read: ${unread.reason}`);
   const hint = project
     ? 'drive-litter scan --project lists the findings.'
     : 'drive-litter scan lists the findings. For litter inside a project, add --project.';
-  throw new UserError(`${typed} is not a finding, or inside one`, hint);
+  return new UserError(`${typed} is not a finding, or inside one`, hint);
 }
