@@ -12,6 +12,7 @@ import { explain, removeIfEmpty, shown } from './safe-files.ts';
 import type { Step, StepOf } from './step.ts';
 import { pathsOf, vanishedParent } from './steps/entry.ts';
 import type { StepContext } from './steps/handler.ts';
+import { heldByCaller } from './steps/move.ts';
 import { dropPins } from './steps/pin.ts';
 import { removeRunFolder, slotsIn } from './store.ts';
 import { displayed, hostPathOf, type Workshop } from './workshop.ts';
@@ -43,6 +44,8 @@ function whyNotPurge(shop: Workshop, run: Run, discardWork: boolean): string | u
   if (run.state === 'unreadable') return run.problems[0]?.reason;
   if (run.state === 'interrupted')
     return `the run was interrupted, and may hold half a tree; undo run ${run.runId} first`;
+  const [held] = run.parts.flatMap(({ folder }) => heldByCaller(folder.hostPath, shop) ?? []);
+  if (held) return held;
   if (discardWork || run.state === 'partly-purged') return undefined;
   const [work] = run.parts.flatMap((part) => workIn(shop, part) ?? []);
   return work && unlessDiscarded(work);

@@ -5,6 +5,7 @@ import { writeJournal } from './journal.ts';
 import type { Item, Outcome } from './plan.ts';
 import { type Run, type RunPart, requireReadable } from './runs.ts';
 import { explain } from './safe-files.ts';
+import { heldByCaller } from './steps/move.ts';
 import { slotsIn } from './store.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -26,10 +27,13 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
   const plan: UndoPlan = { run, items: [], refusals: [] };
   for (const part of run.parts.toReversed()) {
     const { context } = stepContext(shop, run.runId, part.folder.hostPath);
+    const held = heldByCaller(part.folder.hostPath, shop);
     for (const item of part.journal.items.toReversed()) {
-      const reason = await obstacleTo(item.steps, context, part.journal.state === 'complete').catch((error: unknown) =>
-        explain(shop, error),
-      );
+      const reason =
+        held ??
+        (await obstacleTo(item.steps, context, part.journal.state === 'complete').catch((error: unknown) =>
+          explain(shop, error),
+        ));
       if (reason) plan.refusals.push({ path: item.path, outcome: 'refused', reason });
       else plan.items.push({ part, item });
     }

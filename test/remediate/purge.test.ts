@@ -37,6 +37,15 @@ test("a rescue's original needs --discard-work once its copy is gone", async () 
   expect(await shop.purge(false)).toEqual(only('refused', 'D:\\app is gone'));
 });
 
+test('a quarantine that holds the current folder is neither purged nor restored', async () => {
+  const box = sandbox();
+  box.write('C:/tmp/file');
+  const outside = await workshop(box);
+  await outside.clean(['C:/tmp']);
+  const inside = await workshop({ ...box, home: box.at(`C:/.drive-litter/${outside.runs()[0].runId}/1-tmp`) });
+  expect([await inside.purge(), await inside.undo()]).toEqual(Array(2).fill(only('refused', 'the current folder')));
+});
+
 test('links are unlinked, and read-only things go', async () => {
   const box = sandbox();
   box.write('D:/precious/file', 'precious');

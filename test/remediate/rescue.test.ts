@@ -165,6 +165,20 @@ test.each([
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
+test('an empty folder is not replaced under the caller', async () => {
+  const box = incident();
+  box.mkdir('D:/wt/a');
+  const shop = await workshop({ ...box, home: box.at('D:/wt/a') });
+  expect(await shop.rescue(['D:/d'])).toEqual(only('refused', 'is the current folder'));
+});
+
+test('nothing is rescued into the quarantine, however deep the named path', async () => {
+  const box = sandbox();
+  box.write('D:/d/.drive-litter/20260101-000000-abcd/file');
+  const shop = await workshop(box);
+  expect(await shop.rescue(['D:/d/.drive-litter/20260101-000000-abcd'])).toEqual(only('refused', 'is the quarantine'));
+});
+
 test('a link that appears on the way to the destination is not followed', async () => {
   const box = sandbox();
   box.write('D:/d/app/file');

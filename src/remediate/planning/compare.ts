@@ -1,7 +1,7 @@
 // Decides, entry by entry, what rescuing a tree means for the place that it was meant to be.
 import { basename, dirname, join } from 'node:path';
 import { entryAt, exists, identityOf, namesIn } from '../../host/file-system.ts';
-import { routeFrom } from '../../host/locate.ts';
+import { foldersHolding, routeFrom } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, toWindowsPath } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
@@ -51,6 +51,8 @@ export async function compareTrees(
 
     const isWhole = checkouts.has(from);
     if (!existing || (isWhole && existing.isDirectory() && namesIn(disk, to).length === 0)) {
+      if (existing && foldersHolding(disk, shop.machine.cwd).has(identityOf(disk, to)))
+        return stays(`${shown(shop, to)} is the current folder, which cannot be replaced`);
       const rival = rivalEntry(shop, target, from, to);
       if (rival) return stays(`git already lists another worktree at ${shown(shop, rival)}`);
       claimed.add(to.toLowerCase());
@@ -110,8 +112,10 @@ function whyForbidden(
   const { disk } = shop;
   if (claimed.has(to.toLowerCase()))
     return `something else in this rescue is going to ${shown(shop, to)}; rescue again afterwards`;
-  if (basename(to).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(shop, dirname(to)))
-    return `${shown(shop, to)} is the quarantine`;
+  const store = ancestry(to).find(
+    (folder) => basename(folder).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(shop, dirname(folder)),
+  );
+  if (store) return `${shown(shop, store)} is the quarantine`;
   // D:\d\d\x was meant for D:\d\x, and a file there would be compared with the phantom itself.
   const identity = identityOf(disk, to);
   const isInsideSource =

@@ -5,7 +5,7 @@ import { foldersHolding } from '../../host/locate.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt } from '../receipt.ts';
 import { renameWithoutOverwriting, shown } from '../safe-files.ts';
-import { displayed, hostPathOf } from '../workshop.ts';
+import { displayed, hostPathOf, type Workshop } from '../workshop.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { newcomerTo } from './newcomers.ts';
 
@@ -70,7 +70,7 @@ export const move: Handler<'move'> = {
   },
 };
 
-export function heldByCaller(hostPath: string, context: StepContext): string | undefined {
+export function heldByCaller(hostPath: string, context: Workshop): string | undefined {
   const holdsCwd = foldersHolding(context.disk, context.machine.cwd).has(identityOf(context.disk, hostPath));
   return holdsCwd ? `${shown(context, hostPath)} holds the current folder; change to a folder outside it` : undefined;
 }
