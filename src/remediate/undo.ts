@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import { UserError } from '../host/errors.ts';
+import { targetIdentityOf } from '../host/file-system.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
 import { writeJournal } from './journal.ts';
@@ -7,7 +9,7 @@ import { type Run, type RunPart, requireReadable } from './runs.ts';
 import { explain } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
 import { slotsIn } from './store.ts';
-import type { Workshop } from './workshop.ts';
+import { displayed, hostPathOf, type Workshop } from './workshop.ts';
 
 export interface UndoPlan {
   run: Run;
@@ -27,7 +29,7 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
   const plan: UndoPlan = { run, items: [], refusals: [] };
   for (const part of run.parts.toReversed()) {
     const { context } = stepContext(shop, run.runId, part.folder.hostPath);
-    const held = heldByCaller(part.folder.hostPath, shop);
+    const held = heldByCaller(part.folder.hostPath, shop) ?? movedProject(shop, part);
     for (const item of part.journal.items.toReversed()) {
       const reason =
         held ??
@@ -39,6 +41,16 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
     }
   }
   return plan;
+}
+
+/** A journal's paths are absolute, so undo would build the project's old folder anew, or write into its original. */
+function movedProject({ machine, disk }: Workshop, { folder, journal: { project } }: RunPart): string | undefined {
+  if (!project) return undefined;
+  const holder = dirname(dirname(folder.hostPath));
+  const isAtDriveRoot = machine.drives.some(({ hostRoot }) => hostRoot === holder);
+  const identity = targetIdentityOf(disk, hostPathOf(machine, project));
+  if (identity && (isAtDriveRoot || identity === targetIdentityOf(disk, holder))) return undefined;
+  return `the project was at ${displayed(project)}; move it back, or take the files from ${folder.path} by hand`;
 }
 
 export async function undo(shop: Workshop, { run, items }: UndoPlan): Promise<Outcome[]> {

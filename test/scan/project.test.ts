@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeRepository } from '../support/incident.ts';
@@ -108,6 +108,20 @@ describe('cleaning a project', () => {
     expect([existsSync(box.at('C:/.drive-litter')), existsSync(box.at(`${PROJECT}/dev`))]).toEqual([true, false]);
     expect(box.run('undo', '--apply', '--yes').status).toBe(0);
     expect(snapshot(box.mountRoot)).toEqual(before);
+  });
+
+  test.each([
+    ['on a drive', (box) => box.at('D:/p')],
+    ['on no drive', (box) => join(box.folder, 'p')],
+  ])('undo does not build anew a renamed project %s', (where, folderOf) => {
+    const box = sandbox();
+    const folder = folderOf(box);
+    writeFile(join(folder, '~', 'x'));
+    box.run(['clean', '--project', folder, '--apply', '--yes']);
+    renameSync(folder, `${folder}2`);
+    const scope = where === 'on a drive' ? [] : ['--project', `${folder}2`];
+    const { status, stdout } = box.run(['undo', ...scope, '--apply', '--yes']);
+    expect([status, stdout, existsSync(folder)]).toEqual([1, expect.stringContaining('move it back'), false]);
   });
 
   test('never expands a name', () => {
