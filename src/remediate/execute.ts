@@ -48,7 +48,8 @@ export async function execute(
     } catch (error) {
       const reason = `the journal could not be written, so nothing was changed: ${explain(shop, error)}`;
       outcomes.push(...journal.items.map(({ path }): Outcome => ({ path, outcome: 'failed', reason })));
-      outcomes.push(...settle(shop, folder, { ...journal, items: [] }));
+      // If this fails too, it leaves no more than an empty run.
+      settle(shop, folder, { ...journal, items: [] });
     }
   }
   for (const part of opened) outcomes.push(...(await executePart(shop, part)));

@@ -38,7 +38,10 @@ export type Journal = v.InferOutput<typeof journalSchema>;
 
 export function writeJournal(shop: Workshop, runFolder: string, journal: Journal): void {
   // Parsing drops whatever a plan carries beyond the format, and proves that the journal can be read back.
-  replaceFile(shop, join(runFolder, JOURNAL_FILE), `${JSON.stringify(v.parse(journalSchema, journal), null, 2)}\n`);
+  const text = `${JSON.stringify(v.parse(journalSchema, journal), null, 2)}\n`;
+  if (Buffer.byteLength(text) > MAX_JOURNAL_BYTES)
+    throw new UserError('the plan has too many steps for one run; name its parts one by one');
+  replaceFile(shop, join(runFolder, JOURNAL_FILE), text);
 }
 
 /** Anyone may have edited the file, so nothing in it is used before it has been checked. */

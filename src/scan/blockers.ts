@@ -80,5 +80,8 @@ function activityBlocker({ files, drives }: Machine, { path, state, gitDir }: Re
   const isWorktree = state === 'registered' || state === 'stale';
   const runId = isWorktree && lockReasonOf(files, gitDir)?.slice(OWN_LOCK_PREFIX.length);
   if (!runId) return undefined;
-  return { reason: `${path} is held by the unfinished run ${runId}`, wayForward: 'run drive-litter undo first' };
+  return {
+    reason: `${path} is held by the unfinished run ${runId}`,
+    wayForward: 'run drive-litter undo first; if history does not list that run, unlock it with git worktree unlock',
+  };
 }

@@ -174,3 +174,17 @@ describe('an entry is left to a worktree that was', () => {
     expect(box.git(tree, 'status', '--porcelain', '--branch')).toBe('## feature');
   });
 });
+
+test('a quarantine that cannot be written is one failure, which offers no undo', async () => {
+  const box = sandbox();
+  box.write('C:/tmp/file');
+  function denying(original: (path: string, options?) => unknown) {
+    return (path: string, options) => {
+      if (!/drive-litter.\d{8}/.test(path)) return original(path, options);
+      throw Object.assign(new Error('EACCES: permission denied'), { code: 'EACCES' });
+    };
+  }
+  const faults = { mkdirSync: denying(disk.mkdirSync), readdirSync: denying(disk.readdirSync) };
+  const shop = await workshop(box, { disk: { ...disk, ...faults } as never });
+  expect(await shop.clean(['C:/tmp'])).toEqual(only('failed', 'nothing was changed'));
+});

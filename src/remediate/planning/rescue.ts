@@ -41,7 +41,7 @@ export async function planRescue(
       continue;
     }
 
-    plan.refusals.push(...matches.flatMap((match) => leftBehind(shop, match) ?? []));
+    plan.refusals = plan.refusals.concat(matches.flatMap((match) => leftBehind(shop, match) ?? []));
     const { steps, risks } = rescueSteps(planner, target, destination, matches);
     if (steps.length === 0) continue;
     const size = sizeOf(shop, [...copies, ...matches.filter(({ status }) => status === 'identical')]);
