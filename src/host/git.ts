@@ -27,14 +27,13 @@ const DEFAULT_TIMEOUT_SECONDS = 20;
 /** After this many in a row git itself is taken to hang, and later calls fail at once. */
 const MAX_TIMEOUTS = 3;
 
-/** A repository's config must not get to run a program or reach the network. */
+/** A repository's config must not get to run a program. */
 const INERT_CONFIG = [
   'core.fsmonitor=false',
   // Nothing can exist below a file. /dev/null would make git-lfs create dev\null on Windows.
   `core.hooksPath=${join(process.execPath, 'no-hooks')}`,
   'hook.reference-transaction.enabled=false',
   'hook.post-index-change.enabled=false',
-  'protocol.allow=never',
 ];
 
 /** Other GIT_ variables are dropped: they redirect git to another repository, or make it write traces. */
@@ -70,6 +69,8 @@ async function runGit(
   const env = {
     ...inherited,
     GIT_NO_LAZY_FETCH: '1',
+    // Keeps an older git off the network too. Unlike protocol.allow, no repository can override it.
+    GIT_ALLOW_PROTOCOL: 'none',
     GIT_CEILING_DIRECTORIES: call.searchUpwards ? '' : dirname(call.cwd),
   };
   const config = [...INERT_CONFIG, ...(call.config ?? [])];

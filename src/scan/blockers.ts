@@ -58,7 +58,10 @@ function stateBlocker(
           'mount or restore that repository; if it is gone for good, rename the .git file, which leaves plain files',
       };
     case 'unknown':
-      return { reason: `the state of ${path} is unknown (${reason})`, wayForward: 'mend that, then scan again' };
+      return {
+        reason: `the state of ${path} is unknown (${reason})`,
+        wayForward: 'mend that, then scan again; if its .git is beyond repair, rename that, which leaves plain files',
+      };
     default:
       if (worktreesOutside.length === 0) return undefined;
       return {

@@ -4,9 +4,10 @@ import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
 import { readFilters } from './filters.ts';
-import { liveTreeOf } from './link-files.ts';
+import { liveTreeOf, type Registration } from './link-files.ts';
 import { openParent, type Parent } from './parent.ts';
 import { type GitHost, privateTips, strayCommitCounter } from './private-refs.ts';
+import { registrationsOf } from './registrations.ts';
 import { cloneRisks, gitDirRisks, indexRisks, type RiskCounts, workingTreeRisks } from './risks.ts';
 
 /** A checkout, with what git says of it. */
@@ -15,7 +16,7 @@ export interface Repository extends Checkout {
   branch: string | null;
   head: string | null;
   riskCounts: RiskCounts;
-  /** For a full clone: its linked worktrees that lie outside the tree it was found in. */
+  /** For a full clone or a submodule: its linked worktrees that lie outside the tree it was found in. */
   worktreesOutside: string[];
 }
 
@@ -51,10 +52,13 @@ export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promi
 }
 
 /** A submodule has a git dir of its own. The other checkouts that have no parent to ask have nothing to show. */
-async function inspectAlone(host: Host, checkout: Checkout): Promise<Findings> {
-  const { gitDir, hostPath } = checkout;
+async function inspectAlone(host: Host, checkout: FoundCheckout): Promise<Findings> {
+  const { gitDir, hostPath, foundIn } = checkout;
   if (!gitDir) return {};
-  return { riskCounts: await fileRisks(host, { gitDir, hostPath }, undefined) };
+  return {
+    riskCounts: await fileRisks(host, { gitDir, hostPath }, undefined),
+    worktreesOutside: treesOutside(host, foundIn, registrationsOf(host, gitDir)),
+  };
 }
 
 function familyInspector(host: Host, commonDir: string, family: Member[]): (member: Member) => Promise<Findings> {
@@ -88,18 +92,21 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
   };
 }
 
-async function inspectClone(host: Host, clone: Member, parent: Parent, riskCounts: RiskCounts): Promise<Findings> {
-  const worktreesOutside = parent.registrations.flatMap((registration) => {
+function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {
+  return registrations.flatMap((registration) => {
     // A worktree that cannot be seen from here may be live on another OS or an unplugged drive.
     const tree = liveTreeOf(host.files, registration) ?? registration.readings[0];
     if (!tree) return registration.spelling ?? [];
-    return routeFrom(host.files, clone.foundIn.hostPath, tree) ? [] : placeOf(host.drives, tree).path;
+    return routeFrom(host.files, litter.hostPath, tree) ? [] : placeOf(host.drives, tree).path;
   });
+}
+
+async function inspectClone(host: Host, clone: Member, parent: Parent, riskCounts: RiskCounts): Promise<Findings> {
   return {
     branch: parent.main?.branch ?? null,
     head: parent.main?.head ?? null,
     riskCounts: { ...riskCounts, ...(await cloneRisks(host.git, clone.gitDir)) },
-    worktreesOutside,
+    worktreesOutside: treesOutside(host, clone.foundIn, parent.registrations),
   };
 }
 

@@ -1,32 +1,48 @@
 import { join } from 'node:path';
-import { entryAt, type FileReader, namesIn } from '../host/file-system.ts';
+import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import { type GitCall, recordsOf } from '../host/git.ts';
 import type { GitHost } from './private-refs.ts';
 
 export type TreeCall = GitCall & { gitDir: string; workTree: string };
 
-/** Counts the edited files that `git status` hides because they are marked skip-worktree or assume-unchanged. */
+/**
+ * Counts what `git status` hides: edits to files that are marked skip-worktree or assume-unchanged, and files in the
+ * folder of a submodule that is not checked out.
+ */
 export async function countHiddenEdits({ files, git }: GitHost, call: TreeCall, head: string | null): Promise<number> {
   if (head && isPlainIndex(files, call.gitDir, head.length / 2)) return 0;
 
-  const marked = recordsOf(await git(['ls-files', '-v', '--stage', '-z'], call), '\0').flatMap((record) => {
-    const [, id, path] = /^[a-zS] \d+ (\w+) \d\t(.*)$/s.exec(record) ?? [];
+  const records = recordsOf(await git(['ls-files', '-v', '--stage', '-z'], call), '\0');
+  const filledSubmodules = records.filter((record) => {
+    const [, path] = /^. 160000 \w+ \d\t(.*)$/s.exec(record) ?? [];
+    return path && holdsLooseFiles(files, join(call.workTree, path));
+  });
+  const marked = records.flatMap((record) => {
+    const [, id, path] = /^[a-zS] (?!160000)\d+ (\w+) \d\t(.*)$/s.exec(record) ?? [];
     const stats = path ? entryAt(files, join(call.workTree, path)) : undefined;
     return stats && path ? [{ id, path, hashable: stats.isFile() && !/^"|[\r\n]/.test(path) }] : [];
   });
   const hashable = marked.filter((entry) => entry.hashable);
   const input = hashable.map(({ path }) => `${path}\n`).join('');
   const hashes = input ? recordsOf(await git(['hash-object', '--stdin-paths'], { ...call, input })) : [];
-  return marked.length - hashable.filter(({ id }, index) => id === hashes[index]).length;
+  return filledSubmodules.length + marked.length - hashable.filter(({ id }, index) => id === hashes[index]).length;
+}
+
+function holdsLooseFiles(files: FileReader, hostPath: string): boolean {
+  const stats = entryAt(files, hostPath);
+  if (!stats?.isDirectory()) return stats !== undefined;
+  return namesIn(files, hostPath).length > 0 && !exists(files, join(hostPath, '.git'));
 }
 
 const INDEX_HEADER_BYTES = 12;
 const ENTRY_STAT_BYTES = 40;
+const ENTRY_MODE_AT = 24;
+const SUBMODULE_MODE = 0o160000;
 const ASSUME_UNCHANGED_OR_EXTENDED = 0xc000;
 
 /**
- * True only for an unsplit version 2 index in which no entry is marked. That is nearly every index, and seeing it
- * here halves the git processes that a scan starts.
+ * True only for an unsplit version 2 index with no marked entry and no submodule. That is most indexes, and seeing
+ * it here halves the git processes that a scan starts.
  */
 function isPlainIndex(files: FileReader, gitDir: string, hashBytes: number): boolean {
   const names = namesIn(files, gitDir);
@@ -39,6 +55,7 @@ function isPlainIndex(files: FileReader, gitDir: string, hashBytes: number): boo
     const flagsAt = start + ENTRY_STAT_BYTES + hashBytes;
     const nameEnd = index.indexOf(0, flagsAt + 2);
     if (nameEnd < 0 || index.readUInt16BE(flagsAt) & ASSUME_UNCHANGED_OR_EXTENDED) return false;
+    if (index.readUInt32BE(start + ENTRY_MODE_AT) === SUBMODULE_MODE) return false;
     start += (nameEnd - start + 8) & ~7;
   }
   return true;

@@ -85,6 +85,19 @@ export const KINDS_OF_WORK: Record<string, { risks: string[]; make: (box: Sandbo
       box.write(`${tree}/lib/b.txt`, 'hidden\n');
     },
   },
+  'a file in the folder of a submodule that is not checked out': {
+    risks: ['hidden-edits'],
+    make(box, tree) {
+      for (const name of ['sub', 'empty']) {
+        box.mkdir(`${tree}/${name}`);
+        box.git(tree, 'config', '--file', '.gitmodules', `submodule.${name}.path`, name);
+        box.git(tree, 'update-index', '--add', '--cacheinfo', '160000', box.git(tree, 'rev-parse', 'HEAD'), name);
+      }
+      box.git(tree, 'add', '.gitmodules');
+      box.git(tree, 'commit', '-m', 'Add two submodules');
+      box.write(`${tree}/sub/notes.txt`, 'notes\n');
+    },
+  },
   'an intent to add': {
     risks: ['modified'],
     make(box, tree) {

@@ -209,6 +209,13 @@ test("a submodule takes its owner's action", async () => {
   expect(await finding(box)).toMatchObject({ action: 'deregister-first', repositories: [{}, { state: 'submodule' }] });
 });
 
+test('a worktree of a submodule that lies outside the tree blocks it', async () => {
+  const box = incident();
+  KINDS_OF_WORK['a submodule with a commit of its own'].make(box, TREE);
+  box.git(`${TREE}/sub`, 'worktree', 'add', '--detach', box.at('D:/elsewhere'));
+  expect((await finding(box)).blockers).toMatchObject([{ reason: expect.stringContaining('(D:\\elsewhere)') }]);
+});
+
 test('each parent is listed once, and each worktree costs one more process', async () => {
   const box = incident();
   for (const name of 'bcd') addWorktree(box, `D:/d/wt/${name}`);
