@@ -15,7 +15,7 @@ export function onDrive(letter: string, ...segments: string[]): WindowsPath {
 
 /** Resolves `.`, `..` and repeated or forward slashes in what follows the drive letter. */
 export function normalizeOnDrive(letter: string, rest: string): WindowsPath {
-  return onDrive(letter, ...segmentsOf(win32.normalize(onDrive(letter, rest))));
+  return onDrive(letter, segmentsOf(win32.normalize(onDrive(letter, rest))).join('\\'));
 }
 
 export function letterOf(path: WindowsPath): string {

@@ -26,7 +26,7 @@ export function formatAge(time: string, now: number): string {
 
 /** Left-aligned columns, two spaces apart. The cells must carry no colour. */
 export function formatTable(rows: readonly (readonly string[])[]): string[] {
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
   return rows.map((row) =>
     row

@@ -39,6 +39,7 @@ posixTest('another OS with no mount root has nothing to scan', () => {
     status: 0,
     stdout: expect.stringMatching(/demo[^]*DRIVE_ROOT_LITTER_MOUNT_ROOT/),
   });
+  expect(box.run(['history'], { env }).stdout).toContain('This is not Windows');
   expect(box.run(['--json'], { env }).json()).toMatchObject({ status: 'not-windows', findings: [] });
 });
 
