@@ -5,6 +5,7 @@ const limits = { testTimeout: 300_000, hookTimeout: 300_000 };
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       { test: { ...limits, name: 'portable', include: ['test/**/*.test.ts'], exclude: ['test/windows/**'] } },
       {
