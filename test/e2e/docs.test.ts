@@ -1,0 +1,74 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+
+const read = (path) => readFileSync(path, 'utf8');
+const entriesUnder = (folder) => readdirSync(folder, { recursive: true, withFileTypes: true });
+const pathOf = ({ parentPath, name }) => join(parentPath, name);
+
+const [scanSample, guardSample] = [...read('README.md').matchAll(/```console\n\$ (.+)\n([^`]+)```/g)];
+
+/** A gitfile holds the temporary folder's path, so the size varies. */
+const steady = (report) => report.replace(/, \d+ B/, '').replace(/created .*/, '');
+
+test("the README's scan is what the demo's drives give", () => {
+  const box = sandbox();
+  const { mountRoot } = box.run(['demo', '--json']).json();
+  const { stdout } = box.run([], { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot } });
+  expect(scanSample[1]).toBe('drive-litter');
+  expect(steady(stdout)).toContain(steady(scanSample[2]));
+});
+
+test("the README's refusal is what the guard prints", () => {
+  const [, command] = /^drive-litter guard check -- '(.+)'$/.exec(guardSample[1]);
+  const { stdout } = sandbox().run(['guard', 'check', '--', command]);
+  expect(stdout.split(/\s+/)).toEqual(guardSample[2].split(/\s+/));
+});
+
+test('each step that the demo suggests works', () => {
+  const box = sandbox();
+  const demo = box.run(['demo']);
+  const env = { DRIVE_ROOT_LITTER_MOUNT_ROOT: /export \w+='(.+)'/.exec(demo.stdout)[1] };
+  const steps = [...demo.stdout.split('Then:')[1].matchAll(/drive-litter (.+?) {2}/g)].map(([, args]) =>
+    args.split(' '),
+  );
+  const [blame, ...rest] = steps.map((args) => box.run(args.includes('--apply') ? [...args, '--yes'] : args, { env }));
+
+  expect(demo.status).toBe(0);
+  expect(blame.stdout).toMatch(/1\. .*\n.*export MSYS_NO_PATHCONV/);
+  expect(rest.map(({ status }) => status)).toEqual([0, 0, 0, 0]);
+  expect(box.run([], { env }).stdout).toContain('registered worktree');
+});
+
+test('the architecture page lists exactly the folders of the source', () => {
+  const listed = [...read('docs/architecture.md').matchAll(/^\| `(\S+)\/` /gm)].map(([, folder]) => folder);
+  const folders = entriesUnder('src').filter((entry) => entry.isDirectory());
+  expect(listed.toSorted()).toEqual(
+    folders.map((entry) => relative('src', pathOf(entry)).replaceAll(sep, '/')).toSorted(),
+  );
+});
+
+const anchorsIn = (page) =>
+  [...read(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link between pages leads somewhere', () => {
+  const pages = [
+    'README.md',
+    ...entriesUnder('docs')
+      .filter((entry) => entry.isFile())
+      .map(pathOf),
+  ];
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? resolve(dirname(page), file) : page;
+      return existsSync(target) && (!anchor || anchorsIn(target).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
