@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeCodeCaches } from '../src/host/write-code-caches.ts';
-import { lazyStringWidth } from './lazy-string-width.ts';
+import { lazyDecoder, lazyStringWidth } from './lazy-packages.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
@@ -12,7 +12,7 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { versio
 const BUNDLES: Record<string, BuildOptions> = {
   'bin/drive-litter.ts': { outfile: 'dist/drive-litter.cjs' },
   // Every hook call pays for this bundle's size. The others keep their names, for the stack in a bug report.
-  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true },
+  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true, plugins: [lazyDecoder] },
   'src/cli/main.ts': {
     outfile: 'dist/cli.cjs',
     inject: ['scripts/module-url.ts'],

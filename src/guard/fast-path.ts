@@ -57,5 +57,5 @@ export function mayFire(call: ToolCall, settings: GuardSettings): boolean {
     return true;
   if (SUPPRESSORS.some((name) => settings.env[name] !== undefined)) return true;
   const text = command.replace(QUOTES, '');
-  return INDIRECTION[shell].test(text) || rules.some((rule) => TRIGGERS[rule](text, call));
+  return rules.some((rule) => TRIGGERS[rule](text, call)) || INDIRECTION[shell].test(text);
 }
