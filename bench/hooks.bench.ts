@@ -19,6 +19,7 @@ const INCIDENT =
 const LONG_COMMANDS = [
   ['Bash', 'commands', 'git add "src/$name.ts" && echo done > log.txt\n'],
   ['Bash', 'one word', 'x'],
+  ['Bash', 'one argument list', 'git add a '],
   ['PowerShell', 'commands', 'git add "src/$name.ts"; Write-Output done > log.txt\n'],
 ] as const;
 
