@@ -58,6 +58,15 @@ test.each<[string, (box) => unknown]>([
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
+test('a lock left by a run that history no longer lists comes with a way forward that works', async () => {
+  const box = incident();
+  box.git(TREE, 'worktree', 'lock', '--reason', 'drive-litter:gone', '.');
+  const shop = await workshop(box);
+  expect([shop.runs(), await shop.clean(['D:/d'])]).toEqual([[], only('refused', 'git worktree unlock')]);
+  box.git(TREE, 'worktree', 'unlock', '.');
+  expect(await shop.clean(['D:/d'])).toEqual(DONE);
+});
+
 test.each([
   ['D:/repos', 'not a finding'],
   ['D:/', 'not a finding'],

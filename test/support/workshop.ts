@@ -31,6 +31,7 @@ export async function workshop(box: Sandbox, replaced: Partial<Workshop> = {}) {
   const sweep = () => allStores(shop.machine, undefined).forEach((store) => sweepEmptyShells(shop, store));
 
   return {
+    shop,
     runs,
     scan: async (scope = {}): Promise<Record<string, never>> =>
       JSON.parse(JSON.stringify(scanDocument(await scan(await scanner(), scope)))),
