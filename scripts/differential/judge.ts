@@ -1,12 +1,12 @@
 // Each tree runs its own copy of this file, on its own rules. Keep Request and Reply compatible with older copies.
 import { readFileSync } from 'node:fs';
-import type { ToolCall } from '../../src/guard/context.ts';
+import { toolCallOf } from '../../src/guard/context.ts';
 import type { Outcome } from '../../src/guard/differential/tally.ts';
 import { localContext } from '../../src/guard/local-context.ts';
 import { judge } from '../../src/guard/verdict.ts';
 import { DEFAULT_CONFIG } from '../../src/host/config.ts';
 import { type AllowToken, RULE_NAMES } from '../../src/host/config-vocabulary.ts';
-import { TOOL_FIELDS, type ToolName } from '../../src/host/corpus.ts';
+import type { ToolName } from '../../src/host/tools.ts';
 
 /** One call, put to one rule alone. */
 export interface RuleQuestion {
@@ -33,10 +33,8 @@ process.stdout.write(JSON.stringify(reply));
 
 function answer({ tool, text, rule, allow }: RuleQuestion): Outcome {
   const rules = Object.fromEntries(RULE_NAMES.map((name) => [name, name === rule ? 'deny' : 'off']));
-  const shell = tool === 'PowerShell' ? 'powershell' : 'bash';
-  const call: ToolCall = TOOL_FIELDS[tool] === 'command' ? { shell, command: text } : { filePath: text };
   try {
-    const { decision } = judge(call, { ...context, config: { ...DEFAULT_CONFIG, rules, allow } });
+    const { decision } = judge(toolCallOf({ tool, text }), { ...context, config: { ...DEFAULT_CONFIG, rules, allow } });
     return decision === 'deny' ? 'refused' : 'allowed';
   } catch {
     return 'crashed';

@@ -1,7 +1,8 @@
 // What Claude Code sends a hook, and what it makes of the answer.
-import type { ToolCall } from '../guard/context.ts';
+import { type ToolCall, toolCallOf } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
-import { GUARDED_TOOLS, HOOK_EVENTS, type HookName } from './catalog.ts';
+import { GUARDED_TOOLS, isGuardedTool } from '../host/tools.ts';
+import { HOOK_EVENTS, type HookName } from './catalog.ts';
 import { isObject, type JsonObject } from './json-object.ts';
 
 export interface Invocation {
@@ -46,11 +47,10 @@ export function parsePayload(text: string): JsonObject | undefined {
 }
 
 /** Undefined for a tool that the guard does not read, and for a call with nothing to read. */
-export function toolCallIn({ tool_name: name, tool_input: input }: JsonObject): ToolCall | undefined {
-  const [, tool] = Object.entries(GUARDED_TOOLS).find(([toolName]) => toolName === name) ?? [];
-  const text = tool && isObject(input) ? input[tool.field] : undefined;
-  if (!tool || typeof text !== 'string') return undefined;
-  return 'shell' in tool ? { shell: tool.shell, command: text } : { filePath: text };
+export function toolCallIn({ tool_name: tool, tool_input: input }: JsonObject): ToolCall | undefined {
+  if (!isGuardedTool(tool) || !isObject(input)) return undefined;
+  const text = input[GUARDED_TOOLS[tool].field];
+  return typeof text === 'string' ? toolCallOf({ tool, text }) : undefined;
 }
 
 /** Never says "allow", which would skip the user's own permission prompt. */

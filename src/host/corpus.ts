@@ -1,18 +1,7 @@
 import { causeOf, UserError } from './errors.ts';
 import type { FileReader } from './file-system.ts';
 import { decodeText } from './text.ts';
-
-/** The agent's tools that a corpus may name, each with the field of its input that a guard reads. */
-export const TOOL_FIELDS = {
-  Bash: 'command',
-  PowerShell: 'command',
-  Monitor: 'command',
-  Write: 'file_path',
-  Edit: 'file_path',
-  MultiEdit: 'file_path',
-  NotebookEdit: 'notebook_path',
-} as const;
-export type ToolName = keyof typeof TOOL_FIELDS;
+import { GUARDED_TOOLS, type ToolName } from './tools.ts';
 
 export interface CorpusCall {
   /** Undefined for a bare string, whose shell the caller chooses. */
@@ -61,14 +50,14 @@ export function parseCorpusLine(line: string): CorpusCall | undefined {
 function callOf(record: Record<string, unknown>): CorpusCall {
   const name = record.tool ?? record.tool_name;
   const tool = name === undefined ? undefined : toolNamed(name);
-  const field = tool ? TOOL_FIELDS[tool] : 'command';
+  const field = tool ? GUARDED_TOOLS[tool].field : 'command';
   const text: unknown = record[field] ?? Object(record.tool_input)[field];
   if (typeof text !== 'string') throw new Error(`it has no "${field}" string`);
   return { tool, text };
 }
 
 function toolNamed(name: unknown): ToolName {
-  const tools = Object.keys(TOOL_FIELDS) as ToolName[];
+  const tools = Object.keys(GUARDED_TOOLS) as ToolName[];
   const tool = tools.find((known) => typeof name === 'string' && known.toLowerCase() === name.toLowerCase());
   if (!tool) throw new Error(`unknown tool ${JSON.stringify(name)}; choose from ${tools.join(', ')}`);
   return tool;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { TOOL_FIELDS, type ToolName } from '../../src/host/corpus.ts';
+import { GUARDED_TOOLS, type ToolName } from '../../src/host/tools.ts';
 
 export interface CallDetails {
   tool?: ToolName;
@@ -11,7 +11,7 @@ export interface CallDetails {
 
 /** One line of a transcript, in which the agent calls a tool. */
 export function callRecord(text: string, { tool = 'Bash', id = randomUUID(), ...fields }: CallDetails = {}): string {
-  const call = { type: 'tool_use', id, name: tool, input: { [TOOL_FIELDS[tool]]: text } };
+  const call = { type: 'tool_use', id, name: tool, input: { [GUARDED_TOOLS[tool].field]: text } };
   return JSON.stringify({
     type: 'assistant',
     timestamp: '2020-03-01T12:00:00.000Z',

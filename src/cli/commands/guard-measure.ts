@@ -1,11 +1,10 @@
 import { UserError } from '../../host/errors.ts';
 import { findTypedPath } from '../../host/locate.ts';
+import { SHELL_TOOLS } from '../../host/tools.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
-
-const SHELL_TOOLS = { bash: 'Bash', powershell: 'PowerShell' } as const;
 
 export const guardMeasureCommand = defineCommand({
   usage: 'measure [paths..]',

@@ -2,8 +2,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { TOOL_FIELDS, type ToolName } from '../../host/corpus.ts';
 import { causeOf } from '../../host/errors.ts';
+import { GUARDED_TOOLS, type ToolName } from '../../host/tools.ts';
 import type { Outcome } from './tally.ts';
 
 export interface GuardProcess {
@@ -64,7 +64,7 @@ function payloadOf({ tool, text }: ToolCall, cwd: string): string {
     cwd,
     hook_event_name: 'PreToolUse',
     tool_name: tool,
-    tool_input: { [TOOL_FIELDS[tool]]: text },
+    tool_input: { [GUARDED_TOOLS[tool].field]: text },
   });
 }
 

@@ -1,11 +1,10 @@
 import { basename } from 'node:path';
-import { readCorpus, type ToolName } from '../../host/corpus.ts';
+import { readCorpus } from '../../host/corpus.ts';
 import { UserError } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
+import { SHELL_TOOLS } from '../../host/tools.ts';
 import type { Shell } from '../../shell/model.ts';
 import type { Question } from './compare.ts';
-
-const SHELL_TOOLS: Record<Shell, ToolName> = { bash: 'Bash', powershell: 'PowerShell' };
 
 /** A line that names no tool is asked once for each of `shells`. */
 export function questionsIn(corpus: string, shells: readonly Shell[], files: FileReader): Question[] {

@@ -4,9 +4,10 @@ import { RULE_NAMES, type RuleLevel, type RuleName } from '../../host/config-voc
 import type { Machine } from '../../scan/machine.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { levelOf } from '../catalogue.ts';
+import { toolCallOf } from '../context.ts';
 import { type Objection, objectionsTo } from '../objections.ts';
 import { analyse, cleanScript } from '../scene.ts';
-import { perFolder, recordedFolder, replayContext, toolCallOf } from './replay.ts';
+import { perFolder, recordedFolder, replayContext } from './replay.ts';
 import { type Sample, Tally } from './tally.ts';
 
 const CHANNELS = [...SHELLS, 'file-tool'] as const;

@@ -1,16 +1,10 @@
 // Puts a recorded call back in front of the guard.
 import type { RecordedCall } from '../../host/calls/call.ts';
-import { TOOL_FIELDS } from '../../host/corpus.ts';
 import { toWindowsPath } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, type WindowsPath } from '../../paths/windows-path.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { ASSUMED_DRIVES, blankDisk, type GuardContext, type ToolCall } from '../context.ts';
-
-export function toolCallOf({ tool, text }: RecordedCall): ToolCall {
-  if (TOOL_FIELDS[tool] !== 'command') return { filePath: text };
-  return { shell: tool === 'PowerShell' ? 'powershell' : 'bash', command: text };
-}
+import { ASSUMED_DRIVES, blankDisk, type GuardContext } from '../context.ts';
 
 /** A recorded folder, which may be a host path or any spelling of a Windows one. */
 export function recordedFolder({ drives }: Machine, cwd: string): WindowsPath | undefined {

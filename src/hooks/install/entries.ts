@@ -1,7 +1,8 @@
 // Our entries in a settings file: what one looks like, and how to tell it from anyone else's.
 import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GUARDED_TOOLS, HOOK_EVENTS, type HookName } from '../catalog.ts';
+import { GUARDED_TOOLS } from '../../host/tools.ts';
+import { HOOK_EVENTS, type HookName } from '../catalog.ts';
 import { isObject, type JsonObject } from '../json-object.ts';
 import type { Settings } from './settings.ts';
 

@@ -1,4 +1,4 @@
-import type { ToolName } from '../corpus.ts';
+import type { ToolName } from '../tools.ts';
 
 export type ShellTool = Extract<ToolName, 'Bash' | 'PowerShell'>;
 

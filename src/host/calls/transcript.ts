@@ -1,6 +1,7 @@
 // Claude Code's transcripts. The format is not a stable one, so nothing about a record is taken for granted.
-import { TOOL_FIELDS, type ToolName } from '../corpus.ts';
+
 import { readLines } from '../lines.ts';
+import { GUARDED_TOOLS, isGuardedTool } from '../tools.ts';
 import type { RecordedCall, SkippedLine, Source } from './call.ts';
 
 type Fields = Partial<Record<string, unknown>>;
@@ -43,11 +44,10 @@ function callsOn(text: string, line: number): (RecordedCall | SkippedLine)[] {
 
   const timeMs = Date.parse(textOf(record.timestamp) ?? '') || undefined;
   const [sessionId, cwd] = [textOf(record.sessionId), textOf(record.cwd)];
-  return uses.flatMap<RecordedCall | SkippedLine>(({ id, name, input }) => {
-    if (typeof name !== 'string') return unknownShape;
-    if (!Object.hasOwn(TOOL_FIELDS, name)) return [];
-    const tool = name as ToolName;
-    const target = textOf(Object(input)[TOOL_FIELDS[tool]]);
+  return uses.flatMap<RecordedCall | SkippedLine>(({ id, name: tool, input }) => {
+    if (typeof tool !== 'string') return unknownShape;
+    if (!isGuardedTool(tool)) return [];
+    const target = textOf(Object(input)[GUARDED_TOOLS[tool].field]);
     // A monitor need not run a command.
     if (target === undefined) return tool === 'Monitor' ? [] : unknownShape;
     return { tool, text: target, line, id: textOf(id), timeMs, sessionId, cwd };

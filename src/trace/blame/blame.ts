@@ -1,4 +1,5 @@
-import { perFolder, replayContext, toolCallOf } from '../../guard/measure/replay.ts';
+import { toolCallOf } from '../../guard/context.ts';
+import { perFolder, replayContext } from '../../guard/measure/replay.ts';
 import type { Scene } from '../../guard/rule.ts';
 import { analyse } from '../../guard/scene.ts';
 import type { RecordedCall, Source } from '../../host/calls/call.ts';
