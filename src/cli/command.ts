@@ -5,6 +5,13 @@ import type { Terminal } from '../report/terminal.ts';
 
 export const EXIT = { ok: 0, found: 1, error: 2, incomplete: 3 } as const;
 
+export const EXIT_FOR_STATUS = {
+  clean: EXIT.ok,
+  'not-windows': EXIT.ok,
+  litter: EXIT.found,
+  incomplete: EXIT.incomplete,
+} as const;
+
 export interface Context extends Environment {
   terminal: Terminal;
 }

@@ -6,8 +6,7 @@ import type { Environment } from '../host/environment.ts';
 import { diskReader, exists, type FileReader } from '../host/file-system.ts';
 import { type Disks, locate } from '../host/locate.ts';
 import { decodeText } from '../host/text.ts';
-import { ancestry, childOf, type Place, toWindowsPath } from '../paths/drive-map.ts';
-import { readDrivePath } from '../paths/spellings.ts';
+import { ancestry, childOf, type Place, readAgentCwd, toWindowsPath } from '../paths/drive-map.ts';
 import { onDrive, sameName, type WindowsPath } from '../paths/windows-path.ts';
 import { MAX_TEXT_BYTES } from '../shell/budget.ts';
 import { isKnown } from '../shell/model.ts';
@@ -26,7 +25,7 @@ export function localContext(environment: Environment, config: Config, options: 
   const { windows = true, files = diskReader } = options;
   const { env, cwd: hostCwd } = environment;
   const disks = localDisks(environment, files);
-  const cwd = toWindowsPath(hostCwd.startsWith('/') ? disks.drives : [], hostCwd) ?? readDrivePath(hostCwd)?.path;
+  const cwd = readAgentCwd(disks.drives, hostCwd);
   const disk = diskFacts(disks, hostCwd);
   return { config, env, windows, cwd, hostCwd, disk };
 }

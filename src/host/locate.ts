@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, toHostPath } from '../paths/drive-map.ts';
+import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, isOnDrive, toHostPath } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { letterOf, normalizeOnDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import { UserError } from './errors.ts';
@@ -35,6 +35,11 @@ export function listedAs(files: FileReader, folder: string, name: string): strin
 export function locate({ files, drives }: Disks, path: WindowsPath): string | undefined {
   const drive = drives.find(({ letter }) => letter === letterOf(path));
   return drive && matchCase(files, drive.hostRoot, segmentsOf(path));
+}
+
+/** For a path as reports spell it, which off every drive is a host path already. */
+export function locateReported(disks: Disks, path: string): string | undefined {
+  return isOnDrive({ path }) ? locate(disks, path) : path;
 }
 
 /** The host paths that `text` may mean, likeliest first. A relative path is taken from `base`. */

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { readDrivePath } from './spellings.ts';
 import { joinWindows, letterOf, onDrive, segmentsOf, type WindowsPath } from './windows-path.ts';
 
 export interface Drive {
@@ -24,8 +25,17 @@ export function childOf(place: Place, ...segments: string[]): Place {
   return { path: isOnDrive(place) ? joinWindows(place.path, ...segments) : hostPath, hostPath };
 }
 
+/** `childOf` for a place that is known only by the spelling in reports, such as an intended path. */
+export function pathBelow(path: string, ...segments: string[]): string {
+  return childOf({ path, hostPath: path }, ...segments).path;
+}
+
 export function isOnDrive({ path }: Pick<Place, 'path'>): boolean {
   return /^[A-Z]:\\/.test(path);
+}
+
+export function isDriveRoot(drives: readonly Drive[], hostPath: string): boolean {
+  return drives.some(({ hostRoot }) => hostRoot === hostPath);
 }
 
 export function placeOf(drives: readonly Drive[], hostPath: string): Place {
@@ -45,6 +55,11 @@ export function toWindowsPath(drives: readonly Drive[], hostPath: string): Windo
     if (segments) return onDrive(letter, ...segments);
   }
   return undefined;
+}
+
+/** An agent's current folder, which may be a host path or any spelling of a Windows one. */
+export function readAgentCwd(drives: readonly Drive[], cwd: string): WindowsPath | undefined {
+  return (cwd.startsWith('/') ? toWindowsPath(drives, cwd) : undefined) ?? readDrivePath(cwd)?.path;
 }
 
 /** The segments that lead from one host path down to another, or undefined if it lies elsewhere. */

@@ -52,10 +52,13 @@ export function removeFile({ disk }: Workshop, hostPath: string): void {
   if (exists(disk, hostPath)) unlessMissing(() => disk.unlinkSync(hostPath));
 }
 
-export function flushFolder({ disk, machine }: Workshop, folder: string): void {
+export function flushFolder(shop: Workshop, folder: string): void {
   // Windows cannot flush a folder; NTFS keeps changes to names in order by itself.
-  if (machine.platform === 'win32') return;
-  const descriptor = disk.openSync(folder, 'r');
+  if (shop.machine.platform !== 'win32') flush(shop, folder, 'r');
+}
+
+export function flush({ disk }: Workshop, hostPath: string, mode: 'r' | 'r+'): void {
+  const descriptor = disk.openSync(hostPath, mode);
   try {
     disk.fsyncSync(descriptor);
   } finally {

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, type FileReader, namesIn } from '../host/file-system.ts';
-import { childOf, hostPathHolds, type Place, rootOf } from '../paths/drive-map.ts';
+import { childOf, hostPathHolds, isDriveRoot, type Place, rootOf } from '../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../scan/finding.ts';
 import type { Machine } from '../scan/machine.ts';
 import { JOURNAL_FILE } from './journal.ts';
@@ -52,7 +52,7 @@ export function createRunFolder(shop: Workshop, store: Place, runId: string): st
   if (entryAt(disk, store.hostPath)?.isDirectory() === false)
     throw new UserError(`${store.path} is a link or a file, so it cannot be the quarantine`);
   disk.ensureDirSync(store.hostPath);
-  const isAtDriveRoot = machine.drives.some(({ hostRoot }) => hostRoot === dirname(store.hostPath));
+  const isAtDriveRoot = isDriveRoot(machine.drives, dirname(store.hostPath));
   if (!isAtDriveRoot && !entryAt(disk, join(store.hostPath, GITIGNORE)))
     disk.writeFileSync(join(store.hostPath, GITIGNORE), '*\n', { flag: 'wx' });
   const runFolder = join(store.hostPath, runId);

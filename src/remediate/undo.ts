@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
+import { isDriveRoot } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
 import { writeJournal } from './journal.ts';
@@ -47,7 +48,7 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
 function movedProject({ machine, disk }: Workshop, { folder, journal: { project } }: RunPart): string | undefined {
   if (!project) return undefined;
   const holder = dirname(dirname(folder.hostPath));
-  const isAtDriveRoot = machine.drives.some(({ hostRoot }) => hostRoot === holder);
+  const isAtDriveRoot = isDriveRoot(machine.drives, holder);
   const identity = targetIdentityOf(disk, hostPathOf(machine, project));
   if (identity && (isAtDriveRoot || identity === targetIdentityOf(disk, holder))) return undefined;
   return `the project was at ${displayed(project)}; move it back, or take the files from ${folder.path} by hand`;

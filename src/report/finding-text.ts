@@ -1,6 +1,7 @@
-import { childOf, hostSegmentsBelow } from '../paths/drive-map.ts';
+import { hostSegmentsBelow, pathBelow } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import type { Candidate, Finding, Kind } from '../scan/finding.ts';
+import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeRisks, describeState } from './repository-text.ts';
@@ -73,7 +74,7 @@ function repositoryLines(finding: Finding, repository: Repository, isLast: boole
 
 function adviceLines(finding: Finding, view: FindingView): string[] {
   const { blockers, repositories } = finding;
-  const registered = repositories.filter(({ state }) => state === 'registered' || state === 'stale').length;
+  const registered = repositories.filter(({ state }) => needsDeregistering(state)).length;
   const deregister = `Deregister ${registered === 1 ? 'it' : 'them'} before removing anything`;
   if (blockers.length > 0) {
     const hidden = blockers.length - MAX_BLOCKERS_SHOWN;
@@ -103,9 +104,8 @@ function suggestions(finding: Finding, holdsRegistered: boolean, scopeArguments:
   if (!intendedPath) return clean;
 
   const [only] = repositories.length === 1 ? repositories.filter(({ state }) => state === 'registered') : [];
-  const intended = { path: intendedPath, hostPath: intendedPath };
   const effect = only
-    ? `move it to ${childOf(intended, ...routeTo(finding, only)).path}, still registered`
+    ? `move it to ${pathBelow(intendedPath, ...routeTo(finding, only))}, still registered`
     : `move what it holds to ${intendedPath}`;
   return [...suggest('rescue', effect), ...clean];
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { exists } from '../host/file-system.ts';
 import { placeOf } from '../paths/drive-map.ts';
 import type { Checkout } from '../worktree/checkout.ts';
+import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/link-files.ts';
 import type { Blocker, Unreadable } from './finding.ts';
@@ -80,8 +81,7 @@ function activityBlocker({ files, drives }: Machine, { path, state, gitDir }: Re
       wayForward: 'let it finish; if no git is running, remove that lock file',
     };
   }
-  const isWorktree = state === 'registered' || state === 'stale';
-  const runId = isWorktree && lockReasonOf(files, gitDir)?.slice(OWN_LOCK_PREFIX.length);
+  const runId = needsDeregistering(state) && lockReasonOf(files, gitDir)?.slice(OWN_LOCK_PREFIX.length);
   if (!runId) return undefined;
   return {
     reason: `${path} is held by the unfinished run ${runId}`,

@@ -46,12 +46,20 @@ export async function mountDrives(
 
 function readRoot(files: FileReader, drive: Drive, answer: ProbeAnswer | undefined): MountedDrive {
   if (!answer) return { ...drive, state: 'timed-out', reason: 'it did not answer in time', entries: [] };
+  return answer.error ? unreadableDrive(drive, new Error(answer.error.message)) : listRoot(files, drive);
+}
+
+/** Only for a drive that has answered a probe: any other may block. */
+export function listRoot(files: FileReader, drive: Drive): MountedDrive {
   try {
-    if (answer.error) throw new Error(answer.error.message);
     return { ...drive, state: 'scanned', entries: files.readdirSync(drive.hostRoot, { withFileTypes: true }) };
   } catch (error) {
-    return { ...drive, state: 'unreadable', reason: causeOf(error), entries: [] };
+    return unreadableDrive(drive, error);
   }
+}
+
+function unreadableDrive(drive: Drive, error: unknown): MountedDrive {
+  return { ...drive, state: 'unreadable', reason: causeOf(error), entries: [] };
 }
 
 function markAliases(files: FileReader, drives: MountedDrive[], preferred: readonly string[]): MountedDrive[] {

@@ -1,9 +1,10 @@
 // The obvious mend for a phantom is to move or copy its worktree by hand. That works until the entry is deregistered.
 import { join } from 'node:path';
 import { causeOf } from '../host/errors.ts';
-import { locate } from '../host/locate.ts';
-import { childOf, hostPathHolds, hostSegmentsBelow, isOnDrive, placeOf } from '../paths/drive-map.ts';
+import { locateReported } from '../host/locate.ts';
+import { hostPathHolds, hostSegmentsBelow, pathBelow, placeOf } from '../paths/drive-map.ts';
 import type { Checkout } from '../worktree/checkout.ts';
+import { needsDeregistering } from '../worktree/checkout.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
 import type { Blocker, Candidate } from './finding.ts';
 import type { Machine } from './machine.ts';
@@ -15,7 +16,7 @@ export function handMovedBlocker(
   { path, hostPath, state, gitDir }: Checkout,
   met: readonly Checkout[],
 ): Blocker | undefined {
-  if (!gitDir || (state !== 'registered' && state !== 'stale')) return undefined;
+  if (!gitDir || !needsDeregistering(state)) return undefined;
   let nearby: Checkout[];
   try {
     nearby = [intendedHostPath(machine, candidate, hostPath), machine.cwd].flatMap(
@@ -41,9 +42,5 @@ export function handMovedBlocker(
 
 function intendedHostPath(machine: Machine, { hostPath, intendedPath }: Candidate, tree: string): string | undefined {
   if (!intendedPath) return undefined;
-  const intended = childOf(
-    { path: intendedPath, hostPath: intendedPath },
-    ...(hostSegmentsBelow(hostPath, tree) ?? []),
-  );
-  return isOnDrive(intended) ? locate(machine, intended.path) : intended.hostPath;
+  return locateReported(machine, pathBelow(intendedPath, ...(hostSegmentsBelow(hostPath, tree) ?? [])));
 }

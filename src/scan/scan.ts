@@ -27,8 +27,10 @@ export interface Scanner {
   keepGoing?: KeepGoing;
 }
 
+export type Status = 'clean' | 'litter' | 'incomplete' | 'not-windows';
+
 export interface ScanResult {
-  status: 'clean' | 'litter' | 'incomplete' | 'not-windows';
+  status: Status;
   drives: MountedDrive[];
   findings: Finding[];
   skipped: Skipped[];
@@ -38,14 +40,23 @@ export interface ScanResult {
 
 export async function scan(scanner: Scanner, scope: Scope): Promise<ScanResult> {
   const { machine, git } = scanner;
-  if (machine.mounted.length === 0 && !scope.project) {
+  if (!hasPlaceToLook(machine, scope)) {
     return { status: 'not-windows', drives: [], findings: [], skipped: [], unreadable: [] };
   }
   const { litter, skipped, unreadable, parents } = await surveyScope(scanner, scope);
   const findings = await examine(machine, git, litter, parents);
   findings.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
-  const status = findings.length > 0 ? 'litter' : unreadable.length > 0 ? 'incomplete' : 'clean';
-  return { status, drives: drivesIn(machine, scope), findings, skipped, unreadable };
+  return { status: statusOf(findings, unreadable), drives: drivesIn(machine, scope), findings, skipped, unreadable };
+}
+
+/** False on another OS with no mount root, unless a project is named. */
+export function hasPlaceToLook({ mounted }: Machine, { project }: Scope): boolean {
+  return mounted.length > 0 || project !== undefined;
+}
+
+/** Only what was read in full is called clean. */
+export function statusOf(litter: readonly unknown[], unreadable: readonly Unreadable[]): Status {
+  return litter.length > 0 ? 'litter' : unreadable.length > 0 ? 'incomplete' : 'clean';
 }
 
 /** Everything up to the point where git is asked about the checkouts. */

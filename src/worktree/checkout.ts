@@ -27,6 +27,11 @@ export type State =
   | 'stale'
   | 'unknown';
 
+/** Whether its parent has an entry for it that a clean-up must deal with. A locked one is never touched. */
+export function needsDeregistering(state: State): boolean {
+  return state === 'registered' || state === 'stale';
+}
+
 /** A folder that holds a `.git` entry, or that is a bare repository. */
 export interface GitFolder extends Place {
   bare: boolean;

@@ -9,6 +9,7 @@ import type { Outcome } from '../../remediate/plan.ts';
 import { allStores, sweepEmptyShells } from '../../remediate/store.ts';
 import type { Workshop } from '../../remediate/workshop.ts';
 import { outcomeLines } from '../../report/plan-text.ts';
+import { hasPlaceToLook } from '../../scan/scan.ts';
 import { type Context, EXIT } from '../command.ts';
 import { type OpenScope, openScope, type ScopeOptions } from '../scope.ts';
 import { type ApplyOptions, mayApply, requireWayToConfirm } from '../shared-options.ts';
@@ -49,7 +50,7 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
   const opened = await openScope(options, context);
   const { machine, git } = opened.scanner;
   const { project } = opened.scope;
-  if (machine.mounted.length === 0 && !project) {
+  if (!hasPlaceToLook(machine, opened.scope)) {
     throw new UserError(
       'This is not Windows, so there are no drives to work on',
       `Set ${MOUNT_ROOT_VARIABLE}, or add --project.`,

@@ -1,7 +1,7 @@
 import { findTypedPath } from '../../host/locate.ts';
 import { NOT_WINDOWS } from '../../report/scan-text.ts';
-import { surveyScope } from '../../scan/scan.ts';
-import { defineCommand, EXIT } from '../command.ts';
+import { hasPlaceToLook, statusOf, surveyScope } from '../../scan/scan.ts';
+import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
 
@@ -54,14 +54,8 @@ export const blameCommand = defineCommand({
         ? named.map((typed) => namedSubject(machine, candidates, typed, bases))
         : litter.map(({ candidate }) => subjectAt(machine, candidate));
 
-    const hasScope = machine.mounted.length > 0 || scope.project;
-    const status = !hasScope
-      ? 'not-windows'
-      : subjects.length > 0
-        ? 'litter'
-        : unreadable.length > 0
-          ? 'incomplete'
-          : 'clean';
+    const hasScope = hasPlaceToLook(machine, scope);
+    const status = hasScope ? statusOf(subjects, unreadable) : 'not-windows';
     const report = {
       ...blame(machine, subjects, findSources(subjects.length > 0 ? searched : [])),
       searched,
@@ -69,6 +63,6 @@ export const blameCommand = defineCommand({
     };
     if (options.json) terminal.printJson({ status, ...blameDocument(report) });
     else terminal.print(hasScope ? blameLines(report, terminal.style, Date.now()) : NOT_WINDOWS);
-    return status === 'litter' ? EXIT.found : status === 'incomplete' ? EXIT.incomplete : EXIT.ok;
+    return EXIT_FOR_STATUS[status];
   },
 });

@@ -1,4 +1,5 @@
 import { NOT_WINDOWS } from '../../report/scan-text.ts';
+import { hasPlaceToLook } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope, RUNS_OF_PROJECT_OPTION, scopeArguments } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
@@ -15,7 +16,7 @@ export const historyCommand = defineCommand({
     const history = readHistory(scanner.machine, scope.project);
     if (options.json)
       context.terminal.printJson({ runs: history.runs.map(summariseRun), unreadable: history.unreadable });
-    else if (scanner.machine.mounted.length === 0 && !scope.project) context.terminal.print(NOT_WINDOWS);
+    else if (!hasPlaceToLook(scanner.machine, scope)) context.terminal.print(NOT_WINDOWS);
     else context.terminal.print(historyLines(history, Date.now(), scopeArguments(scope)));
     return EXIT.ok;
   },

@@ -4,11 +4,9 @@ import { interruptedRunLines, scanLines } from '../../report/scan-text.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { type Scope, scan } from '../../scan/scan.ts';
-import { defineCommand, EXIT } from '../command.ts';
+import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
-
-const EXIT_CODES = { clean: EXIT.ok, 'not-windows': EXIT.ok, litter: EXIT.found, incomplete: EXIT.incomplete } as const;
 
 const EPILOGUE = [
   'Exit codes: 0 clean, 1 litter, 2 error, 3 nothing found but not everything could be read.',
@@ -36,7 +34,7 @@ export const scanCommand = defineCommand({
       const reminders = interruptedRunLines(interrupted, scopeArguments({ project: scope.project }));
       terminal.print([...scanLines(result, scope, view), ...reminders]);
     }
-    return EXIT_CODES[result.status];
+    return EXIT_FOR_STATUS[result.status];
   },
 });
 

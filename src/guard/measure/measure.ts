@@ -1,13 +1,14 @@
 import { type Coverage, readCalls } from '../../host/calls/read.ts';
 import type { Sources } from '../../host/calls/sources.ts';
 import { RULE_NAMES, type RuleLevel, type RuleName } from '../../host/config-vocabulary.ts';
+import { readAgentCwd } from '../../paths/drive-map.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { levelOf } from '../catalogue.ts';
 import { toolCallOf } from '../context.ts';
 import { type Objection, objectionsTo } from '../objections.ts';
 import { analyse, cleanScript } from '../scene.ts';
-import { perFolder, recordedFolder, replayContext } from './replay.ts';
+import { perFolder, replayContext } from './replay.ts';
 import { type Sample, Tally } from './tally.ts';
 
 const CHANNELS = [...SHELLS, 'file-tool'] as const;
@@ -69,7 +70,7 @@ export function measure(machine: Machine, sources: Sources, sampleLimit: number)
   }));
 
   const contextOf = perFolder((cwd) => ({
-    ...replayContext(everyRuleOn, cwd && recordedFolder(machine, cwd)),
+    ...replayContext(everyRuleOn, cwd && readAgentCwd(machine.drives, cwd)),
     hostCwd: cwd,
   }));
 

@@ -1,15 +1,8 @@
 // Puts a recorded call back in front of the guard.
 import type { RecordedCall } from '../../host/calls/call.ts';
-import { toWindowsPath } from '../../paths/drive-map.ts';
-import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, type WindowsPath } from '../../paths/windows-path.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { ASSUMED_DRIVES, blankDisk, type GuardContext } from '../context.ts';
-
-/** A recorded folder, which may be a host path or any spelling of a Windows one. */
-export function recordedFolder({ drives }: Machine, cwd: string): WindowsPath | undefined {
-  return (cwd.startsWith('/') ? toWindowsPath(drives, cwd) : undefined) ?? readDrivePath(cwd)?.path;
-}
 
 /** Today's disk and today's shell variables say nothing of an old call, so neither is consulted. */
 export function replayContext({ config, env, mounted }: Machine, cwd: WindowsPath | undefined): GuardContext {

@@ -2,13 +2,13 @@
 import { basename, dirname, join } from 'node:path';
 import { entryAt, exists, identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding, routeFrom } from '../../host/locate.ts';
-import { ancestry, hostPathHolds, toWindowsPath } from '../../paths/drive-map.ts';
+import { ancestry, hostPathHolds, isDriveRoot, toWindowsPath } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
 import { haveSameContent } from '../digest.ts';
 import { shown } from '../safe-files.ts';
-import type { Target } from './targets.ts';
 import type { Workshop } from '../workshop.ts';
+import type { Target } from './targets.ts';
 
 export interface Move {
   status: 'missing';
@@ -60,7 +60,9 @@ export async function compareTrees(
       return record({ status: 'missing', from, to, crossesVolumes, replacesEmptyFolder: existing !== undefined });
     }
     if (isWhole) return stays(`${shown(shop, to)} exists, and a git checkout moves whole or not at all`);
-    if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(shop, to))) return visitChildren(from, to);
+    // Under a mount root a drive may itself be a link.
+    if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(shop.machine.drives, to)))
+      return visitChildren(from, to);
     if (await haveSameContent(shop, from, to)) return record({ status: 'identical', from, to });
     return stays(
       existing.isSymbolicLink()
@@ -97,11 +99,6 @@ function areOnDifferentVolumes(shop: Workshop, from: string, to: string): boolea
   );
 }
 
-/** Under a mount root a drive may itself be a link. */
-function isDriveRoot({ machine }: Workshop, hostPath: string): boolean {
-  return machine.drives.some(({ hostRoot }) => hostRoot === hostPath);
-}
-
 function whyForbidden(
   shop: Workshop,
   target: Target,
@@ -113,7 +110,8 @@ function whyForbidden(
   if (claimed.has(to.toLowerCase()))
     return `something else in this rescue is going to ${shown(shop, to)}; rescue again afterwards`;
   const store = ancestry(to).find(
-    (folder) => basename(folder).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(shop, dirname(folder)),
+    (folder) =>
+      basename(folder).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(shop.machine.drives, dirname(folder)),
   );
   if (store) return `${shown(shop, store)} is the quarantine`;
   // D:\d\d\x was meant for D:\d\x, and a file there would be compared with the phantom itself.

@@ -1,5 +1,5 @@
-import { locate } from '../../host/locate.ts';
-import { isOnDrive, placeOf } from '../../paths/drive-map.ts';
+import { locateReported } from '../../host/locate.ts';
+import { placeOf } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import type { Scanner, Scope } from '../../scan/scan.ts';
 import { walkTree } from '../../scan/walk.ts';
@@ -62,7 +62,7 @@ export async function planRescue(
 function destinationOf(shop: Workshop, { intendedPath }: Target, { project }: Scope): string | Blocker {
   if (!intendedPath)
     return { reason: 'where it was meant to go is not known', wayForward: 'clean it instead, or move it yourself' };
-  const destination = isOnDrive({ path: intendedPath }) ? locate(shop.machine, intendedPath) : intendedPath;
+  const destination = locateReported(shop.machine, intendedPath);
   if (!destination) return { reason: `the drive of ${intendedPath} is not available`, wayForward: 'mount it first' };
 
   const reason = blockedRoute(shop, destination, project?.hostPath);

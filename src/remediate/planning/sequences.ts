@@ -4,12 +4,13 @@ import { identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding, routeFrom } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import type { Machine } from '../../scan/machine.ts';
+import { needsDeregistering } from '../../worktree/checkout.ts';
 import type { Repository } from '../../worktree/classify.ts';
 import { readRegistration } from '../../worktree/link-files.ts';
 import type { Numbering } from '../plan.ts';
 import type { Entry, Step, StepOf } from '../step.ts';
-import type { Target } from './targets.ts';
 import { locationOf } from '../workshop.ts';
+import type { Target } from './targets.ts';
 
 export interface Planner {
   machine: Machine;
@@ -28,7 +29,7 @@ export interface Registered {
 export function registeredAmong({ machine, numbering }: Planner, repositories: readonly Repository[]): Registered[] {
   return repositories.flatMap((repository) => {
     const { state, gitDir: adminDir } = repository;
-    if (!adminDir || (state !== 'registered' && state !== 'stale')) return [];
+    if (!adminDir || !needsDeregistering(state)) return [];
     const tree = readRegistration(machine, adminDir).spelling ?? '';
     return [
       { repository, adminDir, entry: { adminDir: locationOf(machine, adminDir), tree, number: numbering.next() } },

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
 import { findTypedPath, listedAs, matchCase, routeFrom } from '../../host/locate.ts';
-import { childOf, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
+import { childOf, hostPathHolds, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
 import { examine } from '../../scan/examine.ts';
 import type { Candidate, Finding, Unreadable } from '../../scan/finding.ts';
 import { ignoredPaths, isIgnored } from '../../scan/ignored.ts';
@@ -95,8 +95,7 @@ function narrow(
     }
     if (isIgnored(ignoredPaths(machine), join(root.hostPath, ...route)))
       throw new UserError(`${typed} is ignored by your settings`);
-    const intendedPath =
-      root.intendedPath && childOf({ path: root.intendedPath, hostPath: root.intendedPath }, ...route).path;
+    const intendedPath = root.intendedPath && pathBelow(root.intendedPath, ...route);
     return { root, part: { ...root, ...childOf(root, ...route), intendedPath } };
   }
   return undefined;

@@ -8,7 +8,7 @@ import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt, receiptFor } from '../receipt.ts';
-import { discardDraft, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
+import { discardDraft, flush, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
 import { hostPathOf, type Workshop } from '../workshop.ts';
 import type { Handler, StepContext } from './handler.ts';
@@ -87,12 +87,7 @@ async function copyTree(shop: Workshop, from: string, to: string): Promise<void>
     disk.copyFileSync(from, to, disk.constants.COPYFILE_EXCL);
     // Flushing needs write access. Without it a power cut after a purge could leave an empty file and no original.
     disk.chmodSync(to, 0o600);
-    const descriptor = disk.openSync(to, 'r+');
-    try {
-      disk.fsyncSync(descriptor);
-    } finally {
-      disk.closeSync(descriptor);
-    }
+    flush(shop, to, 'r+');
   } else throw new UserError(`${shown(shop, from)} is not a file, a folder or a link, and cannot be copied`);
   disk.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   disk.chmodSync(to, stats.mode);

@@ -1,7 +1,6 @@
 // The subjects of one search, indexed so that a thousand findings cost little more than one.
 import { win32 } from 'node:path';
-import { recordedFolder } from '../../guard/measure/replay.ts';
-import { isOnDrive, type Place } from '../../paths/drive-map.ts';
+import { isOnDrive, type Place, readAgentCwd } from '../../paths/drive-map.ts';
 import {
   isAtOrBelow,
   letterOf,
@@ -55,7 +54,8 @@ export class Docket {
   /** A call's recorded folder, in the same terms as the subjects. */
   folderOf(cwd: string): WindowsPath | undefined {
     return (
-      recordedFolder(this.#machine, cwd) ?? (cwd.startsWith('/') ? normalizeOnDrive(STAND_IN_DRIVE, cwd) : undefined)
+      readAgentCwd(this.#machine.drives, cwd) ??
+      (cwd.startsWith('/') ? normalizeOnDrive(STAND_IN_DRIVE, cwd) : undefined)
     );
   }
 

@@ -1,5 +1,6 @@
 // Analysing a command costs far more than reading it, so most are ruled out by their text.
 import { win32 } from 'node:path';
+import { escapeRegExp } from '../../guard/edits.ts';
 import type { RecordedCall } from '../../host/calls/call.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, normalizeOnDrive } from '../../paths/windows-path.ts';
@@ -48,11 +49,7 @@ function markOf({ path, kind }: Candidate): string {
   const name = win32.basename(path);
   if (kind === 'flattened-path') return String.raw`\b[a-z]:[/\\]`;
   if (kind === 'path-list') return ':[/.]';
-  if (kind === 'reserved-name' || kind === 'unexpanded-variable') return literal(name.replace('\uf03a', ':'));
+  if (kind === 'reserved-name' || kind === 'unexpanded-variable') return escapeRegExp(name.replace('\uf03a', ':'));
   // Only as far as the first space, which a command may quote or escape.
-  return String.raw`[/\\]${literal(name.replace(/ .*/s, ''))}(?!\w)`;
-}
-
-function literal(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return String.raw`[/\\]${escapeRegExp(name.replace(/ .*/s, ''))}(?!\w)`;
 }

@@ -1,12 +1,13 @@
 import type { ChildExit } from '../../host/child.ts';
-import { causeOf } from '../../host/errors.ts';
 import type { WatchFolder } from '../../host/folder-watch.ts';
 import type { MountedDrive } from '../../scan/drives.ts';
+import { listRoot } from '../../scan/drives.ts';
 import { examine, knownParents } from '../../scan/examine.ts';
 import type { Candidate, Finding, Skipped, Unreadable } from '../../scan/finding.ts';
 import { ignoredPaths } from '../../scan/ignored.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { Scanner } from '../../scan/scan.ts';
+import { type Status, statusOf } from '../../scan/scan.ts';
 import { searchRoots } from '../../scan/search-roots.ts';
 import { createSurveyor, survey } from '../../scan/survey.ts';
 import { type NewFolder, otherNewFolders, vanishedLitter } from './arrivals.ts';
@@ -24,7 +25,7 @@ export interface Caught {
 }
 
 export interface WatchResult extends ChildExit {
-  status: 'clean' | 'litter' | 'incomplete' | 'not-windows';
+  status: Status;
   litter: Caught[];
   newFolders: NewFolder[];
   skipped: Skipped[];
@@ -71,10 +72,9 @@ export async function watchRun(
     }));
 
   const gaps = [...new Map([...surveyed.unreadable, ...unwatched].map((gap) => [gap.path, gap])).values()];
-  const isWindows = machine.mounted.length > 0;
   return {
     ...exit,
-    status: !isWindows ? 'not-windows' : litter.length > 0 ? 'litter' : gaps.length > 0 ? 'incomplete' : 'clean',
+    status: machine.mounted.length > 0 ? statusOf(litter, gaps) : 'not-windows',
     litter,
     newFolders: otherNewFolders(
       arrivals,
@@ -102,13 +102,6 @@ function snapshotLitter(machine: Machine, existing: Candidate[]): { candidate: C
 
 /** Lists the roots that answered before once more, without the cost of probing every letter again. */
 function withFreshRoots(machine: Machine): Machine {
-  const mounted = machine.mounted.map((drive): MountedDrive => {
-    if (!isScanned(drive)) return drive;
-    try {
-      return { ...drive, entries: machine.files.readdirSync(drive.hostRoot, { withFileTypes: true }) };
-    } catch (error) {
-      return { ...drive, state: 'unreadable', reason: causeOf(error), entries: [] };
-    }
-  });
+  const mounted = machine.mounted.map((drive) => (isScanned(drive) ? listRoot(machine.files, drive) : drive));
   return { ...machine, mounted };
 }
