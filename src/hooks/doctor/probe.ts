@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { disk } from '../../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { causeOf, errorCode } from '../../host/errors.ts';
+import { unlessMissing } from '../../host/file-system.ts';
+import { ancestry } from '../../paths/drive-map.ts';
 import { HOOK_EVENTS, type HookName } from '../catalog.ts';
 
 const PROBE_SECONDS = 30;
+/** `D:\d\probe`, below the mount root. */
+const STAGED_LITTER = ['d', 'd', 'probe'];
 
 /** Each gives the hook something to object to, since a hook that does not work is silent too. */
 const PROBES = {
@@ -23,7 +27,7 @@ export function probeHook(hook: HookName, [program = '', ...args]: string[], env
   const { payload, exitCode, answer } = PROBES[hook];
   const cwd = disk.mkdtempSync(join(tmpdir(), 'drive-litter-probe-'));
   try {
-    disk.outputFileSync(join(cwd, 'd', 'd', 'probe'), '');
+    disk.outputFileSync(join(cwd, ...STAGED_LITTER), '');
     const { error, status, stdout, stderr } = spawnSync(program, args, {
       cwd,
       env: { ...env, [MOUNT_ROOT_VARIABLE]: cwd, DRIVE_LITTER_CONFIG: join(cwd, 'no-config') },
@@ -40,6 +44,18 @@ export function probeHook(hook: HookName, [program = '', ...args]: string[], env
       );
     }
   } finally {
-    disk.removeSync(cwd);
+    unstage(cwd);
+  }
+}
+
+/** Removes only what was staged: nothing here deletes recursively. */
+function unstage(mountRoot: string): void {
+  const file = join(mountRoot, ...STAGED_LITTER);
+  try {
+    disk.rmSync(file, { force: true });
+    for (const folder of ancestry(dirname(file)).slice(0, STAGED_LITTER.length))
+      unlessMissing(() => disk.rmdirSync(folder));
+  } catch (error) {
+    if (errorCode(error) !== 'ENOTEMPTY') throw error;
   }
 }
