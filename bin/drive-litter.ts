@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import type * as Cli from '../src/cli/main.ts';
-import { isHookName } from '../src/hooks/catalog.ts';
+import { isHookName } from '../src/agents/hook-names.ts';
 import { startHook } from '../src/hooks/start.ts';
-import { loadBundle } from '../src/host/code-cache.ts';
+import { loadBundle } from '../src/bundles/code-cache.ts';
 
 const args = process.argv.slice(2);
 const [verb, hook, ...options] = args;

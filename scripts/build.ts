@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
-import { writeCodeCaches } from '../src/host/write-code-caches.ts';
+import { writeCodeCaches } from '../src/bundles/write-code-caches.ts';
 import { lazyDecoder, lazyStringWidth } from './lazy-packages.ts';
 import { thirdPartyNotices } from './notices.ts';
 

@@ -1,12 +1,12 @@
 // Each tree runs its own copy of this file, on its own rules. Keep Request and Reply compatible with older copies.
 import { readFileSync } from 'node:fs';
-import { toolCallOf } from '../../src/guard/context.ts';
-import type { Outcome } from '../../src/guard/differential/tally.ts';
+import { toolCallOf } from '../../src/agents/claude/tools.ts';
+import type { GuardAnswer } from '../../src/trace/diff/tally.ts';
 import { localContext } from '../../src/guard/local-context.ts';
 import { judge } from '../../src/guard/verdict.ts';
-import { DEFAULT_CONFIG } from '../../src/host/config.ts';
-import { type AllowToken, RULE_NAMES } from '../../src/host/config-vocabulary.ts';
-import type { ToolName } from '../../src/host/tools.ts';
+import { DEFAULT_CONFIG } from '../../src/config/load.ts';
+import { type AllowToken, RULE_NAMES } from '../../src/config/vocabulary.ts';
+import type { ToolName } from '../../src/agents/claude/tools.ts';
 
 /** One call, put to one rule alone. */
 export interface RuleQuestion {
@@ -23,7 +23,7 @@ export interface Request {
 
 export interface Reply {
   rules: readonly string[];
-  outcomes: Outcome[];
+  outcomes: GuardAnswer[];
 }
 
 const { cwd, questions } = JSON.parse(readFileSync(0, 'utf8')) as Request;
@@ -31,7 +31,7 @@ const context = localContext({ env: process.env, cwd, platform: process.platform
 const reply: Reply = { rules: RULE_NAMES, outcomes: questions.map(answer) };
 process.stdout.write(JSON.stringify(reply));
 
-function answer({ tool, text, rule, allow }: RuleQuestion): Outcome {
+function answer({ tool, text, rule, allow }: RuleQuestion): GuardAnswer {
   const rules = Object.fromEntries(RULE_NAMES.map((name) => [name, name === rule ? 'deny' : 'off']));
   try {
     const { decision } = judge(toolCallOf({ tool, text }), { ...context, config: { ...DEFAULT_CONFIG, rules, allow } });

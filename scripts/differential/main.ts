@@ -2,9 +2,9 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Question } from '../../src/guard/differential/compare.ts';
-import { questionsIn } from '../../src/guard/differential/questions.ts';
-import { isLost } from '../../src/guard/differential/tally.ts';
+import type { Question } from '../../src/trace/diff/compare.ts';
+import { questionsIn } from '../../src/trace/diff/questions.ts';
+import { isLost } from '../../src/trace/diff/tally.ts';
 import { UserError } from '../../src/host/errors.ts';
 import { diskReader } from '../../src/host/file-system.ts';
 import { printable } from '../../src/paths/printable.ts';

@@ -1,7 +1,7 @@
 // tsx scripts/powershell-oracle/main.ts PWSH compares our scanner with PowerShell's own parser, which only parses.
 import { blankDisk } from '../../src/guard/context.ts';
 import { judge } from '../../src/guard/verdict.ts';
-import { DEFAULT_CONFIG } from '../../src/host/config.ts';
+import { DEFAULT_CONFIG } from '../../src/config/load.ts';
 import { formatTable } from '../../src/report/format.ts';
 import { quoteForAnyShell } from '../../src/shell/paste-quote.ts';
 import { AGREEMENTS, type Agreement, compareWithOracle } from './agreement.ts';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { readCorpus } from '../../src/host/corpus.ts';
+import { readCorpus } from '../../src/trace/records/corpus.ts';
 import { diskReader } from '../../src/host/file-system.ts';
 import { decodeText } from '../../src/host/text.ts';
 

@@ -1,5 +1,5 @@
 // What is known of each rule without loading it.
-import { type Config, RULE_NAMES, type RuleLevel, type RuleName } from '../host/config-vocabulary.ts';
+import { type Config, RULE_NAMES, type RuleLevel, type RuleName } from '../config/vocabulary.ts';
 import type { GuardSettings } from './context.ts';
 
 export interface RuleEntry {

@@ -1,5 +1,4 @@
-import type { Config } from '../host/config-vocabulary.ts';
-import { GUARDED_TOOLS, type ToolName } from '../host/tools.ts';
+import type { Config } from '../config/vocabulary.ts';
 import type { WindowsPath } from '../paths/windows-path.ts';
 import type { Shell } from '../shell/model.ts';
 
@@ -14,12 +13,6 @@ export interface FileCall {
 }
 
 export type ToolCall = ShellCall | FileCall;
-
-/** `text` is the command, or a file tool's target. */
-export function toolCallOf({ tool, text }: { tool: ToolName; text: string }): ToolCall {
-  const entry = GUARDED_TOOLS[tool];
-  return 'shell' in entry ? { shell: entry.shell, command: text } : { filePath: text };
-}
 
 /** All that a rule may ask of the disk. No answer throws: what cannot be read counts as absent. */
 export interface DiskFacts {

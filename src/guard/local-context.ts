@@ -1,6 +1,6 @@
 // The guard's view of this machine. Drives are touched only when a rule asks, since a lost network drive blocks.
 import { join, resolve } from 'node:path';
-import type { Config } from '../host/config-vocabulary.ts';
+import type { Config } from '../config/vocabulary.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader, exists, type FileReader } from '../host/file-system.ts';

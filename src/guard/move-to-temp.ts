@@ -3,7 +3,7 @@ import { readDrivePath, spell } from '../paths/spellings.ts';
 import { convertWithCygpath, replacePathStart } from './corrections.ts';
 import { allOf, type Correction, firstOf, replaceMatches, replaceSpan } from './edits.ts';
 import { type PathUse, staysUnconverted } from './paths/uses.ts';
-import type { Scene } from './rule.ts';
+import type { Analysis } from './rule.ts';
 
 /** The start of a path that names a `tmp` at some root. */
 export const ROOT_TMP = /^(?:[a-z]:|\/[a-z])?[/\\]+tmp(?=[/\\]|$)/i;
@@ -11,17 +11,17 @@ const RELATIVE_TMP = /^(?:\.\.?[/\\])*tmp(?=[/\\]|$)/i;
 const CHANGES_FOLDER = /^(?:cd|pushd|\w+-location)$/;
 
 /** The reads of the same path move with the write, and so does a `cd` or `git -C` that led there. */
-export function moveToTemp(write: PathUse, scene: Scene): Correction {
+export function moveToTemp(write: PathUse, analysis: Analysis): Correction {
   const movesToo = (use: PathUse): boolean => {
     const { path, command } = use;
     const isRelated =
       path.startsWith(write.path) || command === write.command || CHANGES_FOLDER.test(command?.program ?? '');
     return isRelated && ROOT_TMP.test(path) && (!path.startsWith('/tmp') || staysUnconverted(use));
   };
-  return (source) => [write, ...scene.paths.filter(movesToo)].flatMap((use) => respell(use, scene)(source));
+  return (source) => [write, ...analysis.paths.filter(movesToo)].flatMap((use) => respell(use, analysis)(source));
 }
 
-function respell({ path, word, handling, command }: PathUse, { shell, context }: Scene): Correction {
+function respell({ path, word, handling, command }: PathUse, { shell, context }: Analysis): Correction {
   const [sink] = ROOT_TMP.exec(path) ?? RELATIVE_TMP.exec(path) ?? [];
   if (!sink) return () => [];
   const rest = path.slice(sink.length).replaceAll('\\', '/');

@@ -2,16 +2,16 @@ import { printable } from '../paths/printable.ts';
 import { type Reading, type Shell, type Span, UNKNOWN } from '../shell/model.ts';
 import type { GuardContext } from './context.ts';
 import type { Correction } from './edits.ts';
-import type { GitCall } from './git-call.ts';
+import type { GitCommand } from './git-command.ts';
 import type { PathUse } from './paths/uses.ts';
 
 /** One tool call, analysed once for all the rules. */
-export interface Scene extends Reading {
+export interface Analysis extends Reading {
   context: GuardContext;
   /** The shell of the outermost text. Undefined for a file tool. */
   shell: Shell | undefined;
   paths: PathUse[];
-  gitCalls: GitCall[];
+  gitCommands: GitCommand[];
 }
 
 export interface Hit {
@@ -19,11 +19,11 @@ export interface Hit {
   /** What would happen, and what to do instead. */
   message: string;
   /** Only a warning, even where the rule denies. */
-  mild?: boolean;
+  onlyWarns?: boolean;
   correction?: Correction | undefined;
 }
 
-export type Rule = (scene: Scene) => Iterable<Hit>;
+export type Rule = (analysis: Analysis) => Iterable<Hit>;
 
 const LONGEST_SHOWN = 200;
 

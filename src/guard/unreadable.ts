@@ -1,9 +1,9 @@
 // What a rule refuses because it could not be read. Every flag is weighed; a token waives only its own.
-import type { AllowToken, RuleName } from '../host/config-vocabulary.ts';
+import type { AllowToken, RuleName } from '../config/vocabulary.ts';
 import type { Command, Flag, Unread } from '../shell/model.ts';
 import { SUPPRESSORS } from '../shell/variables.ts';
 import { CATALOGUE } from './catalogue.ts';
-import { type Hit, type Scene, shown } from './rule.ts';
+import { type Hit, type Analysis, shown } from './rule.ts';
 
 const CAUSES: Record<Flag, string> = {
   'dynamic-invocation': 'what it runs is computed',
@@ -18,9 +18,9 @@ function tokenFor(flag: Flag): AllowToken | undefined {
   return flag === 'herestring-comment-char' ? undefined : `ps-unparsable-${flag}`;
 }
 
-export function* unreadableHits(rule: RuleName, scene: Scene): Iterable<Hit> {
-  const { unread, context } = scene;
-  const prefixes = rule === 'exported-suppressor' && unread.length > 0 ? suppressingPrefixes(scene.commands) : [];
+export function* unreadableHits(rule: RuleName, analysis: Analysis): Iterable<Hit> {
+  const { unread, context } = analysis;
+  const prefixes = rule === 'exported-suppressor' && unread.length > 0 ? suppressingPrefixes(analysis.commands) : [];
   const reported = new Set<Flag>();
   for (const part of unread) {
     const token = tokenFor(part.flag);

@@ -3,12 +3,12 @@ import { FLAGS, type Flag } from '../shell/model.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { applyEdits } from './edits.ts';
 import { type Objection, objectionsTo } from './objections.ts';
-import type { Scene } from './rule.ts';
-import { analyse, cleanScript } from './scene.ts';
+import type { Analysis } from './rule.ts';
+import { analyse, cleanScript } from './analysis.ts';
 
 export type Decision = 'allow' | 'warn' | 'deny';
 
-export interface Finding {
+export interface RuleFinding {
   rule: Objection['rule'];
   level: Objection['level'];
   /** One printable line. */
@@ -22,7 +22,7 @@ export interface Finding {
 
 export interface Verdict {
   decision: Decision;
-  findings: Finding[];
+  findings: RuleFinding[];
   flags: Flag[];
 }
 
@@ -39,7 +39,7 @@ export function judge(call: ToolCall, context: GuardContext): Verdict {
   const isLong = text.length > LONGEST_CORRECTED;
   const seen = new Set<Flag>();
   let objections: Objection[] = [];
-  const weigh = (part: Scene): void => {
+  const weigh = (part: Analysis): void => {
     objections = objectionsTo(part, MOST_FINDINGS_PER_RULE, objections);
     for (const { flag } of part.unread) seen.add(flag);
   };
@@ -69,8 +69,8 @@ function correctedText(
       remaining.flatMap(({ correction }) => correction?.(source) ?? []),
     );
     if (text === source) break;
-    const scene = analyse('filePath' in call ? { filePath: text } : { ...call, command: text }, context);
-    remaining = objectionsTo(scene, MOST_CORRECTIONS_PER_RULE);
+    const analysis = analyse('filePath' in call ? { filePath: text } : { ...call, command: text }, context);
+    remaining = objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE);
   }
   const passes = text !== original && remaining.every(({ level }) => level !== 'deny');
   return passes && isPrintable(text.replace(/[\n\t]/g, '')) ? text : null;

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../guard/context.ts';
-import { DEFAULT_CONFIG, loadConfig } from '../host/config.ts';
-import type { Config } from '../host/config-vocabulary.ts';
+import { DEFAULT_CONFIG, loadConfig } from '../config/load.ts';
+import type { Config } from '../config/vocabulary.ts';
 import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { UserError } from '../host/errors.ts';

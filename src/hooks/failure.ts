@@ -1,6 +1,6 @@
 import { causeOf, UserError } from '../host/errors.ts';
 import { printable } from '../paths/printable.ts';
-import type { HookName } from './catalog.ts';
+import type { HookName } from '../agents/hook-names.ts';
 import type { Reply } from './protocol.ts';
 
 export function failureReply(hook: HookName, error: unknown): Reply {

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../guard/context.ts';
 import { localContext } from '../guard/local-context.ts';
-import { type Finding, judge } from '../guard/verdict.ts';
+import { type RuleFinding, judge } from '../guard/verdict.ts';
 import type { CallSettings } from './call-settings.ts';
 import type { Reply } from './protocol.ts';
 
@@ -19,7 +19,7 @@ export function judgeCall(call: ToolCall, settings: CallSettings): Reply {
     : { context: ['drive-litter has a warning about this call.', ...details].join('\n') };
 }
 
-function reasonLines(findings: Finding[]): string[] {
+function reasonLines(findings: RuleFinding[]): string[] {
   const reasons = [...new Set(findings.map(({ rule, message }) => `- ${rule}: ${message}`))];
   const hidden = reasons.length - MAX_REASONS;
   return [
@@ -28,7 +28,7 @@ function reasonLines(findings: Finding[]): string[] {
   ];
 }
 
-function fixLines(findings: Finding[], noun: string): string[] {
+function fixLines(findings: RuleFinding[], noun: string): string[] {
   const fix = findings.find((finding) => finding.fix)?.fix;
   if (!fix) return [];
   if (fix.length > MAX_FIX_LENGTH)

@@ -1,8 +1,8 @@
 // What Claude Code sends a hook, and what it makes of the answer.
-import { type ToolCall, toolCallOf } from '../guard/context.ts';
+import type { ToolCall } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
-import { GUARDED_TOOLS, isGuardedTool } from '../host/tools.ts';
-import { HOOK_EVENTS, type HookName } from './catalog.ts';
+import { GUARDED_TOOLS, isGuardedTool, toolCallOf } from '../agents/claude/tools.ts';
+import { HOOK_EVENTS, type HookName } from '../agents/hook-names.ts';
 import { isObject, type JsonObject } from './json-object.ts';
 
 export interface Invocation {

@@ -1,11 +1,11 @@
 // The part of a hook call that is bundled into the entry. Most calls end here, so it must stay small.
 import { statSync } from 'node:fs';
 import { mayFire } from '../guard/fast-path.ts';
-import { loadBundle } from '../host/code-cache.ts';
-import { DEFAULT_CONFIG, configPath } from '../host/config.ts';
+import { loadBundle } from '../bundles/code-cache.ts';
+import { DEFAULT_CONFIG, configPath } from '../config/load.ts';
 import { driveSource } from '../host/drive-source.ts';
 import { diskReader } from '../host/file-system.ts';
-import type { HookName } from './catalog.ts';
+import type { HookName } from '../agents/hook-names.ts';
 import { failureReply } from './failure.ts';
 import type * as Hooks from './main.ts';
 import { type Invocation, MAX_PAYLOAD_BYTES, parsePayload, toolCallIn } from './protocol.ts';

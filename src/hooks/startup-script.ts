@@ -1,6 +1,6 @@
 import { localContext } from '../guard/local-context.ts';
-import { analyse } from '../guard/scene.ts';
-import { DEFAULT_CONFIG } from '../host/config.ts';
+import { analyse } from '../guard/analysis.ts';
+import { DEFAULT_CONFIG } from '../config/load.ts';
 import { type Environment, homeFolder } from '../host/environment.ts';
 import type { Shell, Variables } from '../shell/model.ts';
 import { quoteForAnyShell } from '../shell/paste-quote.ts';

@@ -1,7 +1,7 @@
 // Plain reads and writes: setting up process.stdin and process.stdout would cost more than the rest of a hook.
 import { readSync, writeSync } from 'node:fs';
 import { errorCode } from '../host/errors.ts';
-import type { HookName } from './catalog.ts';
+import type { HookName } from '../agents/hook-names.ts';
 import { outputOf, type Reply } from './protocol.ts';
 
 const CHUNK_BYTES = 64 * 1024;

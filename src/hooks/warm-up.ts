@@ -1,6 +1,6 @@
 // Only what runs here ends up in the hooks' code cache.
-import { parseConfig } from '../host/config-schema.ts';
-import { DEFAULT_CONFIG } from '../host/config.ts';
+import { parseConfig } from '../config/schema.ts';
+import { DEFAULT_CONFIG } from '../config/load.ts';
 import type { Environment } from '../host/environment.ts';
 import { type Invocation, outputOf, type Reply } from './protocol.ts';
 

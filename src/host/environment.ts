@@ -16,8 +16,3 @@ export function homeFolder({ env, platform }: Pick<Environment, 'env' | 'platfor
 export function agentFolder(environment: Environment): string {
   return resolve(environment.cwd, environment.env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude'));
 }
-
-/** The temp-sink names that the user keeps on purpose, in lower case. */
-export function ignoredSinks(env: NodeJS.ProcessEnv): Set<string> {
-  return new Set(env.DRIVE_ROOT_LITTER_IGNORE_SINKS?.toLowerCase().match(/[^\s,]+/g));
-}

@@ -8,22 +8,27 @@ export interface SpelledPath {
   spelling: Spelling;
 }
 
-// One pattern, since a hook pays for compiling each.
-const DRIVE_PREFIX = /^(?:(?:\/\/[?.]\/|\\\\[?.]\\)?([a-z]):|(\/mnt|\/cygdrive|)\/([a-z]))(?=[/\\]|$)/i;
+const POSIX_PREFIXES = { msys: '', wsl: '/mnt', cygwin: '/cygdrive' } as const;
+const POSIX_SPELLINGS = Object.keys(POSIX_PREFIXES) as (keyof typeof POSIX_PREFIXES)[];
 
-const POSIX_SPELLINGS: Record<string, Spelling> = { '': 'msys', '/mnt': 'wsl', '/cygdrive': 'cygwin' };
+/** The folders in which WSL and Cygwin keep their drives. */
+export const MOUNT_PREFIXES = [POSIX_PREFIXES.wsl, POSIX_PREFIXES.cygwin].map((prefix) => prefix.slice(1));
+
+// One pattern, since a hook pays for compiling each.
+const DRIVE_PREFIX = new RegExp(
+  String.raw`^(?:(?://[?.]/|\\\\[?.]\\)?([a-z]):|(${Object.values(POSIX_PREFIXES).join('|')})/([a-z]))(?=[/\\]|$)`,
+  'i',
+);
 
 /** Reads any spelling of a path on a drive. Relative, UNC and other POSIX paths give undefined. */
 export function readDrivePath(text: string): SpelledPath | undefined {
   const [prefix, windowsLetter, mount, posixLetter = ''] = DRIVE_PREFIX.exec(text) ?? [];
   if (!prefix) return undefined;
   const rest = text.slice(prefix.length);
-  const posix = mount === undefined ? undefined : POSIX_SPELLINGS[mount.toLowerCase()];
+  const posix = POSIX_SPELLINGS.find((name) => POSIX_PREFIXES[name] === mount?.toLowerCase());
   const spelling = posix ?? (rest.startsWith('\\') ? 'backslash' : 'slash');
   return { path: normalizeOnDrive(windowsLetter ?? posixLetter, rest), spelling };
 }
-
-const POSIX_PREFIXES = { msys: '', wsl: '/mnt', cygwin: '/cygdrive' } as const;
 
 export function spell(path: WindowsPath, spelling: Spelling): string {
   if (spelling === 'backslash') return path;

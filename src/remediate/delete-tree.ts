@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists } from '../host/file-system.ts';
 import { shown } from './safe-files.ts';
-import type { Workshop } from './workshop.ts';
+import type { RunHost } from './run-host.ts';
 
 const OWNER_ALL = 0o700;
 const ENTRIES_PER_CHECKPOINT = 2000;
@@ -11,8 +11,8 @@ const ENTRIES_PER_CHECKPOINT = 2000;
  * The only recursive delete, for folders that a run made itself. Node's own has followed junctions and silently
  * skipped names, so this one unlinks links, stays on its volume, and checks that the tree is gone.
  */
-export async function deleteTree(shop: Workshop, root: string): Promise<void> {
-  const { disk } = shop;
+export async function deleteTree(host: RunHost, root: string): Promise<void> {
+  const { disk } = host;
   const volume = entryAt(disk, root)?.dev;
   let entries = 0;
 
@@ -33,11 +33,11 @@ export async function deleteTree(shop: Workshop, root: string): Promise<void> {
     if (stats.isSymbolicLink()) return disk.unlinkSync(hostPath);
     if (!stats.isDirectory()) return deleteFile(hostPath);
     if (stats.dev !== volume)
-      throw new UserError(`another volume is mounted at ${shown(shop, hostPath)}; unmount it first`);
+      throw new UserError(`another volume is mounted at ${shown(host, hostPath)}; unmount it first`);
 
     if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);
     for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
-      if (entries++ % ENTRIES_PER_CHECKPOINT === 0) await shop.checkpoint();
+      if (entries++ % ENTRIES_PER_CHECKPOINT === 0) await host.checkpoint();
       if (entry.isFile()) deleteFile(hostPath + sep + entry.name);
       else await deleteEntry(hostPath + sep + entry.name);
     }
@@ -46,5 +46,5 @@ export async function deleteTree(shop: Workshop, root: string): Promise<void> {
 
   await deleteEntry(root);
   if (exists(disk, root))
-    throw new UserError(`${shown(shop, root)} is still there after being deleted; close whatever has it open`);
+    throw new UserError(`${shown(host, root)} is still there after being deleted; close whatever has it open`);
 }

@@ -1,13 +1,13 @@
 import { exists } from '../host/file-system.ts';
 import { childOf, type Place } from '../paths/drive-map.ts';
 import { runSteps } from './interpreter.ts';
-import { FORMAT_VERSION, type Journal, writeJournal } from './journal.ts';
+import { FORMAT_VERSION, type Journal, writeJournal } from './store/journal.ts';
 import type { Item, Outcome, PlannedItem } from './plan.ts';
-import type { RunPart } from './runs.ts';
+import type { RunPart } from './store/runs.ts';
 import { explain } from './safe-files.ts';
 import type { StepContext } from './steps/handler.ts';
-import { createRunFolder, newRunId, removeRunFolder, slotsIn } from './store.ts';
-import { locationOf, type Workshop } from './workshop.ts';
+import { createRunFolder, newRunId, removeRunFolder, slotsIn } from './store/store.ts';
+import { locationOf, type RunHost } from './run-host.ts';
 
 export interface RunResult {
   /** Null when nothing is left to undo. */
@@ -16,7 +16,7 @@ export interface RunResult {
 }
 
 export async function execute(
-  shop: Workshop,
+  host: RunHost,
   command: Journal['command'],
   items: PlannedItem[],
   project?: Place,
@@ -27,7 +27,7 @@ export async function execute(
     runId: newRunId(now),
     command,
     createdAt: now.toISOString(),
-    project: project && locationOf(shop.machine, project.hostPath),
+    project: project && locationOf(host.machine, project.hostPath),
   } as const;
 
   const stores = [...new Map(items.map(({ store }) => [store.hostPath, store])).values()];
@@ -43,27 +43,27 @@ export async function execute(
       items: items.filter((item) => item.store.hostPath === store.hostPath),
     };
     try {
-      writeJournal(shop, createRunFolder(shop, store, header.runId), journal);
+      writeJournal(host, createRunFolder(host, store, header.runId), journal);
       opened.push({ folder, journal });
     } catch (error) {
-      const reason = `the journal could not be written, so nothing was changed: ${explain(shop, error)}`;
+      const reason = `the journal could not be written, so nothing was changed: ${explain(host, error)}`;
       outcomes.push(...journal.items.map(({ path }): Outcome => ({ path, outcome: 'failed', reason })));
       // If this fails too, it leaves no more than an empty run.
-      settle(shop, folder, { ...journal, items: [] });
+      settle(host, folder, { ...journal, items: [] });
     }
   }
-  for (const part of opened) outcomes.push(...(await executePart(shop, part)));
-  return { runId: opened.some(({ folder }) => exists(shop.disk, folder.hostPath)) ? header.runId : null, outcomes };
+  for (const part of opened) outcomes.push(...(await executePart(host, part)));
+  return { runId: opened.some(({ folder }) => exists(host.disk, folder.hostPath)) ? header.runId : null, outcomes };
 }
 
-async function executePart(shop: Workshop, { folder, journal }: RunPart): Promise<Outcome[]> {
+async function executePart(host: RunHost, { folder, journal }: RunPart): Promise<Outcome[]> {
   const { runId } = journal;
   const outcomes: Outcome[] = [];
   const kept: Item[] = [];
   let state: Journal['state'] = 'complete';
 
   for (const item of journal.items) {
-    const { context, notes } = stepContext(shop, runId, folder.hostPath);
+    const { context, notes } = stepContext(host, runId, folder.hostPath);
     const failure = await runSteps(item.steps, context);
     if (!failure) {
       kept.push(item);
@@ -71,36 +71,36 @@ async function executePart(shop: Workshop, { folder, journal }: RunPart): Promis
     } else if ('rollbackCause' in failure) {
       kept.push(item);
       state = 'running';
-      const stuck = `Taking it back failed too (${explain(shop, failure.rollbackCause)}); once that is mended, undo run ${runId}`;
-      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(shop, failure.cause)}. ${stuck}` });
+      const stuck = `Taking it back failed too (${explain(host, failure.rollbackCause)}); once that is mended, undo run ${runId}`;
+      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(host, failure.cause)}. ${stuck}` });
     } else {
       const aftermath = notes() ? `It was rolled back, but ${notes()}` : 'It was left as it was';
-      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(shop, failure.cause)}. ${aftermath}` });
+      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(host, failure.cause)}. ${aftermath}` });
     }
   }
-  return [...outcomes, ...settle(shop, folder, { ...journal, state, items: kept })];
+  return [...outcomes, ...settle(host, folder, { ...journal, state, items: kept })];
 }
 
 export function stepContext(
-  shop: Workshop,
+  host: RunHost,
   runId: string,
   runFolder: string,
 ): { context: StepContext; notes: () => string | null } {
   const notes: string[] = [];
   return {
-    context: { ...shop, runId, runFolder, note: (text) => void notes.push(text) },
+    context: { ...host, runId, runFolder, note: (text) => void notes.push(text) },
     notes: () => notes.join('; ') || null,
   };
 }
 
 /** Records what a run still holds, or removes its folder if that is nothing. Returns an outcome only on failure. */
-export function settle(shop: Workshop, folder: Place, journal: Journal): Outcome[] {
+export function settle(host: RunHost, folder: Place, journal: Journal): Outcome[] {
   try {
-    if (journal.items.length + slotsIn(shop.disk, folder.hostPath).length === 0) removeRunFolder(shop, folder.hostPath);
-    else writeJournal(shop, folder.hostPath, journal);
+    if (journal.items.length + slotsIn(host.disk, folder.hostPath).length === 0) removeRunFolder(host, folder.hostPath);
+    else writeJournal(host, folder.hostPath, journal);
     return [];
   } catch (error) {
-    const reason = `the journal could not be closed: ${explain(shop, error)}. Nothing is lost, and undo still works`;
+    const reason = `the journal could not be closed: ${explain(host, error)}. Nothing is lost, and undo still works`;
     return [{ path: folder.path, outcome: 'failed', reason }];
   }
 }

@@ -11,7 +11,7 @@ import { park } from './steps/park.ts';
 import { pin, repin } from './steps/pin.ts';
 import { relink } from './steps/relink.ts';
 import { stowGitfile } from './steps/stow-gitfile.ts';
-import { hostPathOf } from './workshop.ts';
+import { hostPathOf } from './run-host.ts';
 
 const HANDLERS: { [Type in Step['type']]: Handler<Type> } = {
   lock,

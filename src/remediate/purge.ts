@@ -5,27 +5,27 @@ import { entryAt, exists } from '../host/file-system.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { deleteTree } from './delete-tree.ts';
 import { stepContext } from './execute.ts';
-import { writeJournal } from './journal.ts';
+import { writeJournal } from './store/journal.ts';
 import { type Outcome, totalRisks } from './plan.ts';
-import type { Run, RunPart } from './runs.ts';
+import type { Run, RunPart } from './store/runs.ts';
 import { explain, removeIfEmpty, shown } from './safe-files.ts';
 import type { Step, StepOf } from './step.ts';
 import { pathsOf, vanishedParent } from './steps/entry.ts';
 import type { StepContext } from './steps/handler.ts';
 import { heldByCaller } from './steps/move.ts';
 import { dropPins } from './steps/pin.ts';
-import { removeRunFolder, slotsIn } from './store.ts';
-import { displayed, hostPathOf, type Workshop } from './workshop.ts';
+import { removeRunFolder, slotsIn } from './store/store.ts';
+import { displayed, hostPathOf, type RunHost } from './run-host.ts';
 
 export interface PurgePlan {
   runs: Run[];
   refusals: Outcome[];
 }
 
-export function planPurge(shop: Workshop, runs: readonly Run[], discardWork: boolean): PurgePlan {
+export function planPurge(host: RunHost, runs: readonly Run[], discardWork: boolean): PurgePlan {
   const plan: PurgePlan = { runs: [], refusals: [] };
   for (const run of runs) {
-    const reason = whyNotPurge(shop, run, discardWork);
+    const reason = whyNotPurge(host, run, discardWork);
     if (reason) plan.refusals.push(...refusalsOf(run, reason));
     else plan.runs.push(run);
   }
@@ -40,27 +40,27 @@ export function unlessDiscarded(work: string): string {
   return `${work}; undo it to get that back, or add --discard-work to delete it for good`;
 }
 
-function whyNotPurge(shop: Workshop, run: Run, discardWork: boolean): string | undefined {
+function whyNotPurge(host: RunHost, run: Run, discardWork: boolean): string | undefined {
   if (run.state === 'unreadable') return run.problems[0]?.reason;
   if (run.state === 'interrupted')
     return `the run was interrupted, and may hold half a tree; undo run ${run.runId} first`;
-  const [held] = run.parts.flatMap(({ folder }) => heldByCaller(folder.hostPath, shop) ?? []);
+  const [held] = run.parts.flatMap(({ folder }) => heldByCaller(folder.hostPath, host) ?? []);
   if (held) return held;
   if (discardWork || run.state === 'partly-purged') return undefined;
-  const [work] = run.parts.flatMap((part) => workIn(shop, part) ?? []);
+  const [work] = run.parts.flatMap((part) => workIn(host, part) ?? []);
   return work && unlessDiscarded(work);
 }
 
-function workIn(shop: Workshop, { folder, journal }: RunPart): string | undefined {
+function workIn(host: RunHost, { folder, journal }: RunPart): string | undefined {
   const risks = risksIn(totalRisks(journal.items.map((item) => item.risks)));
   if (risks.length > 0) return `it holds work that exists nowhere else (${risks.join(', ')})`;
 
   const steps = journal.items.flatMap((item) => item.steps);
   const listed = new Set(steps.flatMap((step) => ('slot' in step ? step.slot : [])));
-  if (slotsIn(shop.disk, folder.hostPath).some((slot) => !listed.has(slot)))
+  if (slotsIn(host.disk, folder.hostPath).some((slot) => !listed.has(slot)))
     return 'it holds files that its journal does not list';
 
-  const { context } = stepContext(shop, journal.runId, folder.hostPath);
+  const { context } = stepContext(host, journal.runId, folder.hostPath);
   const [lost] = steps.flatMap((step) => lostCounterpart(step, context) ?? lostEntry(step, context) ?? []);
   return lost && `${lost}, so the quarantined files may be the only copy`;
 }
@@ -88,16 +88,16 @@ function lostEntry(step: Step, context: StepContext): string | undefined {
   return exists(context.disk, parkedDir) ? undefined : `${shown(context, parkedDir)} is gone`;
 }
 
-export async function purge(shop: Workshop, runs: readonly Run[]): Promise<Outcome[]> {
+export async function purge(host: RunHost, runs: readonly Run[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const part of runs.flatMap((run) => run.parts)) {
     const { path, hostPath } = part.folder;
-    const { context, notes } = stepContext(shop, part.journal.runId, hostPath);
+    const { context, notes } = stepContext(host, part.journal.runId, hostPath);
     try {
       await purgePart(part, context);
       outcomes.push({ path, outcome: 'done', reason: notes() });
     } catch (error) {
-      outcomes.push({ path, outcome: 'failed', reason: `${explain(shop, error)}. Run purge again to finish` });
+      outcomes.push({ path, outcome: 'failed', reason: `${explain(host, error)}. Run purge again to finish` });
     }
   }
   return outcomes;

@@ -68,4 +68,4 @@ export const stepSchema = v.variant('type', [
 
 export type Step = v.InferOutput<typeof stepSchema>;
 export type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
-export type Entry = v.InferOutput<typeof entry>;
+export type WorktreeEntry = v.InferOutput<typeof entry>;

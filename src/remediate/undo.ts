@@ -4,13 +4,13 @@ import { targetIdentityOf } from '../host/file-system.ts';
 import { isDriveRoot } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
-import { writeJournal } from './journal.ts';
+import { writeJournal } from './store/journal.ts';
 import type { Item, Outcome } from './plan.ts';
-import { type Run, type RunPart, requireReadable } from './runs.ts';
+import { type Run, type RunPart, requireReadable } from './store/runs.ts';
 import { explain } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
-import { slotsIn } from './store.ts';
-import { displayed, hostPathOf, type Workshop } from './workshop.ts';
+import { slotsIn } from './store/store.ts';
+import { displayed, hostPathOf, type RunHost } from './run-host.ts';
 
 export interface UndoPlan {
   run: Run;
@@ -19,7 +19,7 @@ export interface UndoPlan {
   refusals: Outcome[];
 }
 
-export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
+export async function planUndo(host: RunHost, run: Run): Promise<UndoPlan> {
   requireReadable(run);
   if (run.state === 'partly-purged') {
     throw new UserError(
@@ -29,13 +29,13 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
   }
   const plan: UndoPlan = { run, items: [], refusals: [] };
   for (const part of run.parts.toReversed()) {
-    const { context } = stepContext(shop, run.runId, part.folder.hostPath);
-    const held = heldByCaller(part.folder.hostPath, shop) ?? movedProject(shop, part);
+    const { context } = stepContext(host, run.runId, part.folder.hostPath);
+    const held = heldByCaller(part.folder.hostPath, host) ?? movedProject(host, part);
     for (const item of part.journal.items.toReversed()) {
       const reason =
         held ??
         (await obstacleTo(item.steps, context, part.journal.state === 'complete').catch((error: unknown) =>
-          explain(shop, error),
+          explain(host, error),
         ));
       if (reason) plan.refusals.push({ path: item.path, outcome: 'refused', reason });
       else plan.items.push({ part, item });
@@ -45,7 +45,7 @@ export async function planUndo(shop: Workshop, run: Run): Promise<UndoPlan> {
 }
 
 /** A journal's paths are absolute, so undo would build the project's old folder anew, or write into its original. */
-function movedProject({ machine, disk }: Workshop, { folder, journal: { project } }: RunPart): string | undefined {
+function movedProject({ machine, disk }: RunHost, { folder, journal: { project } }: RunPart): string | undefined {
   if (!project) return undefined;
   const holder = dirname(dirname(folder.hostPath));
   const isAtDriveRoot = isDriveRoot(machine.drives, holder);
@@ -54,42 +54,42 @@ function movedProject({ machine, disk }: Workshop, { folder, journal: { project 
   return `the project was at ${displayed(project)}; move it back, or take the files from ${folder.path} by hand`;
 }
 
-export async function undo(shop: Workshop, { run, items }: UndoPlan): Promise<Outcome[]> {
+export async function undo(host: RunHost, { run, items }: UndoPlan): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const part of run.parts.toReversed()) {
     const share = items.filter((planned) => planned.part === part).map(({ item }) => item);
-    if (share.length > 0 || part.journal.items.length === 0) outcomes.push(...(await undoPart(shop, part, share)));
+    if (share.length > 0 || part.journal.items.length === 0) outcomes.push(...(await undoPart(host, part, share)));
   }
   return outcomes;
 }
 
-async function undoPart(shop: Workshop, { folder, journal }: RunPart, items: Item[]): Promise<Outcome[]> {
+async function undoPart(host: RunHost, { folder, journal }: RunPart, items: Item[]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   const remaining = new Set<Item>(journal.items);
   let { state } = journal;
   try {
-    writeJournal(shop, folder.hostPath, { ...journal, state: 'undoing' });
+    writeJournal(host, folder.hostPath, { ...journal, state: 'undoing' });
   } catch (error) {
-    const reason = `the journal could not be written, so nothing was changed: ${explain(shop, error)}`;
+    const reason = `the journal could not be written, so nothing was changed: ${explain(host, error)}`;
     return [{ path: folder.path, outcome: 'failed', reason }];
   }
 
   for (const item of items) {
-    const { context, notes } = stepContext(shop, journal.runId, folder.hostPath);
+    const { context, notes } = stepContext(host, journal.runId, folder.hostPath);
     try {
       await reverseSteps(item.steps, context);
       remaining.delete(item);
       outcomes.push({ path: item.path, outcome: 'done', reason: notes() });
     } catch (error) {
       state = 'undoing';
-      const reason = [explain(shop, error), notes(), 'Nothing is lost: run undo again to finish']
+      const reason = [explain(host, error), notes(), 'Nothing is lost: run undo again to finish']
         .filter(Boolean)
         .join('. ');
       outcomes.push({ path: item.path, outcome: 'failed', reason });
     }
   }
 
-  if (remaining.size === 0 && slotsIn(shop.disk, folder.hostPath).length > 0) {
+  if (remaining.size === 0 && slotsIn(host.disk, folder.hostPath).length > 0) {
     state = 'complete';
     outcomes.push({
       path: folder.path,
@@ -97,5 +97,5 @@ async function undoPart(shop: Workshop, { folder, journal }: RunPart, items: Ite
       reason: 'it holds files that its journal does not list, so it was kept',
     });
   }
-  return [...outcomes, ...settle(shop, folder, { ...journal, state, items: [...remaining] })];
+  return [...outcomes, ...settle(host, folder, { ...journal, state, items: [...remaining] })];
 }

@@ -1,5 +1,5 @@
-import type { SkipReason } from '../host/calls/call.ts';
-import type { Coverage } from '../host/calls/read.ts';
+import type { SkipReason } from '../agents/recorded-call.ts';
+import type { Coverage } from '../trace/records/read.ts';
 import { printable } from '../paths/printable.ts';
 import { counted } from './format.ts';
 import type { Style } from './terminal.ts';

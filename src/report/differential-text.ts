@@ -1,4 +1,4 @@
-import { type Cell, isAnswer, isGained, isLost, type Tally, tally } from '../guard/differential/tally.ts';
+import { type Cell, isAnswer, isGained, isLost, type Tally, tally } from '../trace/diff/tally.ts';
 import { printable } from '../paths/printable.ts';
 import { counted } from './format.ts';
 

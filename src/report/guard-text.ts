@@ -1,6 +1,6 @@
 import type { ListedRule } from '../guard/catalogue.ts';
 import type { LintReport } from '../guard/lint/lint.ts';
-import type { Finding, Verdict } from '../guard/verdict.ts';
+import type { RuleFinding, Verdict } from '../guard/verdict.ts';
 import { printable } from '../paths/printable.ts';
 import { counted, formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
@@ -16,7 +16,7 @@ export function verdictLines({ findings, flags }: Verdict, style: Style): string
   ];
 }
 
-function heading({ level, rule }: Finding, style: Style): string {
+function heading({ level, rule }: RuleFinding, style: Style): string {
   return `${(level === 'deny' ? style.red : style.yellow)(level)}  ${style.bold(rule)}`;
 }
 

@@ -1,6 +1,6 @@
 import { printable } from '../paths/printable.ts';
 import { totalRisks } from '../remediate/plan.ts';
-import type { History, Run } from '../remediate/runs.ts';
+import type { History, Run } from '../remediate/store/runs.ts';
 import { type Risk, risksIn } from '../worktree/risks.ts';
 import { formatAge, formatTable } from './format.ts';
 import { describeSize } from './plan-text.ts';

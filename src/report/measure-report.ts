@@ -1,4 +1,4 @@
-import type { Channel, ChannelRates, Measurement, Rate } from '../guard/measure/measure.ts';
+import type { Channel, ChannelRates, Measurement, Rate } from '../trace/measure/measure.ts';
 import { printable } from '../paths/printable.ts';
 import { coverageLines } from './coverage-text.ts';
 import { excerpt, excerptLine, JSON_TEXT_LENGTH } from './excerpt.ts';

@@ -1,10 +1,10 @@
 import { printable } from '../paths/printable.ts';
 import { type Item, type Outcome, type PlannedItem, totalRisks } from '../remediate/plan.ts';
 import { parkSteps } from '../remediate/purge.ts';
-import type { Run } from '../remediate/runs.ts';
+import type { Run } from '../remediate/store/runs.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
 import type { UndoPlan } from '../remediate/undo.ts';
-import { displayed } from '../remediate/workshop.ts';
+import { displayed } from '../remediate/run-host.ts';
 import { childOf, type Place } from '../paths/drive-map.ts';
 import { counted, formatBytes, formatTable } from './format.ts';
 import { describeRisks } from './repository-text.ts';

@@ -1,5 +1,5 @@
-import { loadConfig } from '../host/config.ts';
-import type { Config } from '../host/config-vocabulary.ts';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/vocabulary.ts';
 import type { DriveProbe } from '../host/drive-probe.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';

@@ -1,14 +1,14 @@
 import { causeOf, isMissing } from '../host/errors.ts';
 import { childOf, hostPathHolds, type Place, rootOf } from '../paths/drive-map.ts';
-import type { RootDetector, Route, Verdict } from './detectors/detector.ts';
-import { driveLetter } from './detectors/drive-letter.ts';
-import { mountPrefix } from './detectors/mount-prefix.ts';
-import { newRootFolder } from './detectors/new-root-folder.ts';
-import { nullDevice } from './detectors/null-device.ts';
-import { tempSink } from './detectors/temp-sink.ts';
+import type { RootDetector, Route, KindMatch } from './kinds/detector.ts';
+import { driveLetter } from './kinds/drive-letter.ts';
+import { mountPrefix } from './kinds/mount-prefix.ts';
+import { newRootFolder } from './kinds/new-root-folder.ts';
+import { nullDevice } from './kinds/null-device.ts';
+import { tempSink } from './kinds/temp-sink.ts';
 import type { MountedDrive } from './drives.ts';
 import type { Search } from './finding.ts';
-import { ignoredPaths, isIgnored } from './ignored.ts';
+import { ignorePolicy } from '../config/ignore.ts';
 import type { Machine } from './machine.ts';
 import { hasInvalidName, INVALID_NAME } from './walk.ts';
 
@@ -17,7 +17,7 @@ export const ROOT_DETECTORS: readonly RootDetector[] = [driveLetter, mountPrefix
 /** Finds the candidates at the roots of `drives`. With `sinceMs`, any other root folder made since then is one too. */
 export function searchRoots(machine: Machine, drives: readonly MountedDrive[], sinceMs?: number): Search {
   const { files } = machine;
-  const ignored = ignoredPaths(machine);
+  const ignored = ignorePolicy(machine);
   const byAge = sinceMs === undefined ? undefined : newRootFolder(sinceMs);
   const search: Search = { candidates: [], skipped: [], unreadable: [] };
 
@@ -35,21 +35,21 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
         else if (rest.length === 0) consider(place, detector.judge(place, stats.isDirectory(), machine));
         else if (stats.isDirectory()) follow(detector, place, files.readdirSync(place.hostPath), rest);
       } catch (error) {
-        if (isIgnored(ignored, place.hostPath)) skip(place, 'ignored');
+        if (ignored.covers(place.hostPath)) skip(place, 'ignored');
         else search.unreadable.push({ path: place.path, reason: whyUnreadable(error) });
       }
     }
   }
 
-  function consider(place: Place, verdict: Verdict | undefined): void {
-    if (!verdict || search.candidates.some(({ hostPath }) => hostPathHolds(place.hostPath, hostPath))) return;
-    if (isIgnored(ignored, place.hostPath)) skip(place, 'ignored');
-    else search.candidates.push({ ...place, ...verdict });
+  function consider(place: Place, match: KindMatch | undefined): void {
+    if (!match || search.candidates.some(({ hostPath }) => hostPathHolds(place.hostPath, hostPath))) return;
+    if (ignored.covers(place.hostPath)) skip(place, 'ignored');
+    else search.candidates.push({ ...place, ...match });
   }
 
   for (const drive of drives.filter(({ state }) => state !== 'alias')) {
     const root = rootOf(drive);
-    if (isIgnored(ignored, drive.hostRoot)) skip(root, 'ignored');
+    if (ignored.covers(drive.hostRoot)) skip(root, 'ignored');
     else if (drive.reason) search.unreadable.push({ path: root.path, reason: drive.reason });
     else {
       const names = drive.entries.map(({ name }) => name);

@@ -3,7 +3,7 @@ import { identityOf } from '../host/file-system.ts';
 import { foldersHolding } from '../host/locate.ts';
 import { type Checkout, readCheckouts } from '../worktree/checkout.ts';
 import type { Candidate, Search, Skipped, Unreadable } from './finding.ts';
-import { ignoredPaths } from './ignored.ts';
+import { ignorePolicy } from '../config/ignore.ts';
 import type { Machine } from './machine.ts';
 import { whyUnreadable } from './search-roots.ts';
 import { type Tree, type WalkOptions, walkTree } from './walk.ts';
@@ -54,7 +54,7 @@ export interface Surveyor {
 
 export function createSurveyor(machine: Machine, keepGoing?: KeepGoing): Surveyor {
   const { files, cwd } = machine;
-  const ignored = ignoredPaths(machine);
+  const ignored = ignorePolicy(machine);
   let holding: Set<string | undefined> | undefined;
 
   function holdsCwd({ hostPath }: Candidate): boolean {

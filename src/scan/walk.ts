@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
+import type { IgnorePolicy } from '../config/ignore.ts';
 import { causeOf, isMissing } from '../host/errors.ts';
 import type { FileReader } from '../host/file-system.ts';
 import { childOf, hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
@@ -24,8 +25,8 @@ export interface Tree {
 }
 
 export interface WalkOptions {
-  /** Host paths to leave out, in lower case. */
-  ignored?: ReadonlySet<string>;
+  /** What to leave out. */
+  ignored?: IgnorePolicy;
   /** Called every few hundred entries with the files counted so far. Returning false stops the walk. */
   keepGoing?: (root: Place, files: number) => boolean;
 }
@@ -90,7 +91,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }:
       const isDotGit = name.length === 4 && name.toLowerCase() === '.git';
       if (isDotGit) tree.gitFolders.push({ ...placeAt(folder), bare: false });
       try {
-        if (ignored?.size && ignored.has(hostPath.toLowerCase())) tree.ignored.push(placeAt(hostPath).path);
+        if (ignored?.covers(hostPath)) tree.ignored.push(placeAt(hostPath).path);
         else count(hostPath, files.lstatSync(hostPath), inGitDir || isDotGit);
       } catch (error) {
         noteFailure(hostPath, error);

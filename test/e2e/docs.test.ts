@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -41,12 +41,12 @@ test('each step that the demo suggests works', () => {
   expect(box.run([], { env }).stdout).toContain('registered worktree');
 });
 
-test('the architecture page lists exactly the folders of the source', () => {
-  const listed = [...read('docs/architecture.md').matchAll(/^\| `(\S+)\/` /gm)].map(([, folder]) => folder);
-  const folders = entriesUnder('src').filter((entry) => entry.isDirectory());
-  expect(listed.toSorted()).toEqual(
-    folders.map((entry) => relative('src', pathOf(entry)).replaceAll(sep, '/')).toSorted(),
+test('the architecture page lists exactly the layers of the source', () => {
+  const listed = [...read('docs/contributing/architecture.md').matchAll(/^\| `(\S+)\/` /gm)].map(
+    ([, folder]) => folder,
   );
+  const folders = readdirSync('src', { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(listed.toSorted()).toEqual(folders.map(({ name }) => name).toSorted());
 });
 
 const anchorsIn = (page) =>

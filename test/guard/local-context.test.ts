@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { localContext } from '../../src/guard/local-context.ts';
 import { judge } from '../../src/guard/verdict.ts';
-import { DEFAULT_CONFIG } from '../../src/host/config.ts';
+import { DEFAULT_CONFIG } from '../../src/config/load.ts';
 import { callOf } from '../support/guard.ts';
 import { sandbox, writeFile } from '../support/sandbox.ts';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { CATALOGUE } from '../../src/guard/catalogue.ts';
 import { verdictOn } from '../support/guard.ts';
 
-const page = readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/reference/rules.md', import.meta.url), 'utf8');
 const disk = { worktreeIn: (tree) => `${tree}\\wt`, checkoutAround: (path) => /^C:\\repo(?=\\)/.exec(path)?.[0] };
 
 test.each(Object.entries(CATALOGUE))('the examples of %s are true', (rule, { level }) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ALLOW_TOKENS } from '../../src/host/config-vocabulary.ts';
+import { ALLOW_TOKENS } from '../../src/config/vocabulary.ts';
 import { verdictOn } from '../support/guard.ts';
 
 const CONSTRUCTS = {

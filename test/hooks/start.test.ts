@@ -4,7 +4,7 @@ import { cpSync, existsSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cachePath, loadBundle } from '../../src/host/code-cache.ts';
+import { cachePath, loadBundle } from '../../src/bundles/code-cache.ts';
 import { INCIDENT, toolPayload } from '../support/hooks.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 

@@ -4,11 +4,11 @@ import { disk } from '../../src/host/disk.ts';
 import { ADMIN, addWorktree, incident, makeRepository, PARENT, remove, TREE, tryGit } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { drivesSnapshot, snapshot } from '../support/snapshot.ts';
-import { DONE, only, workshop } from '../support/workshop.ts';
+import { DONE, only, openCore } from '../support/core.ts';
 
 describe('with no path', () => {
   test('takes a sure finding that holds no work', async () => {
-    expect(await (await workshop(incident())).clean([])).toEqual(DONE);
+    expect(await (await openCore(incident())).clean([])).toEqual(DONE);
   });
 
   test.each<[string, (box) => unknown]>([
@@ -18,7 +18,7 @@ describe('with no path', () => {
   ])('leaves one with %s', async (reason, change) => {
     const box = incident();
     change(box);
-    expect(await (await workshop(box)).clean([])).toEqual(only('refused', reason));
+    expect(await (await openCore(box)).clean([])).toEqual(only('refused', reason));
   });
 
   test.each([
@@ -27,7 +27,7 @@ describe('with no path', () => {
   ])('leaves one on a %s drive', async (kind, volume) => {
     const box = incident();
     const volumes = [{ mount: box.at('D:'), label: '', fsType: '', ...volume }] as never;
-    expect(await (await workshop(box)).clean([], volumes)).toEqual(only('refused', `${kind} drive`));
+    expect(await (await openCore(box)).clean([], volumes)).toEqual(only('refused', `${kind} drive`));
   });
 });
 
@@ -50,8 +50,8 @@ test.each<[string, (box) => unknown]>([
   const box = incident();
   change(box);
   const before = snapshot(box.mountRoot);
-  const shop = await workshop(box);
-  expect([await shop.clean(['D:/d']), await shop.rescue(['D:/d'])]).toEqual([
+  const host = await openCore(box);
+  expect([await host.clean(['D:/d']), await host.rescue(['D:/d'])]).toEqual([
     only('refused', reason),
     only('refused', reason),
   ]);
@@ -61,10 +61,10 @@ test.each<[string, (box) => unknown]>([
 test('a lock left by a run that history no longer lists comes with a way forward that works', async () => {
   const box = incident();
   box.git(TREE, 'worktree', 'lock', '--reason', 'drive-litter:gone', '.');
-  const shop = await workshop(box);
-  expect([shop.runs(), await shop.clean(['D:/d'])]).toEqual([[], only('refused', 'git worktree unlock')]);
+  const host = await openCore(box);
+  expect([host.runs(), await host.clean(['D:/d'])]).toEqual([[], only('refused', 'git worktree unlock')]);
   box.git(TREE, 'worktree', 'unlock', '.');
-  expect(await shop.clean(['D:/d'])).toEqual(DONE);
+  expect(await host.clean(['D:/d'])).toEqual(DONE);
 });
 
 test.each([
@@ -80,13 +80,13 @@ test.each([
 ])('%j cannot be named', async (path, message) => {
   const box = incident();
   symlinkSync(box.at('D:/repos'), box.at('D:/d/linked'), 'junction');
-  await expect((await workshop(box)).clean([path])).rejects.toThrow(message);
+  await expect((await openCore(box)).clean([path])).rejects.toThrow(message);
 });
 
 test('a path may be typed in any spelling, and twice', async () => {
   const box = incident();
   const paths = ['D:\\d', 'd:/D/', '/d/d', '/mnt/d/d', '/cygdrive/d/d/WT', box.at('D:/d'), '../drives/d/d'];
-  expect(await (await workshop(box)).clean(paths)).toEqual([{ path: 'D:\\d', outcome: 'done', reason: null }]);
+  expect(await (await openCore(box)).clean(paths)).toEqual([{ path: 'D:\\d', outcome: 'done', reason: null }]);
 });
 
 test('one child of a sink goes alone, and parents go once they are empty', async () => {
@@ -94,10 +94,10 @@ test('one child of a sink goes alone, and parents go once they are empty', async
   for (const path of ['C:/tmp/hive/x', 'C:/tmp/deep/one/x', 'C:/tmp/deep/two', 'C:/mnt/d/x', 'C:/dev/null'])
     box.write(path, path);
   const before = snapshot(box.mountRoot);
-  const shop = await workshop(box);
-  await shop.clean(['C:/tmp/deep/one', 'C:/tmp/deep/two', 'C:/mnt/d', 'C:/dev/null']);
+  const host = await openCore(box);
+  await host.clean(['C:/tmp/deep/one', 'C:/tmp/deep/two', 'C:/mnt/d', 'C:/dev/null']);
   expect(Object.keys(snapshot(box.at('C:/'), /drive-litter/))).toEqual(['/dev', '/tmp', '/tmp/hive', '/tmp/hive/x']);
-  await shop.undo();
+  await host.undo();
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
@@ -106,8 +106,8 @@ test('a clone and its own worktree go together, and come back working', async ()
   makeRepository(box, 'C:/tmp/clone');
   box.git('C:/tmp/clone', 'worktree', 'add', '--detach', '../linked');
   const before = snapshot(box.mountRoot);
-  const shop = await workshop(box);
-  expect([await shop.clean(['C:/tmp']), await shop.undo()]).toEqual([DONE, DONE]);
+  const host = await openCore(box);
+  expect([await host.clean(['C:/tmp']), await host.undo()]).toEqual([DONE, DONE]);
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
@@ -115,10 +115,10 @@ test("cleaning a copy leaves the original's entry, and git in the quarantine rea
   const box = incident('D:/wt/a');
   cpSync(box.at('D:/wt/a'), box.at(TREE), { recursive: true });
   const entry = snapshot(box.at(ADMIN));
-  const shop = await workshop(box);
-  expect(await shop.clean([])).toEqual(DONE);
+  const host = await openCore(box);
+  expect(await host.clean([])).toEqual(DONE);
   expect(snapshot(box.at(ADMIN))).toEqual(entry);
-  expect(tryGit(box, `D:/.drive-litter/${shop.runs()[0].runId}/1-d/wt/a`, 'status').status).toBe(128);
+  expect(tryGit(box, `D:/.drive-litter/${host.runs()[0].runId}/1-d/wt/a`, 'status').status).toBe(128);
 });
 
 test.each(['EBUSY', 'EPERM'])('a tree in use (%s) is rolled back, with what to close', async (code) => {
@@ -128,7 +128,7 @@ test.each(['EBUSY', 'EPERM'])('a tree in use (%s) is rolled back, with what to c
     if (from === box.at('D:/d')) throw Object.assign(new Error(`${code}: resource busy, rename`), { code });
     disk.renameSync(from, to);
   };
-  expect(await (await workshop(box, { disk: { ...disk, renameSync } })).clean([])).toEqual(
+  expect(await (await openCore(box, { disk: { ...disk, renameSync } })).clean([])).toEqual(
     only('failed', 'Close any terminal'),
   );
   expect(drivesSnapshot(box)).toEqual(before);
@@ -152,7 +152,7 @@ test('the journal lists every step before the first one is taken', async () => {
     );
     return Promise.resolve();
   };
-  await (await workshop(box, { checkpoint })).clean([]);
+  await (await openCore(box, { checkpoint })).clean([]);
   expect(seen[0]).toEqual(Array(2).fill('lock pin quarantine stow-gitfile park repin'));
 });
 
@@ -160,7 +160,7 @@ test('a link where the quarantine belongs is not written through', async () => {
   const box = incident();
   box.mkdir('C:/elsewhere');
   symlinkSync(box.at('C:/elsewhere'), box.at('D:/.drive-litter'), 'junction');
-  expect(await (await workshop(box)).clean([])).toEqual(only('failed', 'is a link'));
+  expect(await (await openCore(box)).clean([])).toEqual(only('failed', 'is a link'));
   expect([readdirSync(box.at('C:/elsewhere')), existsSync(box.at(TREE))]).toEqual([[], true]);
 });
 
@@ -175,11 +175,11 @@ describe('an entry is left to a worktree that was', () => {
   ])('%s', async (_, transfer, tree, cwd, named) => {
     const box = incident();
     transfer(box.at(TREE), box.at(tree));
-    const shop = await workshop({ ...box, home: box.at(cwd) });
-    expect(await shop.clean([named])).toEqual(only('refused', 'without git, and uses its entry'));
+    const host = await openCore({ ...box, home: box.at(cwd) });
+    expect(await host.clean([named])).toEqual(only('refused', 'without git, and uses its entry'));
 
     box.write(`${ADMIN}/gitdir`, `${box.at(`${tree}/.git`)}\n`);
-    expect(await shop.clean([named])).toEqual(DONE);
+    expect(await host.clean([named])).toEqual(DONE);
     expect(box.git(tree, 'status', '--porcelain', '--branch')).toBe('## feature');
   });
 });
@@ -194,6 +194,6 @@ test('a quarantine that cannot be written is one failure, which offers no undo',
     };
   }
   const faults = { mkdirSync: denying(disk.mkdirSync), readdirSync: denying(disk.readdirSync) };
-  const shop = await workshop(box, { disk: { ...disk, ...faults } as never });
-  expect(await shop.clean(['C:/tmp'])).toEqual(only('failed', 'nothing was changed'));
+  const host = await openCore(box, { disk: { ...disk, ...faults } as never });
+  expect(await host.clean(['C:/tmp'])).toEqual(only('failed', 'nothing was changed'));
 });

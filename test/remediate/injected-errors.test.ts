@@ -3,31 +3,31 @@ import { disk } from '../../src/host/disk.ts';
 import { createGit, GitError } from '../../src/host/git.ts';
 import { watchChanges } from '../support/faults.cjs';
 import { recoverFromEveryStep, STOPPED_RUNS } from '../support/recovery.ts';
-import { workshop } from '../support/workshop.ts';
+import { openCore } from '../support/core.ts';
 
 const FORBIDDEN_GIT = /\bworktree (prune|remove|move|repair)\b|^(gc|prune|maintenance)\b/;
 
 test.each(STOPPED_RUNS)('%s recovers from a full disk at every step', async (...run) => {
   const [, verb] = run;
-  const gitCalls: string[] = [];
+  const gitCommands: string[] = [];
   const steps = await recoverFromEveryStep(run, async (failingStep, box, paths) => {
     let step = 0;
     // At even steps the disk stays full, so that the rollback fails too.
     const isDue = () => ++step === failingStep || (step > failingStep && failingStep % 2 === 0);
     const realGit = createGit(box.env);
     const git = (args, call) => {
-      gitCalls.push(args.join(' '));
+      gitCommands.push(args.join(' '));
       return step > 0 && isDue() ? Promise.reject(new GitError('git failed')) : realGit(args, call);
     };
     const fail = () => {
       if (isDue()) throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
     };
-    const shop = await workshop(box, { git, disk: { ...disk, ...watchChanges(disk, fail, ['ensureDirSync']) } });
-    const outcomes = await (verb === 'purge' ? shop.purge() : shop[verb](paths));
+    const host = await openCore(box, { git, disk: { ...disk, ...watchChanges(disk, fail, ['ensureDirSync']) } });
+    const outcomes = await (verb === 'purge' ? host.purge() : host[verb](paths));
     const wasStopped = step >= failingStep;
     if (wasStopped) expect(JSON.stringify(outcomes), `step ${failingStep}`).toMatch(/no space left|git failed/);
     return wasStopped;
   });
   expect(steps).toBeGreaterThan(10);
-  expect(gitCalls.filter((call) => FORBIDDEN_GIT.test(call))).toEqual([]);
+  expect(gitCommands.filter((call) => FORBIDDEN_GIT.test(call))).toEqual([]);
 });

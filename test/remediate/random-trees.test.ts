@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { snapshot } from '../support/snapshot.ts';
-import { workshop } from '../support/workshop.ts';
+import { openCore } from '../support/core.ts';
 
 // Few names and few contents, so that the two trees often collide.
 const names = fc.constantFrom('a', 'b', 'd', 'é 世', "$it's", '~', '-rf');
@@ -36,15 +36,15 @@ test('whatever the trees, nothing is overwritten or lost, and undo restores both
       plant(box.at('D:/top'), existing, box.at('C:/outside'));
       const [before, inPhantom] = [snapshot(box.mountRoot), snapshot(box.at(phantom))];
       const untouchable = snapshot(box.mountRoot, /^\/.\/d$/);
-      const shop = await workshop(box);
+      const host = await openCore(box);
 
-      expect((await shop[verb]([phantom])).filter(({ outcome }) => outcome === 'failed')).toEqual([]);
+      expect((await host[verb]([phantom])).filter(({ outcome }) => outcome === 'failed')).toEqual([]);
       expect(snapshot(box.mountRoot)).toMatchObject(untouchable);
       if (verb === 'rescue') {
         const stayed = existsSync(box.at(phantom)) ? snapshot(box.at(phantom)) : {};
         expect({ ...snapshot(box.at('D:/')), ...stayed }).toMatchObject(inPhantom);
       }
-      await shop.undo();
+      await host.undo();
       expect(snapshot(box.mountRoot)).toEqual(before);
     },
   );

@@ -14,7 +14,7 @@ import {
 } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { gitState, pruneAndCollect, snapshot } from '../support/snapshot.ts';
-import { DONE, only, workshop } from '../support/workshop.ts';
+import { DONE, only, openCore } from '../support/core.ts';
 
 const read = (box, path: string) => readFileSync(box.at(path), 'utf8');
 
@@ -29,9 +29,9 @@ describe.each([
     for (const [name, content] of Object.entries({ 'Same.txt': 'same', 'other.txt': 'them', clash: 'a file' }))
       box.write(`D:/App/${name}`, content);
     const before = snapshot(box.mountRoot);
-    const shop = await workshop(box);
+    const host = await openCore(box);
 
-    expect(await shop.rescue([phantom])).toEqual([
+    expect(await host.rescue([phantom])).toEqual([
       ...DONE,
       ...only('refused', 'clash exists'),
       ...only('refused', 'other.txt exists'),
@@ -42,7 +42,7 @@ describe.each([
       'them',
     ]);
     expect(Object.keys(snapshot(box.at(`${phantom}/app`)))).toEqual(['/clash', '/clash/x', '/other.txt']);
-    expect(await shop.undo()).toEqual(DONE);
+    expect(await host.undo()).toEqual(DONE);
     expect(snapshot(box.mountRoot)).toEqual(before);
   });
 
@@ -52,7 +52,7 @@ describe.each([
     utimesSync(box.write(`${phantom}/new/deep/file`), 1000, 1000);
     symlinkSync(box.at('D:/shared'), box.at(`${phantom}/new/deep/modules`), 'junction');
     const target = readlinkSync(box.at(`${phantom}/new/deep/modules`));
-    expect(await (await workshop(box)).rescue([`${phantom}/new/deep`])).toEqual(DONE);
+    expect(await (await openCore(box)).rescue([`${phantom}/new/deep`])).toEqual(DONE);
     expect([readlinkSync(box.at('D:/new/deep/modules')), statSync(box.at('D:/new/deep/file')).mtimeMs]).toEqual([
       target,
       1_000_000,
@@ -66,11 +66,11 @@ describe.each([
     makeRepository(box, `${phantom}/repos/app`);
     box.git(`${phantom}/repos/app`, 'worktree', 'add', '--detach', '../../wt/a');
     const before = snapshot(box.mountRoot);
-    const shop = await workshop(box);
-    expect(await shop.rescue([phantom])).toEqual(DONE);
+    const host = await openCore(box);
+    expect(await host.rescue([phantom])).toEqual(DONE);
     expect(box.git(PARENT, 'worktree', 'list', '--porcelain')).not.toMatch(/prunable|locked/);
     expect(box.git('D:/wt/a', '--no-optional-locks', 'status', '--porcelain')).toBe('');
-    expect(await shop.undo()).toEqual(DONE);
+    expect(await host.undo()).toEqual(DONE);
     expect(snapshot(box.mountRoot)).toEqual(before);
   });
 
@@ -80,8 +80,8 @@ describe.each([
     KINDS_OF_WORK['a submodule with a commit of its own'].make(box, tree);
     KINDS_OF_WORK['a staged file that was edited again'].make(box, tree);
     const state = gitState(box, tree);
-    const shop = await workshop(box);
-    expect([await shop.rescue([phantom]), await shop.purge(false)]).toEqual([DONE, DONE]);
+    const host = await openCore(box);
+    expect([await host.rescue([phantom]), await host.purge(false)]).toEqual([DONE, DONE]);
     pruneAndCollect(box);
     expect(gitState(box, 'D:/wt/a')).toEqual(state);
   });
@@ -98,21 +98,21 @@ test.each([
   const box = incident();
   box.write(`${ADMIN}/gitdir`, before);
   box.write(`${TREE}/.git`, 'gitdir: ../../../repos/app/.git/worktrees/a\n');
-  const shop = await workshop(box);
-  expect(await shop.rescue(['D:/d'])).toEqual(DONE);
+  const host = await openCore(box);
+  expect(await host.rescue(['D:/d'])).toEqual(DONE);
   expect([read(box, `${ADMIN}/gitdir`), read(box, 'D:/wt/a/.git')]).toEqual([
     after,
     'gitdir: ../../repos/app/.git/worktrees/a\n',
   ]);
   expect(existsSync(box.at(`${ADMIN}/locked`))).toBe(false);
-  expect(await shop.undo()).toEqual(DONE);
+  expect(await host.undo()).toEqual(DONE);
   expect([read(box, `${ADMIN}/gitdir`), existsSync(box.at(`${ADMIN}/locked`))]).toEqual([before, false]);
 });
 
 test('a worktree takes the place of an empty folder', async () => {
   const box = incident();
   box.mkdir('D:/wt/a');
-  expect(await (await workshop(box)).rescue(['D:/d'])).toEqual(DONE);
+  expect(await (await openCore(box)).rescue(['D:/d'])).toEqual(DONE);
   expect(box.git('D:/wt/a', 'branch', '--show-current')).toBe('feature');
 });
 
@@ -128,7 +128,7 @@ test.each<[string, (box) => unknown, string?]>([
   const box = incident();
   change(box);
   const before = snapshot(box.mountRoot);
-  expect(await (await workshop(box)).rescue([path])).toEqual(only('refused', reason));
+  expect(await (await openCore(box)).rescue([path])).toEqual(only('refused', reason));
   expect(snapshot(box.mountRoot)).toEqual(before);
 });
 
@@ -139,13 +139,13 @@ test('files that differ only in their last byte, past the first megabyte, are di
     ['D:/big', 'b'],
   ])
     box.write(path, 'x'.repeat(3 << 20) + last);
-  expect(await (await workshop(box)).rescue(['D:/d'])).toEqual(only('refused', 'is different'));
+  expect(await (await openCore(box)).rescue(['D:/d'])).toEqual(only('refused', 'is different'));
 });
 
 test('two phantoms that want one destination do not both get it', async () => {
   const box = sandbox();
   for (const drive of 'CD') box.write(`${drive}:/d/x`, drive);
-  expect(await (await workshop(box)).rescue(['D:/d', 'C:/d'])).toEqual([
+  expect(await (await openCore(box)).rescue(['D:/d', 'C:/d'])).toEqual([
     ...DONE,
     ...only('refused', 'something else in this rescue'),
   ]);
@@ -159,7 +159,7 @@ test.each([
   const box = sandbox();
   box.write('C:/d/app/file', 'original');
   const before = snapshot(box.mountRoot);
-  expect(await (await workshop(box, { disk: { ...disk, ...faults } as never })).rescue(['C:/d'])).toEqual(
+  expect(await (await openCore(box, { disk: { ...disk, ...faults } as never })).rescue(['C:/d'])).toEqual(
     only(outcome, reason),
   );
   expect(snapshot(box.mountRoot)).toEqual(before);
@@ -168,15 +168,15 @@ test.each([
 test('an empty folder is not replaced under the caller', async () => {
   const box = incident();
   box.mkdir('D:/wt/a');
-  const shop = await workshop({ ...box, home: box.at('D:/wt/a') });
-  expect(await shop.rescue(['D:/d'])).toEqual(only('refused', 'is the current folder'));
+  const host = await openCore({ ...box, home: box.at('D:/wt/a') });
+  expect(await host.rescue(['D:/d'])).toEqual(only('refused', 'is the current folder'));
 });
 
 test('nothing is rescued into the quarantine, however deep the named path', async () => {
   const box = sandbox();
   box.write('D:/d/.drive-litter/20260101-000000-abcd/file');
-  const shop = await workshop(box);
-  expect(await shop.rescue(['D:/d/.drive-litter/20260101-000000-abcd'])).toEqual(only('refused', 'is the quarantine'));
+  const host = await openCore(box);
+  expect(await host.rescue(['D:/d/.drive-litter/20260101-000000-abcd'])).toEqual(only('refused', 'is the quarantine'));
 });
 
 test('a link that appears on the way to the destination is not followed', async () => {
@@ -189,8 +189,8 @@ test('a link that appears on the way to the destination is not followed', async 
     symlinkSync(box.at('C:/elsewhere'), box.at('D:/app'), 'junction');
     disk.mkdirSync(folder);
   }
-  const shop = await workshop(box, { disk: { ...disk, mkdirSync } as never });
-  expect(await shop.rescue(['D:/d'])).toEqual(only('failed', 'D:\\app is a link'));
+  const host = await openCore(box, { disk: { ...disk, mkdirSync } as never });
+  expect(await host.rescue(['D:/d'])).toEqual(only('failed', 'D:\\app is a link'));
   expect(snapshot(box.at('C:/elsewhere'))).toEqual({});
 });
 
@@ -202,8 +202,8 @@ test('a source that is written to after its copy stays out of the quarantine', a
     if (from.endsWith('second')) box.write('C:/d/first/log', 'early, and late');
     disk.copyFileSync(from, to);
   }
-  const shop = await workshop(box, { disk: { ...disk, copyFileSync } as never });
-  const outcomes = await shop.rescue(['C:/d']);
+  const host = await openCore(box, { disk: { ...disk, copyFileSync } as never });
+  const outcomes = await host.rescue(['C:/d']);
   expect(outcomes).toEqual(only('failed', 'C:\\d\\first has changed since it was copied'));
   expect(outcomes).toEqual(only('failed', 'the copy at D:\\first differs from the original, and was kept'));
   expect(read(box, 'C:/d/first/log')).toBe('early, and late');
@@ -214,50 +214,50 @@ test.skipIf(process.platform !== 'linux')('a copied link keeps a target that is 
   const target = Buffer.of(0x78, 0xff);
   box.write('C:/d/app/file');
   symlinkSync(target, box.at('C:/d/app/link'));
-  expect(await (await workshop(box)).rescue(['C:/d'])).toEqual(DONE);
+  expect(await (await openCore(box)).rescue(['C:/d'])).toEqual(DONE);
   expect(readlinkSync(box.at('D:/app/link'), 'buffer')).toEqual(target);
 });
 
 describe('undo', () => {
   test('carries later edits back on one drive', async () => {
     const box = incident();
-    const shop = await workshop(box);
-    await shop.rescue(['D:/d']);
+    const host = await openCore(box);
+    await host.rescue(['D:/d']);
     box.write('D:/wt/a/a.txt', 'edited later');
-    expect(await shop.undo()).toEqual(DONE);
+    expect(await host.undo()).toEqual(DONE);
     expect(read(box, `${TREE}/a.txt`)).toBe('edited later');
   });
 
   test.each(['a.txt', 'config'])('refuses to withdraw a copy whose %s was edited', async (name) => {
     const box = incident('C:/d/wt/a');
     commitFile(box, 'C:/d/wt/a', 'config');
-    const shop = await workshop(box);
-    await shop.rescue(['C:/d']);
+    const host = await openCore(box);
+    await host.rescue(['C:/d']);
     box.write(`D:/wt/a/${name}`, 'edited later');
-    expect(await shop.undo()).toEqual(only('refused', 'has changed since it was copied'));
+    expect(await host.undo()).toEqual(only('refused', 'has changed since it was copied'));
     expect(box.git('D:/wt/a', 'status', '--porcelain')).toBe(` M ${name}`);
   });
 
   test('refuses to take a clone away from a worktree that it has gained', async () => {
     const box = sandbox();
     makeRepository(box, 'D:/d/app');
-    const shop = await workshop(box);
-    await shop.rescue(['D:/d']);
+    const host = await openCore(box);
+    await host.rescue(['D:/d']);
     box.git('D:/app', 'worktree', 'add', box.at('C:/later'));
-    expect(await shop.undo()).toEqual(only('refused', 'C:\\later depends on a repository in D:\\app'));
+    expect(await host.undo()).toEqual(only('refused', 'C:\\later depends on a repository in D:\\app'));
     remove(box, 'C:/later');
-    expect(await shop.undo()).toEqual(DONE);
+    expect(await host.undo()).toEqual(DONE);
   });
 
   test('refuses to carry along a worktree that was made afterwards, or the current folder', async () => {
     const box = incident();
     remove(box, 'D:/wt');
-    const shop = await workshop(box);
-    await shop.rescue(['D:/d']);
-    expect(await (await workshop({ ...box, home: box.at('D:/wt/a') })).undo()).toEqual(
+    const host = await openCore(box);
+    await host.rescue(['D:/d']);
+    expect(await (await openCore({ ...box, home: box.at('D:/wt/a') })).undo()).toEqual(
       only('refused', 'holds the current folder'),
     );
     addWorktree(box, 'D:/wt/b');
-    expect(await shop.undo()).toEqual(only('refused', 'D:\\wt\\b was made after the rescue'));
+    expect(await host.undo()).toEqual(only('refused', 'D:\\wt\\b was made after the rescue'));
   });
 });

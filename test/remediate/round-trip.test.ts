@@ -8,7 +8,7 @@ import {
   pruneAndCollect,
   snapshot,
 } from '../support/snapshot.ts';
-import { DONE, workshop } from '../support/workshop.ts';
+import { DONE, openCore } from '../support/core.ts';
 
 /** The incident with work in it, between a healthy neighbour and one whose folder is on an unplugged drive. */
 function busyIncident(make, tree = TREE) {
@@ -26,13 +26,13 @@ describe.each(Object.entries(KINDS_OF_WORK))('%s', (_, { make }) => {
   test('survives clean, a prune, gc and undo', async () => {
     const { box, neighbours } = busyIncident(make);
     const [state, others] = [gitState(box, TREE), neighbours()];
-    const shop = await workshop(box);
+    const host = await openCore(box);
 
-    expect(await shop.clean(['D:/d'])).toEqual(DONE);
+    expect(await host.clean(['D:/d'])).toEqual(DONE);
     expect([existsSync(box.at('D:/d')), existsSync(box.at(ADMIN)), neighbours()]).toEqual([false, false, others]);
     pruneAndCollect(box, 'D:/wt/healthy');
 
-    expect(await shop.undo()).toEqual([{ path: 'D:\\d', outcome: 'done', reason: null }]);
+    expect(await host.undo()).toEqual([{ path: 'D:\\d', outcome: 'done', reason: null }]);
     expect(gitState(box, TREE)).toEqual(state);
     expectSoundRepository(box);
     expect(readdirSync(box.at('D:/')).sort()).toEqual(['d', 'repos', 'wt']);
@@ -47,15 +47,15 @@ describe.each(Object.entries(KINDS_OF_WORK))('%s', (_, { make }) => {
   ])('survives a rescue %s, and its undo', async (_, tree) => {
     const { box, neighbours } = busyIncident(make, tree);
     const [state, others] = [gitState(box, tree), neighbours()];
-    const shop = await workshop(box);
+    const host = await openCore(box);
     const phantom = tree.slice(0, 4);
 
-    expect(await shop.rescue([phantom])).toEqual(DONE);
+    expect(await host.rescue([phantom])).toEqual(DONE);
     expect([existsSync(box.at(phantom)), neighbours()]).toEqual([false, others]);
     box.git('D:/wt/healthy', 'worktree', 'prune');
     expect(gitState(box, 'D:/wt/a')).toEqual(state);
 
-    expect(await shop.undo()).toEqual([expect.objectContaining({ outcome: 'done', reason: null })]);
+    expect(await host.undo()).toEqual([expect.objectContaining({ outcome: 'done', reason: null })]);
     expect(gitState(box, tree)).toEqual(state);
     expect(existsSync(box.at('D:/wt/a'))).toBe(false);
     expectSoundRepository(box);
@@ -68,12 +68,12 @@ test('a stale entry keeps its index through clean, gc and undo', async () => {
   box.write('D:/d/wt/gone/a.txt', 'only in the index\n');
   box.git('D:/d/wt/gone', 'add', '.');
   remove(box, 'D:/d/wt/gone');
-  const shop = await workshop(box);
+  const host = await openCore(box);
 
-  expect(await shop.clean(['D:/d'])).toEqual(DONE);
+  expect(await host.clean(['D:/d'])).toEqual(DONE);
   expect(box.git(PARENT, 'worktree', 'list').split('\n')).toHaveLength(1);
   pruneAndCollect(box);
-  expect(await shop.undo()).toEqual(DONE);
+  expect(await host.undo()).toEqual(DONE);
   expect(box.git(`${PARENT}/.git/worktrees/gone`, '--git-dir=.', 'show', ':a.txt')).toBe('only in the index');
 });
 
@@ -81,7 +81,7 @@ test('a worktree with no commit yet comes back', async () => {
   const box = incident();
   box.git(TREE, 'checkout', '--orphan', 'unborn');
   box.git(TREE, 'read-tree', '--empty');
-  const shop = await workshop(box);
-  expect([await shop.clean(['D:/d']), await shop.undo()]).toEqual([DONE, DONE]);
+  const host = await openCore(box);
+  expect([await host.clean(['D:/d']), await host.undo()]).toEqual([DONE, DONE]);
   expect(box.git(TREE, 'symbolic-ref', 'HEAD')).toBe('refs/heads/unborn');
 });

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { scanDocument } from '../../src/report/scan-json.ts';
 import { openMachine } from '../../src/scan/machine.ts';
 import { scan } from '../../src/scan/scan.ts';
-import { everyDriveAnswers } from '../support/workshop.ts';
+import { everyDriveAnswers } from '../support/core.ts';
 
 const FIXTURES = 'test/fixtures/litter';
 const at = (path: string) => resolve('/drives', path.charAt(0).toLowerCase(), path.slice(3));

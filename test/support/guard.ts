@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { blankDisk } from '../../src/guard/context.ts';
 import { judge } from '../../src/guard/verdict.ts';
-import { DEFAULT_CONFIG } from '../../src/host/config.ts';
-import { RULE_NAMES } from '../../src/host/config-vocabulary.ts';
+import { DEFAULT_CONFIG } from '../../src/config/load.ts';
+import { RULE_NAMES } from '../../src/config/vocabulary.ts';
 
 export const EVERY_RULE = Object.fromEntries(RULE_NAMES.map((rule) => [rule, 'deny']));
 

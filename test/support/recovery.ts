@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { incident, KINDS_OF_WORK, PARENT, TREE } from './incident.ts';
 import type { Sandbox } from './sandbox.ts';
 import { drivesSnapshot, expectSoundRepository, gitState, pruneAndCollect } from './snapshot.ts';
-import { workshop } from './workshop.ts';
+import { openCore } from './core.ts';
 
 type Verb = 'clean' | 'rescue' | 'undo' | 'purge';
 
@@ -37,18 +37,18 @@ export async function recoverFromEveryStep(
   rmSync(box.at(`${PARENT}/.git/hooks`), { recursive: true, force: true });
   pruneAndCollect(box);
   const [state, files] = [gitState(box, tree), drivesSnapshot(box)];
-  const shop = await workshop(box);
+  const host = await openCore(box);
   const saved = join(box.folder, 'saved');
   cpSync(box.mountRoot, saved, { recursive: true });
 
   for (let step = 1; ; step++) {
     rmSync(box.mountRoot, { recursive: true });
     cpSync(saved, box.mountRoot, { recursive: true });
-    if (earlier) await shop[earlier]([phantom] as never);
+    if (earlier) await host[earlier]([phantom] as never);
     const wasStopped = await stopAt(step, box, earlier ? [] : [phantom]);
     pruneAndCollect(box);
 
-    const outcomes = stopped === 'purge' ? await shop.purge() : await shop.undo();
+    const outcomes = stopped === 'purge' ? await host.purge() : await host.undo();
     expect(
       outcomes.filter(({ outcome, reason }) => outcome !== 'done' || reason),
       `step ${step}`,

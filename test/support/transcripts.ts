@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { GUARDED_TOOLS, type ToolName } from '../../src/host/tools.ts';
+import { GUARDED_TOOLS, type ToolName } from '../../src/agents/claude/tools.ts';
 
 export interface CallDetails {
   tool?: ToolName;

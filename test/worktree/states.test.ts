@@ -14,10 +14,10 @@ import {
   TREE,
 } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { workshop } from '../support/workshop.ts';
+import { openCore } from '../support/core.ts';
 
 async function finding(box, scope?) {
-  const { findings } = await (await workshop(box)).scan(scope);
+  const { findings } = await (await openCore(box)).scan(scope);
   expect(findings).toHaveLength(1);
   return findings[0];
 }
@@ -221,7 +221,7 @@ test('each parent is listed once, and each worktree costs one more process', asy
   for (const name of 'bcd') addWorktree(box, `D:/d/wt/${name}`);
   const calls: string[] = [];
   const git = createGit(box.env);
-  await (await workshop(box, { git: (args, call) => (calls.push(args[0]) && git(args, call)) as never })).scan();
+  await (await openCore(box, { git: (args, call) => (calls.push(args[0]) && git(args, call)) as never })).scan();
   const count = (name: string) => calls.filter((call) => call === name).length;
   expect([count('worktree'), count('status'), count('ls-files')]).toEqual([1, 4, 0]);
 });

@@ -6,8 +6,8 @@ import { UserError } from '../../host/errors.ts';
 import { takeRunLock } from '../../host/run-lock.ts';
 import type { RunResult } from '../../remediate/execute.ts';
 import type { Outcome } from '../../remediate/plan.ts';
-import { allStores, sweepEmptyShells } from '../../remediate/store.ts';
-import type { Workshop } from '../../remediate/workshop.ts';
+import { allStores, sweepEmptyShells } from '../../remediate/store/store.ts';
+import type { RunHost } from '../../remediate/run-host.ts';
 import { outcomeLines } from '../../report/plan-text.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import { type Context, EXIT } from '../command.ts';
@@ -39,7 +39,7 @@ interface Verb {
   /** `Cleaned` */
   done: string;
   nothingToDo: string;
-  propose(shop: Workshop, opened: OpenScope): Promise<Proposal>;
+  propose(host: RunHost, opened: OpenScope): Promise<Proposal>;
 }
 
 export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined };
@@ -58,7 +58,7 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
   }
   const interruption = new AbortController();
   const checkpoint = (): Promise<void> => nextTurn().then(() => interruption.signal.throwIfAborted());
-  const shop = { machine, disk, git, checkpoint };
+  const host = { machine, disk, git, checkpoint };
   const say = (lines: string[]): void => (options.json ? undefined : terminal.print(lines));
 
   function finish(runId: string | null, items: Outcome[]): number {
@@ -69,9 +69,9 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
   if (options.apply) {
     const subject = machine.mounted.length > 0 ? machine.mountRoot : project?.hostPath;
     await takeRunLock(subject ? disk.realpathSync.native(subject) : 'the real drives', context.platform);
-    for (const store of allStores(machine, project)) sweepEmptyShells(shop, store);
+    for (const store of allStores(machine, project)) sweepEmptyShells(host, store);
   }
-  const propose = (): Promise<Proposal> => opened.withProgress(() => verb.propose(shop, opened));
+  const propose = (): Promise<Proposal> => opened.withProgress(() => verb.propose(host, opened));
   let proposal = await propose();
   const { runId, planned, refusals } = proposal;
   const lines = [...proposal.lines, ...outcomeLines(refusals, verb.done, terminal.style)];

@@ -1,10 +1,10 @@
 import { listVolumes } from '../../host/drive-details.ts';
 import { execute } from '../../remediate/execute.ts';
-import type { Journal } from '../../remediate/journal.ts';
+import type { Journal } from '../../remediate/store/journal.ts';
 import type { Plan } from '../../remediate/plan.ts';
 import { planClean } from '../../remediate/planning/clean.ts';
 import { planRescue } from '../../remediate/planning/rescue.ts';
-import type { Workshop } from '../../remediate/workshop.ts';
+import type { RunHost } from '../../remediate/run-host.ts';
 import { plannedItemLines } from '../../report/plan-text.ts';
 import { commandLine } from '../../report/suggest.ts';
 import type { Scope } from '../../scan/scan.ts';
@@ -16,8 +16,8 @@ export function clean(paths: string[], options: ChangeOptions, context: Context)
   return planAndApply(options, context, {
     done: 'Cleaned',
     nothingToDo: 'No litter to clean.',
-    propose: async (shop, { scanner, scope }) =>
-      proposeRun('clean', await planClean(scanner, scope, paths, listVolumes), shop, scope, context),
+    propose: async (host, { scanner, scope }) =>
+      proposeRun('clean', await planClean(scanner, scope, paths, listVolumes), host, scope, context),
   });
 }
 
@@ -25,15 +25,15 @@ export function rescue(paths: string[], options: ChangeOptions, context: Context
   return planAndApply(options, context, {
     done: 'Rescued',
     nothingToDo: 'Nothing to rescue.',
-    propose: async (shop, { scanner, scope }) =>
-      proposeRun('rescue', await planRescue(shop, scanner, scope, paths), shop, scope, context),
+    propose: async (host, { scanner, scope }) =>
+      proposeRun('rescue', await planRescue(host, scanner, scope, paths), host, scope, context),
   });
 }
 
 function proposeRun(
   command: Journal['command'],
   { items, refusals }: Plan,
-  shop: Workshop,
+  host: RunHost,
   { project }: Scope,
   { terminal }: Context,
 ): Proposal {
@@ -45,7 +45,7 @@ function proposeRun(
     lines: items.flatMap((item) => plannedItemLines(item, terminal.style)),
     substance: items.map(({ steps, risks }) => [steps, risks]),
     async carryOut() {
-      const { runId, outcomes } = await execute(shop, command, items, project);
+      const { runId, outcomes } = await execute(host, command, items, project);
       const undo = runId && commandLine('undo', runId, ...scopeArguments({ project }), '--apply');
       return {
         runId,

@@ -1,7 +1,14 @@
 import { UserError } from '../../host/errors.ts';
-import { sparingLateWork } from '../../remediate/late-work.ts';
+import { sparingWorkSinceRun } from '../../remediate/work-since-run.ts';
 import { planPurge, purge } from '../../remediate/purge.ts';
-import { findRun, type History, type Run, readHistory, requireReadable, unseenRuns } from '../../remediate/runs.ts';
+import {
+  findRun,
+  type History,
+  type Run,
+  readHistory,
+  requireReadable,
+  unseenRuns,
+} from '../../remediate/store/runs.ts';
 import { purgeLines } from '../../report/plan-text.ts';
 import { parseDuration } from '../../scan/since.ts';
 import type { Context } from '../command.ts';
@@ -17,11 +24,11 @@ export function purgeRuns(typedRuns: string[], options: PurgeOptions, context: C
   return planAndApply(options, context, {
     done: 'Purged',
     nothingToDo: 'No run is that old.',
-    async propose(shop, { scope }) {
-      const history = readHistory(shop.machine, scope.project);
+    async propose(host, { scope }) {
+      const history = readHistory(host.machine, scope.project);
       const chosen = choose(history);
-      const plan = planPurge(shop, chosen, options.discardWork ?? false);
-      const { runs, refusals } = options.discardWork ? plan : await sparingLateWork(shop, plan);
+      const plan = planPurge(host, chosen, options.discardWork ?? false);
+      const { runs, refusals } = options.discardWork ? plan : await sparingWorkSinceRun(host, plan);
       const runId = chosen.length === 1 ? (chosen[0]?.runId ?? null) : null;
       return {
         runId,
@@ -29,7 +36,7 @@ export function purgeRuns(typedRuns: string[], options: PurgeOptions, context: C
         refusals: typedRuns.length > 0 ? refusals : [...refusals, ...unseenRuns(history)],
         lines: purgeLines(runs, context.terminal.style),
         substance: runs,
-        carryOut: async () => ({ runId, outcomes: await purge(shop, runs) }),
+        carryOut: async () => ({ runId, outcomes: await purge(host, runs) }),
       };
     },
   });

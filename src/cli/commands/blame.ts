@@ -37,7 +37,7 @@ export const blameCommand = defineCommand({
   ],
   async run(options, context) {
     const { terminal, cwd } = context;
-    const { findSources, ownHistoryPaths, ownTranscriptFolder } = await import('../../host/calls/sources.ts');
+    const { findSources, ownHistoryPaths, ownTranscriptFolder } = await import('../../trace/records/sources.ts');
     const { blame } = await import('../../trace/blame/blame.ts');
     const { namedSubject, subjectAt } = await import('../../trace/blame/subjects.ts');
     const { blameDocument, blameLines } = await import('../../report/blame-report.ts');

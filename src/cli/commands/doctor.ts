@@ -1,4 +1,4 @@
-import { doctorLines } from '../../report/doctor-text.ts';
+import { doctorLines } from '../../setup/doctor/text.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { JSON_OPTION } from '../shared-options.ts';
 
@@ -8,7 +8,7 @@ export const doctorCommand = defineCommand({
   options: (cli) => cli.options(JSON_OPTION),
   examples: [['doctor', 'Run it in the folder where you start Claude Code']],
   async run({ json }, { terminal, ...environment }) {
-    const { runChecks } = await import('../../hooks/doctor/doctor.ts');
+    const { runChecks } = await import('../../setup/doctor/doctor.ts');
     const checks = await runChecks(environment);
     const ok = checks.every(({ status }) => status !== 'problem');
     if (json) terminal.printJson({ ok, checks: checks.map((check) => ({ ...check, fix: check.fix ?? null })) });

@@ -1,6 +1,6 @@
 import { localContext } from '../../guard/local-context.ts';
 import { judge } from '../../guard/verdict.ts';
-import { loadConfig } from '../../host/config.ts';
+import { loadConfig } from '../../config/load.ts';
 import { UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { compareGuards } from '../../guard/differential/compare.ts';
-import { questionsIn } from '../../guard/differential/questions.ts';
-import { isLost, tally } from '../../guard/differential/tally.ts';
+import { compareGuards } from '../../trace/diff/compare.ts';
+import { questionsIn } from '../../trace/diff/questions.ts';
+import { isLost, tally } from '../../trace/diff/tally.ts';
 import { UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { describeDifferential } from '../../report/differential-text.ts';

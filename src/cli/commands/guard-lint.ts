@@ -1,7 +1,7 @@
 import { lintScripts } from '../../guard/lint/lint.ts';
 import { scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
 import { localContext } from '../../guard/local-context.ts';
-import { loadConfig } from '../../host/config.ts';
+import { loadConfig } from '../../config/load.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
 import { lintLines } from '../../report/guard-text.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '../../host/errors.ts';
 import { findTypedPath } from '../../host/locate.ts';
-import { SHELL_TOOLS } from '../../host/tools.ts';
+import { SHELL_TOOLS } from '../../agents/claude/tools.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope } from '../scope.ts';
@@ -34,8 +34,8 @@ export const guardMeasureCommand = defineCommand({
   async run({ paths = [], shell, samples, json }, context) {
     const { terminal } = context;
     if (!/^\d{1,3}$/.test(samples)) throw new UserError(`--samples takes a number from 0 to 999, not "${samples}"`);
-    const { findSources, ownTranscriptFolder } = await import('../../host/calls/sources.ts');
-    const { measure } = await import('../../guard/measure/measure.ts');
+    const { findSources, ownTranscriptFolder } = await import('../../trace/records/sources.ts');
+    const { measure } = await import('../../trace/measure/measure.ts');
     const { measureDocument, measureLines } = await import('../../report/measure-report.ts');
     const { machine } = (await openScope({}, context)).scanner;
 

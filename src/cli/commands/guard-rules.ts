@@ -1,5 +1,5 @@
 import { listRules } from '../../guard/catalogue.ts';
-import { configPath, loadConfig } from '../../host/config.ts';
+import { configPath, loadConfig } from '../../config/load.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { ruleLines } from '../../report/guard-text.ts';
 import { defineCommand, EXIT } from '../command.ts';

@@ -10,7 +10,7 @@ export const historyCommand = defineCommand({
   options: (cli) => cli.options({ ...RUNS_OF_PROJECT_OPTION, ...JSON_OPTION }),
   examples: [['history', 'Newest first, with the size and age of each']],
   async run(options, context) {
-    const { readHistory } = await import('../../remediate/runs.ts');
+    const { readHistory } = await import('../../remediate/store/runs.ts');
     const { historyLines, summariseRun } = await import('../../report/history.ts');
     const { scanner, scope } = await openScope(options, context);
     const history = readHistory(scanner.machine, scope.project);

@@ -1,5 +1,5 @@
 // For `--help`, mostly: a hook's usual command line is taken by bin/drive-litter.ts, and never gets here.
-import { HOOK_NAMES } from '../../hooks/catalog.ts';
+import { HOOK_NAMES } from '../../agents/hook-names.ts';
 import { defineCommand } from '../command.ts';
 
 export const hookCommand = defineCommand({

@@ -1,7 +1,7 @@
-import { HOOK_NAMES } from '../../hooks/catalog.ts';
-import type { Direction } from '../../hooks/install/plan.ts';
-import { SETTINGS_SCOPES, settingsPath } from '../../hooks/install/scopes.ts';
-import { changeLines } from '../../report/install-text.ts';
+import { HOOK_NAMES } from '../../agents/hook-names.ts';
+import type { Direction } from '../../setup/install/plan.ts';
+import { SETTINGS_SCOPES, settingsPath } from '../../setup/install/scopes.ts';
+import { changeLines } from '../../setup/install/text.ts';
 import { type Command, defineCommand, EXIT } from '../command.ts';
 import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
 
@@ -40,7 +40,7 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       const { scope, only, json } = options;
       const { terminal } = context;
       requireWayToConfirm(options, context);
-      const { planSettings } = await import('../../hooks/install/plan.ts');
+      const { planSettings } = await import('../../setup/install/plan.ts');
       const { replaceText } = await import('../../host/text-file.ts');
       const { file, changes, text } = planSettings(direction, settingsPath(scope, context), only ? [only] : HOOK_NAMES);
 
@@ -68,7 +68,7 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
 
 /** The build made them, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */
 async function ensureCodeCaches(): Promise<void> {
-  const { writeCodeCaches } = await import('../../host/write-code-caches.ts');
+  const { writeCodeCaches } = await import('../../bundles/write-code-caches.ts');
   await writeCodeCaches(__dirname).catch(() => undefined);
 }
 

@@ -42,6 +42,6 @@ async function interruptedRuns(machine: Machine, { project }: Scope): Promise<st
   // Most scans see no quarantine, and should not pay for loading the code that reads one.
   const seesQuarantine = machine.mounted.some(({ entries }) => entries.some(({ name }) => name === QUARANTINE_FOLDER));
   if (!seesQuarantine && !project) return [];
-  const { readHistory } = await import('../../remediate/runs.ts');
+  const { readHistory } = await import('../../remediate/store/runs.ts');
   return readHistory(machine, project).runs.flatMap(({ runId, state }) => (state === 'interrupted' ? runId : []));
 }

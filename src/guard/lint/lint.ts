@@ -5,8 +5,8 @@ import type { Flag } from '../../shell/model.ts';
 import { blankDisk, type GuardContext } from '../context.ts';
 import { applyEdits, type Edit } from '../edits.ts';
 import { BUDGET_EXHAUSTED, type Objection, objectionsTo } from '../objections.ts';
-import { analyse, cleanScript } from '../scene.ts';
-import type { Finding } from '../verdict.ts';
+import { analyse, cleanScript } from '../analysis.ts';
+import type { RuleFinding } from '../verdict.ts';
 import { Lines, type Position } from './lines.ts';
 import type { ScriptFile } from './scripts.ts';
 import { suppressionsIn } from './suppressions.ts';
@@ -18,7 +18,7 @@ export interface Location extends Position {
 export interface LintReport {
   files: number;
   /** Here a `fix` is only the lines that mending this one finding changes. */
-  findings: (Location & Finding)[];
+  findings: (Location & RuleFinding)[];
   suppressed: number;
   /** What no rule could look into. */
   unread: (Location & { flag: Flag })[];
@@ -48,9 +48,9 @@ function lintScript({ file, hostPath, shell }: ScriptFile, context: GuardContext
   const isHuge = diskReader.statSync(hostPath).size > 4 * MAX_TEXT_BYTES + 2;
   const command = isHuge ? '' : decodeText(diskReader.readFileSync(hostPath));
   const lines = new Lines(cleanScript(command));
-  const scene = analyse({ shell, command }, context);
-  const objections = isHuge ? [BUDGET_EXHAUSTED] : objectionsTo(scene);
-  const suppressions = suppressionsIn(file, lines, scene.commands);
+  const analysis = analyse({ shell, command }, context);
+  const objections = isHuge ? [BUDGET_EXHAUSTED] : objectionsTo(analysis);
+  const suppressions = suppressionsIn(file, lines, analysis.commands);
   const locationOf = (offset: number): Location => ({ file, ...lines.positionOf(offset) });
 
   const findings = objections
@@ -62,7 +62,7 @@ function lintScript({ file, hostPath, shell }: ScriptFile, context: GuardContext
       return { ...locationOf(span.start), rule, level, message, fix: fix || null };
     });
   const unread = [
-    ...new Map(scene.unread.map(({ start, flag }) => [`${start} ${flag}`, { ...locationOf(start), flag }])).values(),
+    ...new Map(analysis.unread.map(({ start, flag }) => [`${start} ${flag}`, { ...locationOf(start), flag }])).values(),
   ];
   return { findings, suppressed: objections.length - findings.length, unread };
 }

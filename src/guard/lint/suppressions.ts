@@ -1,5 +1,5 @@
 // `# drive-litter-ignore rule-a, rule-b -- why`, at the end of a line or alone on the line before.
-import { RULE_NAMES } from '../../host/config-vocabulary.ts';
+import { RULE_NAMES } from '../../config/vocabulary.ts';
 import { UserError } from '../../host/errors.ts';
 import type { Command } from '../../shell/model.ts';
 import type { Lines } from './lines.ts';

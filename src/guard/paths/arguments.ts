@@ -3,7 +3,7 @@ import type { WindowsPath } from '../../paths/windows-path.ts';
 import type { Command, Word } from '../../shell/model.ts';
 import { type Arguments, hasOption, parseArguments, valuesOf } from '../../shell/options.ts';
 import { spanOf } from '../../shell/words.ts';
-import { gitCall } from '../git-call.ts';
+import { gitCommand } from '../git-command.ts';
 import { isCmdlet, isPathParameter, parseCmdletArguments } from './cmdlet-arguments.ts';
 import { DEFAULT_USAGE, type Usage, usageOf } from './programs.ts';
 import { switchLetters, withoutSwitches } from './switches.ts';
@@ -51,7 +51,7 @@ function invocationOf(command: Command): Invocation {
     const usage = usageOf(command.program) ?? { operands: 'text' };
     return { usage, ...parseCmdletArguments(command) };
   }
-  const git = gitCall(command);
+  const git = gitCommand(command);
   if (git) {
     const options = [...git.globals.options, ...git.options];
     return { options, operands: git.operands, cwd: git.cwd, usage: usageOf(`git ${git.verb}`) ?? usageOf('git') ?? {} };

@@ -1,18 +1,18 @@
 import { sourcesOf } from '../corrections.ts';
 import { type Correction, replaceMatches } from '../edits.ts';
 import { flattenedPath, type PathUse } from '../paths/uses.ts';
-import { type Hit, type Scene, shown } from '../rule.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
 
 /** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
 const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
 
-export function* backslashPath({ paths }: Scene): Iterable<Hit> {
+export function* backslashPath({ paths }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     const typed = flattenedPath(use);
     if (!typed) continue;
     yield {
       span: use.word,
-      mild: use.access !== 'write',
+      onlyWarns: use.access !== 'write',
       message:
         `Bash drops unquoted backslashes, so ${shown(typed)} would arrive as ${shown(use.path)}, ` +
         'a name in the current folder. Use forward slashes, or quote it.',

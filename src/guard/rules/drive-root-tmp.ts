@@ -1,11 +1,11 @@
 import { isAtOrBelow, onDrive } from '../../paths/windows-path.ts';
 import { moveToTemp, ROOT_TMP } from '../move-to-temp.ts';
 import { actualPath, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
-import { type Hit, type Scene, shown } from '../rule.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
 import { tempSinkOf } from '../sinks.ts';
 
-export function* driveRootTmp(scene: Scene): Iterable<Hit> {
-  const { paths, context } = scene;
+export function* driveRootTmp(analysis: Analysis): Iterable<Hit> {
+  const { paths, context } = analysis;
   // Whoever starts a session inside the sink has chosen to work there.
   const chosenFolder = ROOT_TMP.test(context.cwd ?? '') ? context.cwd : undefined;
   for (const use of paths) {
@@ -19,7 +19,7 @@ export function* driveRootTmp(scene: Scene): Iterable<Hit> {
     yield {
       span: use.span ?? use.word,
       message: `${use.path === '.' ? 'Files' : shown(use.path)} would be written to ${place}${cause}. Nothing cleans that folder; use the real temp folder.`,
-      correction: moveToTemp(use, scene),
+      correction: moveToTemp(use, analysis),
     };
   }
 }

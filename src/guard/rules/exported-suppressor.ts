@@ -5,9 +5,9 @@ import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
 import { dropVariable, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
 import { isMsysProgram, usageOf } from '../paths/programs.ts';
-import type { Hit, Scene } from '../rule.ts';
+import type { Hit, Analysis } from '../rule.ts';
 
-export function* exportedSuppressor({ exports, commands }: Scene): Iterable<Hit> {
+export function* exportedSuppressor({ exports, commands }: Analysis): Iterable<Hit> {
   const handedToShells = commands
     .filter(startsPosixShell)
     .flatMap(({ env }) => [...env].map(([name, variable]) => ({ name, variable })));

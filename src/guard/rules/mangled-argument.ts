@@ -1,9 +1,9 @@
 import { conversionOf } from '../../shell/conversion.ts';
 import { NO_PATHCONV } from '../../shell/variables.ts';
 import { suppressFor } from '../corrections.ts';
-import { type Hit, type Scene, shown } from '../rule.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
 
-export function* mangledArgument({ paths }: Scene): Iterable<Hit> {
+export function* mangledArgument({ paths }: Analysis): Iterable<Hit> {
   for (const { path, word, handling, command } of paths) {
     const isRevision = command?.program === 'git' && /^[\w@]/.test(path) && !path.includes('=');
     if (!isRevision || handling !== 'converted' || conversionOf(path).kind !== 'list') continue;

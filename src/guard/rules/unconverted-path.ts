@@ -14,15 +14,15 @@ import {
   staysUnconverted,
   whyUnconverted,
 } from '../paths/uses.ts';
-import { type Hit, type Scene, shown } from '../rule.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
 import { isIgnored, phantomOf } from '../sinks.ts';
 
-export function* unconvertedPath(scene: Scene): Iterable<Hit> {
-  const { paths, context } = scene;
+export function* unconvertedPath(analysis: Analysis): Iterable<Hit> {
+  const { paths, context } = analysis;
   for (const use of paths) {
     if (!staysUnconverted(use) || isHostPath(use, context)) continue;
     const intended = intendedPath(use);
-    if (intended) yield* asTyped(use, intended, scene);
+    if (intended) yield* asTyped(use, intended, analysis);
     else if (use.handling === 'file-tool') yield* alreadyResolved(use, context);
   }
 }
@@ -33,14 +33,14 @@ function isHostPath({ path }: PathUse, { env }: GuardContext): boolean {
   return Boolean(mountRoot) && path.startsWith(`${mountRoot}/`);
 }
 
-function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Scene): Iterable<Hit> {
+function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Analysis): Iterable<Hit> {
   const { path, word, access } = use;
   const actual = actualPath(use);
   if (!context.disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const place = actual ?? `${path.replaceAll('/', '\\')} on the current drive`;
   yield {
     span: use.span ?? word,
-    mild: access !== 'write',
+    onlyWarns: access !== 'write',
     message:
       `${shown(path)} would ${access === 'write' ? 'be written to' : 'be looked for at'} ${shown(place)}, because ` +
       `${whyUnconverted(use)}. Write it as ${shown(spell(intended, 'slash'))}.`,

@@ -3,10 +3,10 @@ import { spell } from '../../paths/spellings.ts';
 import { quoteForAnyShell } from '../../shell/paste-quote.ts';
 import { resolvePath } from '../../shell/words.ts';
 import { replaceSpan } from '../edits.ts';
-import { type Hit, type Scene, shown } from '../rule.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
 
-export function* worktreeInsideRepo({ gitCalls, context }: Scene): Iterable<Hit> {
-  for (const { verb, operands, command, cwd } of gitCalls) {
+export function* worktreeInsideRepo({ gitCommands, context }: Analysis): Iterable<Hit> {
+  for (const { verb, operands, command, cwd } of gitCommands) {
     const word = verb === 'worktree add' ? operands[0] : undefined;
     const target = word && resolvePath(command.shell, word.value, cwd);
     const checkout = target && context.disk.checkoutAround(target);

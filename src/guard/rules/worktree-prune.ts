@@ -1,9 +1,9 @@
 import { hasOption } from '../../shell/options.ts';
 import { insertAfter } from '../edits.ts';
-import type { Hit, Scene } from '../rule.ts';
+import type { Hit, Analysis } from '../rule.ts';
 
-export function worktreePrune({ gitCalls }: Scene): Hit[] {
-  return gitCalls
+export function worktreePrune({ gitCommands }: Analysis): Hit[] {
+  return gitCommands
     .filter((call) => call.verb === 'worktree prune' && !hasOption(call, '-n --dry-run -h --help'))
     .map(({ command, verbWord }) => ({
       span: command,

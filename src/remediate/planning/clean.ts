@@ -7,7 +7,7 @@ import type { Scanner, Scope } from '../../scan/scan.ts';
 import { risksIn } from '../../worktree/risks.ts';
 import { Numbering, type Outcome, type Plan, type PlannedItem, refusal, totalRisks } from '../plan.ts';
 import { deregistering, type Planner, quarantining, registeredAmong, removingEmptiedParents } from './sequences.ts';
-import { storeFor } from '../store.ts';
+import { storeFor } from '../store/store.ts';
 import { allTargets, namedTargets, type Target } from './targets.ts';
 
 /** With no paths, plans only for the findings that are beyond doubt, and says why it leaves each other one. */

@@ -8,7 +8,7 @@ import type { Machine } from '../../scan/machine.ts';
 import type { Repository } from '../../worktree/classify.ts';
 import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
 import type { Step } from '../step.ts';
-import { locationOf } from '../workshop.ts';
+import { locationOf } from '../run-host.ts';
 
 export interface Relocation {
   machine: Machine;

@@ -4,7 +4,7 @@ import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import { type Item, totalRisks } from '../plan.ts';
 import type { Step } from '../step.ts';
-import { locationOf } from '../workshop.ts';
+import { locationOf } from '../run-host.ts';
 import type { Match, Move } from './compare.ts';
 import { type Relocation, relinkSteps, relocationBy, respell } from './relinks.ts';
 import {

@@ -8,8 +8,8 @@ import { needsDeregistering } from '../../worktree/checkout.ts';
 import type { Repository } from '../../worktree/classify.ts';
 import { readRegistration } from '../../worktree/link-files.ts';
 import type { Numbering } from '../plan.ts';
-import type { Entry, Step, StepOf } from '../step.ts';
-import { locationOf } from '../workshop.ts';
+import type { WorktreeEntry, Step, StepOf } from '../step.ts';
+import { locationOf } from '../run-host.ts';
 import type { Target } from './targets.ts';
 
 export interface Planner {
@@ -23,7 +23,7 @@ export interface Planner {
 export interface Registered {
   repository: Repository;
   adminDir: string;
-  entry: Entry;
+  entry: WorktreeEntry;
 }
 
 export function registeredAmong({ machine, numbering }: Planner, repositories: readonly Repository[]): Registered[] {

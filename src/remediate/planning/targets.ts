@@ -6,7 +6,7 @@ import { findTypedPath, listedAs, matchCase, routeFrom } from '../../host/locate
 import { childOf, hostPathHolds, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
 import { examine } from '../../scan/examine.ts';
 import type { Candidate, Finding, Unreadable } from '../../scan/finding.ts';
-import { ignoredPaths, isIgnored } from '../../scan/ignored.ts';
+import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { type Scanner, type Scope, surveyScope } from '../../scan/scan.ts';
 import { createSurveyor } from '../../scan/survey.ts';
@@ -93,7 +93,7 @@ function narrow(
       }
       route.push(basename(listedAs(files, folder.hostPath, name)));
     }
-    if (isIgnored(ignoredPaths(machine), join(root.hostPath, ...route)))
+    if (ignorePolicy(machine).covers(join(root.hostPath, ...route)))
       throw new UserError(`${typed} is ignored by your settings`);
     const intendedPath = root.intendedPath && pathBelow(root.intendedPath, ...route);
     return { root, part: { ...root, ...childOf(root, ...route), intendedPath } };

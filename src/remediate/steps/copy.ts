@@ -10,7 +10,7 @@ import { haveSameContent } from '../digest.ts';
 import { matchesReceipt, receiptFor } from '../receipt.ts';
 import { discardDraft, flush, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
-import { hostPathOf, type Workshop } from '../workshop.ts';
+import { hostPathOf, type RunHost } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { heldByCaller } from './move.ts';
 
@@ -69,31 +69,31 @@ export const copy: Handler<'copy'> = {
   },
 };
 
-export function lackOfSpace(shop: Workshop, folder: string, bytes: number): string | undefined {
-  const { bsize, bavail } = shop.disk.statfsSync(folder);
+export function lackOfSpace(host: RunHost, folder: string, bytes: number): string | undefined {
+  const { bsize, bavail } = host.disk.statfsSync(folder);
   const free = bsize * bavail;
-  return free < bytes ? `${shown(shop, folder)} has ${free} bytes free, and the copy needs ${bytes}` : undefined;
+  return free < bytes ? `${shown(host, folder)} has ${free} bytes free, and the copy needs ${bytes}` : undefined;
 }
 
-async function copyTree(shop: Workshop, from: string, to: string): Promise<void> {
-  const { disk } = shop;
-  await shop.checkpoint();
+async function copyTree(host: RunHost, from: string, to: string): Promise<void> {
+  const { disk } = host;
+  await host.checkpoint();
   const stats = disk.lstatSync(from);
-  if (stats.isSymbolicLink()) return copyLink(shop, from, to);
+  if (stats.isSymbolicLink()) return copyLink(host, from, to);
   if (stats.isDirectory()) {
     disk.mkdirSync(to);
-    for (const name of disk.readdirSync(from)) await copyTree(shop, join(from, name), join(to, name));
+    for (const name of disk.readdirSync(from)) await copyTree(host, join(from, name), join(to, name));
   } else if (stats.isFile()) {
     disk.copyFileSync(from, to, disk.constants.COPYFILE_EXCL);
     // Flushing needs write access. Without it a power cut after a purge could leave an empty file and no original.
     disk.chmodSync(to, 0o600);
-    flush(shop, to, 'r+');
-  } else throw new UserError(`${shown(shop, from)} is not a file, a folder or a link, and cannot be copied`);
+    flush(host, to, 'r+');
+  } else throw new UserError(`${shown(host, from)} is not a file, a folder or a link, and cannot be copied`);
   disk.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   disk.chmodSync(to, stats.mode);
 }
 
-function copyLink({ disk }: Workshop, from: string, to: string): void {
+function copyLink({ disk }: RunHost, from: string, to: string): void {
   const target = disk.readlinkSync(from);
   const isToFolder = disk.existsSync(from) ? disk.statSync(from).isDirectory() : true;
   const exactTarget = hasInvalidName(target) ? disk.readlinkSync(from, 'buffer') : target;

@@ -6,8 +6,8 @@ import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/
 import { PIN_NAMESPACE } from '../../worktree/private-refs.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { shown } from '../safe-files.ts';
-import type { Entry } from '../step.ts';
-import { hostPathOf } from '../workshop.ts';
+import type { WorktreeEntry } from '../step.ts';
+import { hostPathOf } from '../run-host.ts';
 import type { StepContext } from './handler.ts';
 
 export const PARKING_FOLDER = 'drive-litter';
@@ -20,7 +20,7 @@ export interface EntryPaths {
   pinRef: string;
 }
 
-export function pathsOf(entry: Entry, { machine, runId }: StepContext): EntryPaths {
+export function pathsOf(entry: WorktreeEntry, { machine, runId }: StepContext): EntryPaths {
   const adminDir = hostPathOf(machine, entry.adminDir);
   const commonDir = dirname(dirname(adminDir));
   return {
@@ -36,7 +36,7 @@ export function ownLockReason({ runId }: StepContext): string {
 }
 
 /** The admin dir that this run has locked for the entry. After an undo its name may differ from the original. */
-export function findLockedAdminDir(entry: Entry, context: StepContext): string | undefined {
+export function findLockedAdminDir(entry: WorktreeEntry, context: StepContext): string | undefined {
   const { adminDir, commonDir } = pathsOf(entry, context);
   return [adminDir, ...adminDirsOf(context.machine, commonDir)].find(
     (candidate) =>
@@ -46,7 +46,7 @@ export function findLockedAdminDir(entry: Entry, context: StepContext): string |
 }
 
 /** A message if the entry's repository is no longer where it was. */
-export function vanishedParent(entry: Entry, context: StepContext): string | undefined {
+export function vanishedParent(entry: WorktreeEntry, context: StepContext): string | undefined {
   const { commonDir } = pathsOf(entry, context);
   if (exists(context.disk, join(commonDir, 'HEAD'))) return undefined;
   return `the repository ${shown(context, parentFolder(commonDir))} is gone`;

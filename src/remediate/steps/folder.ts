@@ -1,7 +1,7 @@
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
 import { explain, removeIfEmpty } from '../safe-files.ts';
-import { displayed, hostPathOf } from '../workshop.ts';
+import { displayed, hostPathOf } from '../run-host.ts';
 import type { Handler } from './handler.ts';
 
 export const makeFolder: Handler<'make-folder'> = {

@@ -1,7 +1,7 @@
 import type { Step, StepOf } from '../step.ts';
-import type { Workshop } from '../workshop.ts';
+import type { RunHost } from '../run-host.ts';
 
-export interface StepContext extends Workshop {
+export interface StepContext extends RunHost {
   runId: string;
   /** Host path of the folder that holds the run's journal and slots. */
   runFolder: string;

@@ -4,11 +4,11 @@ import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
 import { lockReasonOf, readRegistration } from '../../worktree/link-files.ts';
 import { discardDraft, removeFile, replaceFile, shown } from '../safe-files.ts';
-import type { Entry } from '../step.ts';
+import type { WorktreeEntry } from '../step.ts';
 import { findLockedAdminDir, ownLockReason, pathsOf } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 
-function busyReason(entry: Entry, context: StepContext): string | undefined {
+function busyReason(entry: WorktreeEntry, context: StepContext): string | undefined {
   const { adminDir } = pathsOf(entry, context);
   const reason = lockReasonOf(context.disk, adminDir);
   if (reason !== undefined && reason !== ownLockReason(context))
@@ -19,19 +19,19 @@ function busyReason(entry: Entry, context: StepContext): string | undefined {
     : undefined;
 }
 
-function takeLock(entry: Entry, context: StepContext): void {
+function takeLock(entry: WorktreeEntry, context: StepContext): void {
   const busy = busyReason(entry, context);
   if (busy) throw new UserError(busy);
   replaceFile(context, join(pathsOf(entry, context).adminDir, 'locked'), ownLockReason(context));
 }
 
-function releaseLock(entry: Entry, context: StepContext): void {
+function releaseLock(entry: WorktreeEntry, context: StepContext): void {
   discardDraft(context, join(pathsOf(entry, context).adminDir, 'locked'));
   const adminDir = findLockedAdminDir(entry, context);
   if (adminDir) removeFile(context, join(adminDir, 'locked'));
 }
 
-function isRegistered(entry: Entry, context: StepContext): boolean {
+function isRegistered(entry: WorktreeEntry, context: StepContext): boolean {
   return readRegistration(context.machine, pathsOf(entry, context).adminDir).spelling === entry.tree;
 }
 

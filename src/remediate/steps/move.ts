@@ -5,9 +5,9 @@ import { foldersHolding } from '../../host/locate.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt } from '../receipt.ts';
 import { renameWithoutOverwriting, shown } from '../safe-files.ts';
-import { displayed, hostPathOf, type Workshop } from '../workshop.ts';
+import { displayed, hostPathOf, type RunHost } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
-import { newcomerTo } from './newcomers.ts';
+import { laterCheckoutIn } from './later-checkouts.ts';
 
 async function moveAway(from: string, identity: string, to: string, context: StepContext): Promise<void> {
   if (identityOf(context.disk, from) !== identity)
@@ -65,12 +65,12 @@ export const move: Handler<'move'> = {
     return (
       takenAgain(source, destination, context) ??
       heldByCaller(destination, context) ??
-      newcomerTo(destination, checkouts, steps, context)
+      laterCheckoutIn(destination, checkouts, steps, context)
     );
   },
 };
 
-export function heldByCaller(hostPath: string, context: Workshop): string | undefined {
+export function heldByCaller(hostPath: string, context: RunHost): string | undefined {
   const holdsCwd = foldersHolding(context.disk, context.machine.cwd).has(identityOf(context.disk, hostPath));
   return holdsCwd ? `${shown(context, hostPath)} holds the current folder; change to a folder outside it` : undefined;
 }

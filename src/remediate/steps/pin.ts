@@ -4,7 +4,7 @@ import { namesIn } from '../../host/file-system.ts';
 import { type GitCall, recordsOf } from '../../host/git.ts';
 import { filesUnder, reflogCommits, reftableRefs, usesReftable } from '../../worktree/private-refs.ts';
 import { removeIfEmpty } from '../safe-files.ts';
-import type { Entry } from '../step.ts';
+import type { WorktreeEntry } from '../step.ts';
 import { pathsOf, vanishedParent } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 
@@ -23,7 +23,7 @@ export const repin: Handler<'repin'> = {
 };
 
 /** The pin is one commit: commits are its parents, and blobs and trees are its entries. */
-async function pinObjects(entry: Entry, gitDir: string, context: StepContext): Promise<void> {
+async function pinObjects(entry: WorktreeEntry, gitDir: string, context: StepContext): Promise<void> {
   const { git, runId } = context;
   const { pinRef } = pathsOf(entry, context);
   const call = { cwd: gitDir, gitDir, config: DURABLE };
@@ -88,7 +88,7 @@ async function namedObjects(call: GitCall & { gitDir: string }, { disk, git }: S
 }
 
 /** What HEAD was when the entry was last pinned: null if unborn, undefined if the pin is gone. */
-export async function pinnedHead(entry: Entry, context: StepContext): Promise<string | null | undefined> {
+export async function pinnedHead(entry: WorktreeEntry, context: StepContext): Promise<string | null | undefined> {
   const { commonDir, pinRef } = pathsOf(entry, context);
   const body = await context.git(['for-each-ref', '--format=%(body)', `${pinRef}/objects`], {
     cwd: commonDir,
@@ -98,7 +98,7 @@ export async function pinnedHead(entry: Entry, context: StepContext): Promise<st
   return head === 'unborn' ? null : head;
 }
 
-export async function dropPins(entry: Entry, context: StepContext): Promise<void> {
+export async function dropPins(entry: WorktreeEntry, context: StepContext): Promise<void> {
   if (vanishedParent(entry, context)) return;
   const { commonDir, pinRef } = pathsOf(entry, context);
   const refs = recordsOf(

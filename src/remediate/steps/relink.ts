@@ -2,7 +2,7 @@
 import { UserError } from '../../host/errors.ts';
 import { entryAt } from '../../host/file-system.ts';
 import { discardDraft, replaceFile } from '../safe-files.ts';
-import { displayed, hostPathOf } from '../workshop.ts';
+import { displayed, hostPathOf } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
 
 /** Lines and line ends in turn, one character per byte, since a config need not be UTF-8. */

@@ -4,11 +4,11 @@ import { locate } from '../../host/locate.ts';
 import { childOf, type Place } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, sameName, segmentsOf } from '../../paths/windows-path.ts';
-import type { Verdict } from '../detectors/detector.ts';
+import type { KindMatch } from '../kinds/detector.ts';
 import type { Machine } from '../machine.ts';
 
 /** Recognises names that start with the flattened form of one of `origins`. */
-export function flattenedPathReader(machine: Machine, origins: string[]): (name: string) => Verdict | undefined {
+export function flattenedPathReader(machine: Machine, origins: string[]): (name: string) => KindMatch | undefined {
   const prefixes = origins
     .flatMap((origin) => {
       const path = readDrivePath(origin)?.path;

@@ -6,18 +6,18 @@ import { exists } from '../../host/file-system.ts';
 import { childOf, type Place, toWindowsPath } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { normalizeOnDrive, sameName } from '../../paths/windows-path.ts';
-import type { Verdict } from '../detectors/detector.ts';
-import { holdsOnlyLfsHooks, LFS_EVIDENCE } from '../detectors/null-device.ts';
+import type { KindMatch } from '../kinds/detector.ts';
+import { holdsOnlyLfsHooks, LFS_EVIDENCE } from '../kinds/null-device.ts';
 import type { Machine } from '../machine.ts';
 import { flattenedPathReader } from './flattened-path.ts';
 
 /** The folder is a function because few entries need it, and a project has very many. */
-type Judge = (entry: Dirent, folder: () => Place, machine: Machine) => Verdict | undefined;
+type Judge = (entry: Dirent, folder: () => Place, machine: Machine) => KindMatch | undefined;
 
 export function projectJudge(
   machine: Machine,
   project: Place,
-): (entry: Dirent, folder: () => Place) => Verdict | undefined {
+): (entry: Dirent, folder: () => Place) => KindMatch | undefined {
   const homes = [homeFolder(machine), machine.env.USERPROFILE].flatMap((home) => folderNamedBy(machine, home) ?? []);
   const flattenedPath = flattenedPathReader(machine, [project.path, ...homes]);
   return (entry, folder) =>

@@ -4,7 +4,7 @@ import { entryAt, exists } from '../../host/file-system.ts';
 import { type Git, recordsOf } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
-import { ignoredPaths, isIgnored } from '../ignored.ts';
+import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../machine.ts';
 import { projectJudge } from './names.ts';
 import { whyUnreadable } from '../search-roots.ts';
@@ -52,7 +52,7 @@ async function trackedPaths(git: Git, checkout: string): Promise<Set<string>> {
 }
 
 function addMatchesUnder(top: string, machine: Machine, project: Place, search: Search): void {
-  const ignored = ignoredPaths(machine);
+  const ignored = ignorePolicy(machine);
   const judge = projectJudge(machine, project);
   const pending = [top];
 
@@ -60,17 +60,17 @@ function addMatchesUnder(top: string, machine: Machine, project: Place, search: 
     const route = hostPath;
     const folder = (): Place => childOf(project, ...(hostSegmentsBelow(project.hostPath, route) ?? []));
     try {
-      if (ignored.size > 0 && isIgnored(ignored, hostPath)) {
+      if (ignored.covers(hostPath)) {
         search.skipped.push({ path: folder().path, reason: 'ignored' });
         continue;
       }
       for (const entry of machine.files.readdirSync(hostPath, { withFileTypes: true })) {
-        const verdict = judge(entry, folder);
-        if (verdict) {
+        const match = judge(entry, folder);
+        if (match) {
           const place = childOf(folder(), entry.name);
           if (entry.isSymbolicLink()) search.skipped.push({ path: place.path, reason: 'link' });
-          else if (isIgnored(ignored, place.hostPath)) search.skipped.push({ path: place.path, reason: 'ignored' });
-          else search.candidates.push({ ...place, ...verdict });
+          else if (ignored.covers(place.hostPath)) search.skipped.push({ path: place.path, reason: 'ignored' });
+          else search.candidates.push({ ...place, ...match });
         } else if (entry.isDirectory() && !NOT_ENTERED.has(entry.name.toLowerCase())) {
           pending.push(hostPath + sep + entry.name);
         }

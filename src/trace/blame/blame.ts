@@ -1,10 +1,10 @@
-import { toolCallOf } from '../../guard/context.ts';
-import { perFolder, replayContext } from '../../guard/measure/replay.ts';
-import type { Scene } from '../../guard/rule.ts';
-import { analyse } from '../../guard/scene.ts';
-import type { RecordedCall, Source } from '../../host/calls/call.ts';
-import { type Coverage, readCalls } from '../../host/calls/read.ts';
-import type { Sources } from '../../host/calls/sources.ts';
+import { toolCallOf } from '../../agents/claude/tools.ts';
+import { perFolder, replayContext } from '../measure/replay.ts';
+import type { Analysis } from '../../guard/rule.ts';
+import { analyse } from '../../guard/analysis.ts';
+import type { RecordedCall, Source } from '../../agents/recorded-call.ts';
+import { type Coverage, readCalls } from '../records/read.ts';
+import type { Sources } from '../records/sources.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { Docket } from './docket.ts';
 import type { Dossier, Suspect, Trace } from './dossier.ts';
@@ -45,21 +45,21 @@ export function blame(machine: Machine, subjects: Subject[], sources: Sources): 
     const mayExport = source.format === 'history' && StandingExports.mayChange(call.text);
 
     if (mayExport || sieve.mayBear(call)) {
-      const scene = analyse(toolCallOf(call), context);
-      if (hidesMention(scene, sieve)) unanalysedCalls++;
+      const analysis = analyse(toolCallOf(call), context);
+      if (hidesMention(analysis, sieve)) unanalysedCalls++;
       const landings = [
-        ...docket.kinds.flatMap((kind) => MANGLED_LANDINGS[kind]?.(scene) ?? []),
-        ...rootLandings(scene, exports),
+        ...docket.kinds.flatMap((kind) => MANGLED_LANDINGS[kind]?.(analysis) ?? []),
+        ...rootLandings(analysis, exports),
       ];
       for (const landing of landings) weigh(landing, { call, source }, docket, uses);
-      if (mayExport) exports.follow(scene, call.line);
+      if (mayExport) exports.follow(analysis, call.line);
     }
     for (const [dossier, ways] of uses) dossier.add(call, ways);
   });
   return { traces: docket.dossiers.map((dossier) => dossier.close()), coverage, unanalysedCalls };
 }
 
-function hidesMention({ budgetExhausted, unread }: Scene, sieve: Sieve): boolean {
+function hidesMention({ budgetExhausted, unread }: Analysis, sieve: Sieve): boolean {
   return budgetExhausted || unread.some(({ text }) => sieve.mentions(text));
 }
 

@@ -1,5 +1,5 @@
 // What is known against one subject: its best suspects, and the sessions that used it.
-import type { RecordedCall, Source } from '../../host/calls/call.ts';
+import type { RecordedCall, Source } from '../../agents/recorded-call.ts';
 import { EVIDENCE, type Evidence } from './landing.ts';
 import type { Subject } from './subjects.ts';
 

@@ -3,7 +3,7 @@ import { isCmdlet } from '../../guard/paths/cmdlet-arguments.ts';
 import { inlineCode } from '../../guard/paths/inline-code.ts';
 import { isMsysProgram } from '../../guard/paths/programs.ts';
 import { flattenedPath, makesNulFile, type PathUse } from '../../guard/paths/uses.ts';
-import type { Scene } from '../../guard/rule.ts';
+import type { Analysis } from '../../guard/rule.ts';
 import { DRIVE_LETTERS, type WindowsPath } from '../../paths/windows-path.ts';
 import type { Kind } from '../../scan/finding.ts';
 import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
@@ -20,7 +20,7 @@ const QUOTED_UNEXPANDED = new RegExp(
   'gi',
 );
 
-export const MANGLED_LANDINGS: Partial<Record<Kind, (scene: Scene) => Landing[]>> = {
+export const MANGLED_LANDINGS: Partial<Record<Kind, (analysis: Analysis) => Landing[]>> = {
   'reserved-name': ({ paths }) =>
     paths.filter(makesNulFile).map(({ word, cwd, path }) => landing(word, cwd, path, 'Bash has no nul device')),
   'flattened-path': ({ paths }) => paths.flatMap((use) => [...droppedBackslashes(use), ...takenAsRelative(use)]),

@@ -1,13 +1,13 @@
 // Where the paths of a call lead as Windows resolves them, which is how litter gets to a drive's root.
 import { actualPath, type PathUse, staysUnconverted, whyUnconverted } from '../../guard/paths/uses.ts';
-import type { Scene } from '../../guard/rule.ts';
+import type { Analysis } from '../../guard/rule.ts';
 import type { Landing } from './landing.ts';
 import type { StandingExports } from './standing-exports.ts';
 
 const ROOTED = /^[/\\](?![/\\])/;
 const SWITCH = /^\/[a-z]$/i;
 
-export function rootLandings({ paths }: Scene, exports: StandingExports): Landing[] {
+export function rootLandings({ paths }: Analysis, exports: StandingExports): Landing[] {
   return paths.flatMap((use) => {
     const { path, word: span, access, cwd } = use;
     const isWrite = access === 'write';

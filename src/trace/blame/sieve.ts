@@ -1,7 +1,7 @@
 // Analysing a command costs far more than reading it, so most are ruled out by their text.
 import { win32 } from 'node:path';
 import { escapeRegExp } from '../../guard/edits.ts';
-import type { RecordedCall } from '../../host/calls/call.ts';
+import type { RecordedCall } from '../../agents/recorded-call.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, normalizeOnDrive } from '../../paths/windows-path.ts';
 import type { Candidate } from '../../scan/finding.ts';

@@ -1,4 +1,4 @@
-import type { Scene } from '../../guard/rule.ts';
+import type { Analysis } from '../../guard/rule.ts';
 import { suppressorOf } from '../../shell/conversion.ts';
 import type { Variable } from '../../shell/model.ts';
 
@@ -11,7 +11,7 @@ export class StandingExports {
     return text.includes('MSYS');
   }
 
-  follow({ exports, commands }: Scene, line: number): void {
+  follow({ exports, commands }: Analysis, line: number): void {
     for (const { name, variable } of exports) this.#variables.set(name, { ...variable, line });
     const removals = commands.filter(
       ({ program, args }) => program === 'unset' || (program === 'export' && args[0]?.value === '-n'),

@@ -1,7 +1,7 @@
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
 import { findTypedPath, readingsOf, routeFrom } from '../../host/locate.ts';
-import { replayContext } from '../../guard/measure/replay.ts';
+import { replayContext } from '../measure/replay.ts';
 import { phantomOf, tempSinkOf } from '../../guard/sinks.ts';
 import { childOf, type Place, placeOf, toHostPath } from '../../paths/drive-map.ts';
 import { letterOf, onDrive, segmentsOf } from '../../paths/windows-path.ts';

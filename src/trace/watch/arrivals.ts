@@ -1,9 +1,9 @@
 // Judges, by their names, the arrivals that the scan after a run did not find.
 import { hostPathHolds, type Place } from '../../paths/drive-map.ts';
 import { segmentsOf } from '../../paths/windows-path.ts';
-import type { Verdict } from '../../scan/detectors/detector.ts';
-import { mountPrefix } from '../../scan/detectors/mount-prefix.ts';
-import { isExpectedAtRoot } from '../../scan/detectors/new-root-folder.ts';
+import type { KindMatch } from '../../scan/kinds/detector.ts';
+import { mountPrefix } from '../../scan/kinds/mount-prefix.ts';
+import { isExpectedAtRoot } from '../../scan/kinds/new-root-folder.ts';
 import type { Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { Arrival } from './lookout.ts';
@@ -16,16 +16,16 @@ export interface NewFolder extends Place {
 export function vanishedLitter(machine: Machine, arrivals: readonly Arrival[]): Candidate[] {
   return arrivals.flatMap((arrival) => {
     const { path, hostPath, type, gone } = arrival;
-    const verdict =
+    const match =
       (gone && type !== 'link' && judgeByName(machine, arrival)) || judgeBarePrefix(machine, arrival, arrivals);
-    if (!verdict) return [];
+    if (!match) return [];
     return [
-      { path, hostPath, ...verdict, confidence: 'low', evidence: ['what it held was gone before it could be read'] },
+      { path, hostPath, ...match, confidence: 'low', evidence: ['what it held was gone before it could be read'] },
     ];
   });
 }
 
-function judgeByName(machine: Machine, arrival: Arrival): Verdict | undefined {
+function judgeByName(machine: Machine, arrival: Arrival): KindMatch | undefined {
   const { detector, type } = arrival;
   // As a file first, because a detector may read a folder, and this one is no longer there.
   const asFile = detector?.judge(arrival, false, machine);
@@ -33,7 +33,7 @@ function judgeByName(machine: Machine, arrival: Arrival): Verdict | undefined {
 }
 
 /** `C:\mnt\d` can come and go before a watch on the new `C:\mnt` is in place, so an empty one counts. */
-function judgeBarePrefix(machine: Machine, prefix: Arrival, arrivals: readonly Arrival[]): Verdict | undefined {
+function judgeBarePrefix(machine: Machine, prefix: Arrival, arrivals: readonly Arrival[]): KindMatch | undefined {
   const [isPrefix] = mountPrefix.route(machine);
   if (!isPrefix?.(rootFolderName(prefix))) return undefined;
   if (arrivals.some((other) => other !== prefix && hostPathHolds(prefix.hostPath, other.hostPath))) return undefined;

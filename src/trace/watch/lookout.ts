@@ -3,10 +3,10 @@ import { isMissing } from '../../host/errors.ts';
 import { entryAt, type FileReader } from '../../host/file-system.ts';
 import type { WatchFolder } from '../../host/folder-watch.ts';
 import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
-import type { RootDetector, Route } from '../../scan/detectors/detector.ts';
+import type { RootDetector, Route } from '../../scan/kinds/detector.ts';
 import type { MountedDrive } from '../../scan/drives.ts';
 import type { Unreadable } from '../../scan/finding.ts';
-import { ignoredPaths, isIgnored } from '../../scan/ignored.ts';
+import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { ROOT_DETECTORS, whyUnreadable } from '../../scan/search-roots.ts';
 
@@ -33,7 +33,7 @@ interface Trail {
 /** Watches each root, and the folders such as `mnt` that lead from it to litter. Nothing is watched recursively. */
 export function postLookout(machine: Machine, drives: readonly MountedDrive[], watchFolder: WatchFolder): Lookout {
   const { files } = machine;
-  const ignored = ignoredPaths(machine);
+  const ignored = ignorePolicy(machine);
   const arrivals = new Map<string, Omit<Arrival, 'gone'>>();
   const unwatched: Unreadable[] = [];
   /** How to end the watch on each folder, by its host path. */
@@ -62,7 +62,7 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
       const isNew = !known.has(name);
       if (!isNew && onward.length === 0) return;
       const place = childOf(folder, name);
-      if (isIgnored(ignored, place.hostPath)) return;
+      if (ignored.covers(place.hostPath)) return;
       const type = typeOf(files, place);
       if (isNew) record(place, type, onward);
       const deeper = onward.filter(({ route }) => route.length > 0);
@@ -85,7 +85,7 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
   }
 
   const trails = ROOT_DETECTORS.map((detector) => ({ detector, route: detector.route(machine) }));
-  for (const drive of drives) if (!isIgnored(ignored, drive.hostRoot)) post(rootOf(drive), trails, false);
+  for (const drive of drives) if (!ignored.covers(drive.hostRoot)) post(rootOf(drive), trails, false);
 
   return {
     async stop() {

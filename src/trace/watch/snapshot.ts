@@ -1,6 +1,7 @@
 // Writes inside litter that is already there are found by comparing it before and after. A file that came and went
 // still shows, in its folder's time, and no event can be lost however large the tree is.
 import { sep } from 'node:path';
+import type { IgnorePolicy } from '../../config/ignore.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
 import { childOf, type Place } from '../../paths/drive-map.ts';
@@ -18,13 +19,13 @@ export interface Write {
 }
 
 /** Follows no link. `ignored` holds host paths in lower case. */
-export function takeSnapshot(files: FileReader, top: Place, ignored: ReadonlySet<string>): Snapshot {
+export function takeSnapshot(files: FileReader, top: Place, ignored: IgnorePolicy): Snapshot {
   const snapshot: Snapshot = { stamps: new Map(), unreadable: [] };
   const pending = [''];
   let volume: number | undefined;
   for (let route = pending.pop(); route !== undefined; route = pending.pop()) {
     const hostPath = top.hostPath + route;
-    if (ignored.has(hostPath.toLowerCase())) continue;
+    if (ignored.covers(hostPath)) continue;
     try {
       const stats = files.lstatSync(hostPath);
       volume ??= stats.dev;

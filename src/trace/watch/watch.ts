@@ -4,7 +4,7 @@ import type { MountedDrive } from '../../scan/drives.ts';
 import { listRoot } from '../../scan/drives.ts';
 import { examine, knownParents } from '../../scan/examine.ts';
 import type { Candidate, Finding, Skipped, Unreadable } from '../../scan/finding.ts';
-import { ignoredPaths } from '../../scan/ignored.ts';
+import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { Scanner } from '../../scan/scan.ts';
 import { type Status, statusOf } from '../../scan/scan.ts';
@@ -46,7 +46,7 @@ export async function watchRun(
 
   const now = withFreshRoots(machine);
   const search = searchRoots(now, now.mounted);
-  const ignored = ignoredPaths(now);
+  const ignored = ignorePolicy(now);
   const written = before.flatMap(({ candidate, snapshot }) => {
     const after = takeSnapshot(now.files, candidate, ignored);
     unwatched.push(...snapshot.unreadable, ...after.unreadable);
@@ -90,7 +90,7 @@ function isScanned({ state }: MountedDrive): boolean {
 }
 
 function snapshotLitter(machine: Machine, existing: Candidate[]): { candidate: Candidate; snapshot: Snapshot }[] {
-  const ignored = ignoredPaths(machine);
+  const ignored = ignorePolicy(machine);
   const surveyor = createSurveyor(machine);
   return (
     existing

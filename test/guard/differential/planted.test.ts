@@ -18,7 +18,7 @@ function plantedProject() {
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Base']]) box.git('D:/project', ...args);
 
   write('src/guard/rules/nul-redirect.ts', readFileSync('src/guard/rules/nul-redirect.ts'));
-  write('src/guard/rules/dangerous-git.ts', 'export const dangerousGit = () => [];');
+  write('src/guard/policy/dangerous-git.ts', 'export const dangerousGit = () => [];');
   write('test/corpus/powershell.jsonl', '"git status"');
   symlinkSync(realpathSync('node_modules'), box.at('D:/project/node_modules'), 'junction');
 

@@ -1,0 +1,31 @@
+import { isKnown, type Word } from '../../shell/model.ts';
+import { valuesOf } from '../../shell/options.ts';
+import { sourcesOf } from '../corrections.ts';
+import { firstOf, insertBefore } from '../edits.ts';
+import { commitMessages, type GitCommand } from '../git-command.ts';
+import { type Hit, type Analysis, shown } from '../rule.ts';
+
+const CONVENTIONAL_COMMITS = /^(?:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(?:\([^()]+\))?!?: \S/;
+
+export function* commitConvention({ gitCommands, context }: Analysis): Iterable<Hit> {
+  const pattern = context.config.commitSubjectPattern ?? CONVENTIONAL_COMMITS;
+  for (const call of gitCommands) {
+    const word = messageOf(call);
+    const [subject = ''] = word?.value.trimStart().split(/\r?\n/, 1) ?? [];
+    if (!word || !isKnown(subject) || pattern.test(subject)) continue;
+    const canBeTyped = subject !== '' && pattern.test(`chore: ${subject}`);
+    const prefix = word.text.endsWith(subject) ? "chore:' '" : 'chore: ';
+    yield {
+      span: word,
+      message: `The commit subject "${shown(subject)}" does not match ${shown(String(pattern))}.`,
+      correction: canBeTyped
+        ? firstOf(...sourcesOf(word).map((span) => insertBefore({ ...span, text: subject }, prefix)))
+        : undefined,
+    };
+  }
+}
+
+function messageOf(call: GitCommand): Word | undefined {
+  const readsStdin = call.verb === 'commit' && valuesOf(call, '-F --file').some(({ value }) => value === '-');
+  return readsStdin ? call.command.stdin : commitMessages(call)[0];
+}

@@ -1,0 +1,102 @@
+import type { Word } from '../../shell/model.ts';
+import { hasOption, optionsNamed, valuesOf } from '../../shell/options.ts';
+import { dropOption } from '../corrections.ts';
+import { allOf, type Correction, insertAfter, replaceMatches, replaceSpan } from '../edits.ts';
+import type { GitCommand } from '../git-command.ts';
+import type { Hit, Analysis } from '../rule.ts';
+
+type Danger = Pick<Hit, 'message' | 'correction'>;
+
+const DANGERS = new Map<string, (call: GitCommand) => Danger | undefined>([
+  ['reset', hardReset],
+  ['clean', forcedClean],
+  ['push', forcedPush],
+  ['checkout', wholeTreeRestore],
+  ['restore', wholeTreeRestore],
+  ['switch', forcedSwitch],
+  ['worktree remove', forcedWorktreeRemoval],
+]);
+
+export function* dangerousGit({ gitCommands }: Analysis): Iterable<Hit> {
+  for (const call of gitCommands) {
+    const danger = hasOption(call, '-n --dry-run -h --help') ? undefined : DANGERS.get(call.verb)?.(call);
+    if (danger) yield { span: call.command, ...danger };
+  }
+}
+
+/** Git takes any unambiguous start of a long option. */
+const FORCE = '-f --force --forc --for';
+
+function hardReset(call: GitCommand): Danger | undefined {
+  const [hard] = optionsNamed(call, '--hard --har --ha');
+  if (!hard) return undefined;
+  return {
+    message: 'git reset --hard discards uncommitted changes for good. --keep stops rather than lose any.',
+    correction: replaceSpan(hard.word, '--keep'),
+  };
+}
+
+function forcedClean(call: GitCommand): Danger | undefined {
+  const waivesForce = call.globals.options.some(({ value }) => /^clean\.requireforce=/i.test(value?.value ?? ''));
+  if (!hasOption(call, FORCE) && !waivesForce) return undefined;
+  return {
+    message: 'A forced git clean deletes untracked files for good. List them with -n, and delete the ones you mean.',
+    correction: insertAfter(call.verbWord, ' -n'),
+  };
+}
+
+function forcedPush(call: GitCommand): Danger | undefined {
+  const forces = optionsNamed(call, `${FORCE} --mirror --mirro --mirr --mir --mi`);
+  const refspecs = call.operands.filter(({ value }) => value.startsWith('+'));
+  if (forces.length === 0 && refspecs.length === 0) return undefined;
+  return {
+    message: "A forced push overwrites the remote's history. --force-with-lease stops if someone else has pushed.",
+    correction: allOf([
+      insertAfter(call.verbWord, ' --force-with-lease'),
+      replaceMatches(refspecs, /\+/g, () => ''),
+      ...forces.map(dropOption),
+    ]),
+  };
+}
+
+function isWholeTree({ value, text }: Word): boolean {
+  return text === '*' || /^(?:\.\.?[/\\]?|(?:\.\/)?\*|:\/[.*]?|:\(top\)\.?)$/.test(value);
+}
+
+function wholeTreeRestore(call: GitCommand): Danger | undefined {
+  const touchesOnlyIndex = hasOption(call, '-S --staged') && !hasOption(call, '-W --worktree');
+  const isForcedCheckout = call.verb === 'checkout' && hasOption(call, FORCE) && call.operands.length < 2;
+  if (touchesOnlyIndex || hasOption(call, '-p --patch')) return undefined;
+  if (!isForcedCheckout && !call.operands.some(isWholeTree)) return undefined;
+  return {
+    message: `This git ${call.verb} discards the uncommitted changes in the whole tree. Stash them, or name the files.`,
+    correction: isForcedCheckout ? allOf(optionsNamed(call, FORCE).map(dropOption)) : stashInstead(call),
+  };
+}
+
+/** A stash goes back to HEAD, so it does not stand in for taking the files from anywhere else. */
+function stashInstead(call: GitCommand): Correction | undefined {
+  const { verbWord, command, operands } = call;
+  const sources = [...operands.filter((word) => !isWholeTree(word)), ...valuesOf(call, '-s --source')];
+  if (hasOption(call, '--ours --theirs') || sources.some(({ value }) => value !== 'HEAD')) return undefined;
+  const end = command.args.at(-1)?.end ?? verbWord.end;
+  return (source) => replaceSpan(verbWord, 'stash push')(source).map((edit) => ({ ...edit, end }));
+}
+
+function forcedSwitch(call: GitCommand): Danger | undefined {
+  const forces = optionsNamed(call, '-f --force --discard-changes');
+  if (forces.length === 0) return undefined;
+  return {
+    message: 'A forced git switch discards uncommitted changes for good. Unforced, git stops rather than lose any.',
+    correction: allOf(forces.map(dropOption)),
+  };
+}
+
+function forcedWorktreeRemoval(call: GitCommand): Danger | undefined {
+  const forces = optionsNamed(call, FORCE);
+  if (forces.length === 0) return undefined;
+  return {
+    message: 'git worktree remove --force deletes uncommitted work. Without --force, git stops if there is any.',
+    correction: allOf(forces.map(dropOption)),
+  };
+}

@@ -1,0 +1,106 @@
+import { causeOf, UserError } from '../../host/errors.ts';
+import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
+import type { Unreadable } from '../../scan/finding.ts';
+import { ignorePolicy } from '../../config/ignore.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { type Journal, readJournal } from './journal.ts';
+import type { Outcome } from '../plan.ts';
+import { allStores, isEmptyShell, runIdsIn } from './store.ts';
+import { locationOf } from '../run-host.ts';
+
+/** A run keeps one journal on each drive that it changed. */
+export interface RunPart {
+  folder: Place;
+  journal: Journal;
+}
+
+export interface Run {
+  runId: string;
+  state: 'complete' | 'interrupted' | 'partly-purged' | 'unreadable';
+  createdAt: string;
+  parts: RunPart[];
+  /** The folders whose journal cannot be used, and why. */
+  problems: Unreadable[];
+}
+
+export interface History {
+  /** Newest first. */
+  runs: Run[];
+  /** Drives and stores that may hold more runs. */
+  unreadable: Unreadable[];
+}
+
+/** With a project, only the runs that were made in it. */
+export function readHistory(machine: Machine, project?: Place): History {
+  const { files, mounted } = machine;
+  const ignored = ignorePolicy(machine);
+  const unreadable = mounted.flatMap((drive) =>
+    drive.reason && !ignored.covers(drive.hostRoot) ? [{ path: rootOf(drive).path, reason: drive.reason }] : [],
+  );
+  const folders = new Map<string, Place[]>();
+  for (const store of allStores(machine, project)) {
+    try {
+      for (const runId of runIdsIn(files, store)) {
+        const folder = childOf(store, runId);
+        if (!isEmptyShell(files, folder.hostPath)) folders.set(runId, [...(folders.get(runId) ?? []), folder]);
+      }
+    } catch (error) {
+      unreadable.push({ path: store.path, reason: causeOf(error) });
+    }
+  }
+
+  const isInProject = ({ parts }: Run): boolean =>
+    !project ||
+    parts.every(
+      ({ folder, journal }) =>
+        folder.hostPath.startsWith(project.hostPath) ||
+        journal.project?.toLowerCase() === locationOf(machine, project.hostPath).toLowerCase(),
+    );
+  const runs = [...folders].map(([runId, places]) => readRun(machine, runId, places)).filter(isInProject);
+  return { runs: runs.toSorted((left, right) => (left.createdAt < right.createdAt ? 1 : -1)), unreadable };
+}
+
+function readRun({ files }: Machine, runId: string, folders: Place[]): Run {
+  const parts: RunPart[] = [];
+  const problems: Unreadable[] = [];
+  for (const folder of folders) {
+    try {
+      parts.push({ folder, journal: readJournal(files, folder.hostPath) });
+    } catch (error) {
+      problems.push({ path: folder.path, reason: causeOf(error) });
+    }
+  }
+  const idTime = runId.replace(/^(....)(..)(..)-(..)(..)(..).*/, '$1-$2-$3T$4:$5:$6.999Z');
+  return { runId, state: stateOf(parts, problems), createdAt: parts[0]?.journal.createdAt ?? idTime, parts, problems };
+}
+
+function stateOf(parts: RunPart[], problems: Unreadable[]): Run['state'] {
+  const states = parts.map(({ journal }) => journal.state);
+  if (problems.length > 0) return 'unreadable';
+  if (states.includes('purging')) return 'partly-purged';
+  return states.every((state) => state === 'complete') ? 'complete' : 'interrupted';
+}
+
+export function findRun({ runs, unreadable }: History, typed: string): Run {
+  const run = runs.find(({ runId }) => runId === typed.trim().toLowerCase());
+  if (run) return run;
+  const unread = unreadable.map(({ path, reason }) => ` ${path} could not be read: ${reason}.`).join('');
+  throw new UserError(`There is no run ${typed}`, `drive-litter history lists the runs.${unread}`);
+}
+
+/** For a command that was to act on runs that it cannot see. */
+export function unseenRuns({ unreadable }: History): Outcome[] {
+  return unreadable.map(({ path, reason }) => ({
+    path,
+    outcome: 'refused',
+    reason: `any runs kept there cannot be seen: ${reason}`,
+  }));
+}
+
+export function requireReadable({ runId, problems: [problem] }: Run): void {
+  if (!problem) return;
+  throw new UserError(
+    `Run ${runId} cannot be used: ${problem.reason}`,
+    `Nothing was changed. Its files are still in ${problem.path}.`,
+  );
+}

@@ -1,0 +1,46 @@
+// What `D:\d` and `C:\mnt\d` share: each stands in for the root of the drive that it names.
+import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
+import { letterOf, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
+import { hasAnswered, type MountedDrive } from '../drives.ts';
+import type { Kind } from '../finding.ts';
+import type { Machine } from '../machine.ts';
+import type { KindMatch } from './detector.ts';
+
+const MAX_MIRRORS_SHOWN = 3;
+
+export function namesMountedDrive({ mounted }: Machine): (name: string) => boolean {
+  return (name) => mounted.some(({ letter }) => sameName(letter, name));
+}
+
+export function judgePhantom(kind: Kind, place: Place, machine: Machine): KindMatch | undefined {
+  const names = segmentsOf(place.path);
+  const drive = machine.mounted.find(({ letter }) => sameName(letter, names.at(-1) ?? ''));
+  if (!drive) return undefined;
+
+  const intendedPath = onDrive(drive.letter);
+  const mirrors = mirroredFolders(place, drive, machine);
+  const evidence = mirrors.slice(0, MAX_MIRRORS_SHOWN).map((path) => `${path} also exists`);
+  if (!hasAnswered(drive)) evidence.push(`${intendedPath} could not be read, so it was not compared`);
+  else if (mirrors.length === 0) evidence.push(`it is named for ${drive.letter}:, but mirrors no folder there`);
+
+  const isLowerCase = names.every((name) => name === name.toLowerCase());
+  if (!isLowerCase) evidence.push('shells spell it in lower case, so it may be a backup or a restore');
+  return { kind, confidence: isLowerCase && mirrors.length > 0 ? 'high' : 'low', evidence, intendedPath };
+}
+
+function mirroredFolders(place: Place, drive: MountedDrive, { files }: Machine): string[] {
+  let inside: Set<string>;
+  try {
+    const folders = files.readdirSync(place.hostPath, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    inside = new Set(folders.map(({ name }) => name.toLowerCase()));
+  } catch {
+    // The walk meets the same failure, and reports it.
+    return [];
+  }
+  // D:\d\d beside D:\d proves nothing: the phantom would be its own evidence.
+  if (letterOf(place.path) === (drive.aliasOf ?? drive.letter))
+    inside.delete(segmentsOf(place.path)[0]?.toLowerCase() ?? '');
+  return drive.entries
+    .filter((entry) => !entry.isFile() && inside.has(entry.name.toLowerCase()))
+    .map(({ name }) => childOf(rootOf(drive), name).path);
+}

@@ -1,0 +1,24 @@
+import { printable } from '../../paths/printable.ts';
+import { counted } from '../../report/format.ts';
+import type { Style } from '../../report/terminal.ts';
+
+export interface Check {
+  topic: 'git' | 'config' | 'environment' | 'startup-files' | 'agent-settings' | 'session-start' | 'pre-tool-use';
+  /** Only a problem fails `doctor`. */
+  status: 'ok' | 'warning' | 'problem';
+  message: string;
+  fix?: string | undefined;
+}
+
+export function doctorLines(checks: readonly Check[], style: Style): string[] {
+  const colours = { ok: style.green, warning: style.yellow, problem: style.red };
+  const count = (wanted: Check['status']): number => checks.filter(({ status }) => status === wanted).length;
+  return [
+    ...checks.flatMap(({ topic, status, message, fix }) => [
+      `${colours[status](status.padEnd(9))}${topic.padEnd(16)}${printable(message)}`,
+      ...(fix ? [`${' '.repeat(25)}→ ${printable(fix)}`] : []),
+    ]),
+    '',
+    `${counted(count('problem'), 'problem')}, ${counted(count('warning'), 'warning')}.`,
+  ];
+}
