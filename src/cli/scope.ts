@@ -1,6 +1,7 @@
 // The options that say where to look, shared by every command that starts from a scan.
+import { type ConfigEnvironment, type LoadedConfig, loadConfig } from '../config/load.ts';
+import { CATALOGUE } from '../guard/catalogue.ts';
 import { probeInChildProcess } from '../host/drive-probe.ts';
-import type { Environment } from '../host/environment.ts';
 import { UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
 import { createGit } from '../host/git.ts';
@@ -49,23 +50,34 @@ export interface ScopeOptions {
   repo?: string[] | undefined;
 }
 
+type CommandScope = Scope & Pick<ConfigEnvironment, 'configFile'>;
+
 export interface OpenScope {
   scanner: Scanner;
-  scope: Scope;
+  scope: CommandScope;
   /** Runs work that walks trees, with a progress line that is gone by the time it ends. */
   withProgress: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
 
-export async function openScope(options: ScopeOptions, environment: Environment): Promise<OpenScope> {
+/** A hook carries on without a project's faulty file. A command has someone to tell, and stops. */
+export async function loadCommandConfig(environment: ConfigEnvironment): Promise<LoadedConfig> {
+  const config = await loadConfig(environment, diskReader, CATALOGUE);
+  if (config.projectFault) throw config.projectFault;
+  return config;
+}
+
+export async function openScope(options: ScopeOptions, environment: ConfigEnvironment): Promise<OpenScope> {
   const letters = options.drives?.flatMap(parseLetters);
   const sinceMs = options.since === undefined ? undefined : parseSince(options.since, Date.now());
   const git = createGit(environment.env);
   const machine = await openMachine(environment, diskReader, probeInChildProcess, letters);
   const project = options.project === undefined ? undefined : findProject(machine, options.project);
+  const { configFile, cwd } = environment;
+  const config = await loadCommandConfig({ ...environment, projectFolder: project?.hostPath ?? cwd });
   const progress = showProgress();
   return {
-    scanner: { machine, git, keepGoing: progress.update },
-    scope: { letters, project, sinceMs, repos: options.repo },
+    scanner: { machine: { ...machine, config }, git, keepGoing: progress.update },
+    scope: { letters, project, sinceMs, repos: options.repo, configFile },
     withProgress: (work) => work().finally(() => progress.clear()),
   };
 }
@@ -83,10 +95,11 @@ function parseLetters(list: string): string[] {
 }
 
 /** The options that make another command see the same findings. */
-export function scopeArguments({ project, sinceMs, repos = [] }: Scope): string[] {
+export function scopeArguments({ project, sinceMs, repos = [], configFile }: CommandScope): string[] {
   return [
     ...(project ? ['--project', pathArgument(project)] : []),
     ...(sinceMs === undefined || project ? [] : ['--since', new Date(sinceMs).toISOString()]),
     ...repos.flatMap((repo) => ['--repo', repo]),
+    ...(configFile === undefined ? [] : ['--config', configFile]),
   ];
 }

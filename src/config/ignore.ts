@@ -1,6 +1,6 @@
 // The one answer to "does the user want this path left alone?", for the scan, the clean-up and the guard.
 import { isAbsolute, resolve } from 'node:path';
-import { type Drive, toHostPath, toWindowsPath } from '../paths/drive-map.ts';
+import { type Drive, isOnDrive, toHostPath, toWindowsPath } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { matchesWildcard } from '../paths/wildcard.ts';
 import { DRIVE_LETTERS, letterOf, onDrive, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
@@ -18,6 +18,15 @@ export interface IgnoreSettings {
   mounted?: readonly (Drive & { aliasOf?: string })[];
 }
 
+export function isAbsoluteEntry(text: string): boolean {
+  return text.startsWith('/') || readDrivePath(text) !== undefined;
+}
+
+/** An entry as reports spell paths: on a drive if it names one, and else as a host path. */
+export function pathOfEntry(drives: readonly Drive[], text: string): string {
+  return (isAbsolute(text) && toWindowsPath(drives, text)) || readDrivePath(text)?.path || resolve(text);
+}
+
 export function ignorePolicy({ config, env, mounted = [] }: IgnoreSettings): IgnorePolicy {
   function spellingsOf(path: WindowsPath): string[] {
     const scannedLetter = mounted.find(({ letter }) => letter === letterOf(path))?.aliasOf ?? letterOf(path);
@@ -26,8 +35,8 @@ export function ignorePolicy({ config, env, mounted = [] }: IgnoreSettings): Ign
   }
 
   const configured = config.ignore.flatMap((text) => {
-    const path = (isAbsolute(text) && toWindowsPath(mounted, text)) || readDrivePath(text)?.path;
-    return path ? spellingsOf(path) : [resolve(text)];
+    const path = pathOfEntry(mounted, text);
+    return isOnDrive({ path }) ? spellingsOf(path) : [path];
   });
   const keepsTmp = /(^|[\s,])tmp($|[\s,])/i.test(env.DRIVE_ROOT_LITTER_IGNORE_SINKS ?? '');
   const sinks = keepsTmp ? DRIVE_LETTERS.flatMap((letter) => spellingsOf(onDrive(letter, 'tmp'))) : [];
@@ -46,7 +55,7 @@ export function ignorePolicy({ config, env, mounted = [] }: IgnoreSettings): Ign
 }
 
 /** A host path on Linux starts with an empty name, so it is never taken for a Windows one. */
-function namesOf(path: string): string[] {
+export function namesOf(path: string): string[] {
   return path
     .toLowerCase()
     .replace(/[/\\]$/, '')

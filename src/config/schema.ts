@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { isPrintable } from '../paths/printable.ts';
-import { readDrivePath } from '../paths/spellings.ts';
-import { ALLOW_TOKENS, type Config, RULE_LEVELS, RULE_NAMES } from './vocabulary.ts';
+import { isAbsoluteEntry } from './ignore.ts';
+import { ALLOW_TOKENS, type Config, RULE_LEVELS } from './vocabulary.ts';
 import { parseJsonc } from '../host/jsonc.ts';
 import { decodeText } from '../host/text.ts';
 
@@ -13,37 +13,50 @@ function oneOf<const Names extends readonly string[]>(
   return v.pipe(v.string(), v.toLowerCase(), known);
 }
 
-const ignoredPath = v.pipe(
-  v.string(),
-  // "C:\tmp" is valid JSON, but its \t is a tab.
-  v.check(isPrintable, ({ input }) => `${JSON.stringify(input)} holds a control character; write a backslash as \\\\`),
-  v.check(
-    (path) => path.startsWith('/') || readDrivePath(path) !== undefined,
-    ({ received }) => `${received} is not an absolute path`,
-  ),
-);
+export interface Grammar {
+  /** Undefined for a caller that applies no rule, and so need not load the rules to learn their names. */
+  ruleNames?: readonly string[] | undefined;
+  /** Whether an `ignore` entry may be relative to the file's own folder. */
+  allowsRelative?: boolean;
+}
 
-const entries = {
-  ignore: v.optional(v.array(ignoredPath), []),
-  rules: v.optional(v.record(oneOf('rule', RULE_NAMES), oneOf('level', RULE_LEVELS)), {}),
-  allow: v.optional(v.array(oneOf('token', ALLOW_TOKENS)), []),
-  commitSubjectPattern: v.optional(
-    v.pipe(
-      v.string(),
-      v.transform((source) => new RegExp(source)),
+function schemaFor({ ruleNames, allowsRelative = false }: Grammar): v.GenericSchema<unknown, Config> {
+  const ignoredPath = v.pipe(
+    v.string(),
+    // "C:\tmp" is valid JSON, but its \t is a tab.
+    v.check(
+      isPrintable,
+      ({ input }) => `${JSON.stringify(input)} holds a control character; write a backslash as \\\\`,
     ),
-  ),
-};
+    v.check(
+      (path) => isAbsoluteEntry(path) || (allowsRelative && /^(?![a-z]:|\\)./i.test(path)),
+      ({ received }) => `${received} is not an absolute path`,
+    ),
+  );
+  const entries = {
+    ignore: v.optional(v.array(ignoredPath), []),
+    rules: v.optional(
+      v.record(ruleNames ? oneOf('rule', ruleNames) : v.pipe(v.string(), v.toLowerCase()), oneOf('level', RULE_LEVELS)),
+      {},
+    ),
+    allow: v.optional(v.array(oneOf('token', ALLOW_TOKENS)), []),
+    commitSubjectPattern: v.optional(
+      v.pipe(
+        v.string(),
+        v.transform((source) => new RegExp(source)),
+      ),
+    ),
+  };
+  return v.pipe(
+    v.unknown(),
+    v.check((value) => value?.constructor === Object, 'it must hold one JSON object'),
+    v.strictObject(entries, `unknown key; choose from ${Object.keys(entries).join(', ')}`),
+  );
+}
 
-const schema = v.pipe(
-  v.unknown(),
-  v.check((value) => value?.constructor === Object, 'it must hold one JSON object'),
-  v.strictObject(entries, `unknown key; choose from ${Object.keys(entries).join(', ')}`),
-);
-
-export function parseConfig(bytes: Uint8Array): Config {
+export function parseConfig(bytes: Uint8Array, grammar: Grammar = {}): Config {
   const value = parseJsonc(decodeText(bytes));
-  const result = v.safeParse(schema, value === undefined ? {} : value);
+  const result = v.safeParse(schemaFor(grammar), value === undefined ? {} : value);
   if (result.success) return result.output;
   const [issue] = result.issues;
   const key = v.getDotPath(issue);

@@ -28,5 +28,5 @@ test.each([
   ['[]', 'one JSON object'],
   ['null', 'one JSON object'],
 ])('names the fault in %s', (content, message) => {
-  expect(() => parseConfig(Buffer.from(content))).toThrow(message);
+  expect(() => parseConfig(Buffer.from(content), { ruleNames: ['no-verify'] })).toThrow(message);
 });
