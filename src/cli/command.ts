@@ -14,6 +14,8 @@ export const EXIT_FOR_STATUS = {
 
 export interface Context extends Environment {
   terminal: Terminal;
+  /** What `--config` names. */
+  configFile?: string | undefined;
 }
 
 interface Definition<Options> {
@@ -25,25 +27,34 @@ interface Definition<Options> {
   examples: [string, string][];
   /** It reads `--` and what follows for itself. Otherwise those words join its list of paths or runs. */
   takesCommand?: boolean;
+  /** Left out of the list of commands, since no person runs it. */
+  hidden?: boolean;
   /** Resolves to the exit code. */
   run(options: ArgumentsCamelCase<Options>, context: Context): Promise<number> | number;
 }
 
-/** Adds itself to a parser. */
-export type Command = (cli: Argv, context: Context) => void;
+/** Adds itself to a parser. Only with `allowDefault` may it also be the command that runs when none is named. */
+export type Subcommand = (cli: Argv, context: Context, allowDefault?: boolean) => void;
+export type Command = Subcommand;
 
-export function defineCommand<Options>(definition: Definition<Options>): Command {
-  const { usage, summary, examples } = definition;
-  return (cli, context) =>
-    cli.command(
-      usage,
-      summary,
-      (parser) => definition.options(parser).example(examples.map(([line, effect]) => [`$0 ${line}`, effect])),
-      async (options) => {
+export function defineCommand<Options>(definition: Definition<Options>): Subcommand {
+  const { usage, summary, examples, hidden } = definition;
+  return (cli, context, allowDefault = false) =>
+    cli.command({
+      command: [usage].flat().filter((form) => allowDefault || !form.startsWith('$0')),
+      describe: hidden ? false : summary,
+      builder: (parser) =>
+        definition
+          .options(hidden ? parser.usage(`$0 ${String(usage)}\n\n${summary}`) : parser)
+          .example(examples.map(([line, effect]) => [`$0 ${line}`, effect])),
+      async handler(options) {
         if (!definition.takesCommand) joinWordsAfterDashes(options, String(usage));
-        process.exitCode = await definition.run(options, context);
+        process.exitCode = await definition.run(options, {
+          ...context,
+          configFile: options.config as string | undefined,
+        });
       },
-    );
+    });
 }
 
 /** Dropping them would turn `clean -- PATH` into a clean of everything. */
@@ -57,7 +68,7 @@ function joinWordsAfterDashes(options: Record<string, unknown>, usage: string): 
 }
 
 /** A verb such as `guard`, which only holds others. */
-export function defineGroup(name: string, summary: string, members: Command[]): Command {
+export function defineGroup(name: string, summary: string, members: Subcommand[]): Subcommand {
   return (cli, context) =>
     cli.command(name, summary, (parser) => {
       for (const addMember of members) addMember(parser, context);

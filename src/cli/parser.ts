@@ -22,20 +22,37 @@ export function createParser(args: string[]): Argv {
       'boolean-negation': false,
       'populate--': true,
     })
+    .option('config', { type: 'string', requiresArg: true, describe: 'Read this config file as well as your own' })
     .strict()
+    .recommendCommands()
     .check((options, declared) => rejectAmbiguousOptions(args, options, declared as unknown as DeclaredOptions))
     .version(PACKAGE_VERSION)
     .alias('help', 'h')
     .wrap(Math.min(process.stdout.columns || 110, 110))
     .exitProcess(false)
     .fail((message, error: Error | undefined) => {
-      throw error && error.name !== 'YError' ? error : new UserError(message, 'Add --help for usage and examples.');
+      throw error && error.name !== 'YError' ? error : usageError(message, args);
     });
+}
+
+function usageError(message: string, args: string[]): UserError {
+  if (message.startsWith('Did you mean')) {
+    return new UserError(`There is no command ${args.slice(0, args[0] === 'guard' ? 2 : 1).join(' ')}`, message);
+  }
+  if (message === `Unknown argument: ${args[0]}`) {
+    return new UserError(`There is no command ${args[0]}`, 'drive-litter --help lists the commands.');
+  }
+  return new UserError(message, 'Add --help for usage and examples.');
+}
+
+/** The arguments before `--`. What follows belongs to another program, or is a list of paths. */
+export function ownArguments(args: string[]): string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
 }
 
 /** Left alone, yargs reads `--apply=yes` as false, turns a repeated option into an array and drops a lone `-`. */
 function rejectAmbiguousOptions(args: string[], options: Record<string, unknown>, declared: DeclaredOptions): true {
-  const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const ownArgs = ownArguments(args);
   if (ownArgs.includes('-') && args[0] !== 'guard') throw new UserError('A lone - is not a path or an option here');
   const valued = declared.boolean.find((name) => ownArgs.some((arg) => /^--?([^=]+)=/.exec(arg)?.[1] === name));
   if (valued) throw new UserError(`--${valued} takes no value`);

@@ -1,4 +1,4 @@
-import type { Command } from '../command.ts';
+import type { Subcommand } from '../command.ts';
 import { blameCommand } from './blame.ts';
 import { cleanCommand } from './clean.ts';
 import { demoCommand } from './demo.ts';
@@ -7,6 +7,7 @@ import { drivesCommand } from './drives.ts';
 import { guardCommand } from './guard.ts';
 import { historyCommand } from './history.ts';
 import { hookCommand } from './hook.ts';
+import { ignoreCommand } from './ignore.ts';
 import { installCommand, uninstallCommand } from './install.ts';
 import { pathCommand } from './path.ts';
 import { purgeCommand } from './purge.ts';
@@ -15,22 +16,23 @@ import { scanCommand } from './scan.ts';
 import { undoCommand } from './undo.ts';
 import { watchCommand } from './watch.ts';
 
-/** In the order that `--help` lists them. */
-export const COMMANDS: Command[] = [
+/** In the order that `--help` lists them: the everyday ones first. */
+export const COMMANDS: Subcommand[] = [
   scanCommand,
-  drivesCommand,
-  demoCommand,
   cleanCommand,
   rescueCommand,
-  historyCommand,
   undoCommand,
+  historyCommand,
   purgeCommand,
+  ignoreCommand,
   blameCommand,
-  watchCommand,
   installCommand,
-  uninstallCommand,
   doctorCommand,
-  hookCommand,
+  uninstallCommand,
+  watchCommand,
   guardCommand,
+  drivesCommand,
   pathCommand,
+  demoCommand,
+  hookCommand,
 ];

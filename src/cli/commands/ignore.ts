@@ -1,0 +1,62 @@
+import { driveSource } from '../../host/drive-source.ts';
+import { UserError } from '../../host/errors.ts';
+import { diskReader } from '../../host/file-system.ts';
+import { printable } from '../../paths/printable.ts';
+import { ignoreLines } from '../../report/ignore-text.ts';
+import { type Context, defineCommand, EXIT } from '../command.ts';
+import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
+
+export const ignoreCommand = defineCommand({
+  usage: 'ignore [patterns..]',
+  summary: 'Never report or move a path that you keep on purpose',
+  options: (cli) =>
+    cli
+      .positional('patterns', {
+        type: 'string',
+        array: true,
+        describe: 'Paths, in which * matches within one name. With none: list what is ignored',
+      })
+      .options({ remove: { type: 'boolean', describe: 'Take them off the list' }, ...APPLY_OPTIONS, ...JSON_OPTION }),
+  examples: [
+    ["ignore 'C:/tmp/_bazel_*' --apply", "Add Bazel's folders to your config file"],
+    ['ignore --remove C:/tmp/hive --apply', 'Report that folder again'],
+  ],
+  async run(options, context) {
+    const { patterns = [], remove, json } = options;
+    const { terminal } = context;
+    if (patterns.length === 0) {
+      if (remove || options.apply) throw new UserError('Name at least one pattern');
+      return listIgnored(context, json);
+    }
+    requireWayToConfirm(options, context);
+    const { planIgnore } = await import('../../config/edit-ignore.ts');
+    const { replaceText } = await import('../../host/text-file.ts');
+    const drives = driveSource(context, diskReader)?.candidates ?? [];
+    const plan = planIgnore({ ...context, drives }, remove ? 'remove' : 'add', patterns);
+
+    const lines = ignoreLines(plan, remove ? 'is not on the list' : 'is already on the list', terminal.style);
+    if (!json) terminal.print(lines);
+    else if (options.apply && !options.yes) terminal.printError(lines);
+
+    const isNeeded = plan.text !== plan.file.text;
+    const applies = isNeeded && (await mayApply(options));
+    if (applies) await replaceText(plan.file, plan.text);
+
+    if (json) {
+      const outcome = applies ? 'done' : 'planned';
+      const items = plan.changes.map((item) => ({ ...item, outcome: item.change === 'none' ? 'unchanged' : outcome }));
+      terminal.printJson({ path: plan.file.path, items });
+    } else if (applies) terminal.print(['Saved.']);
+    else if (!isNeeded) terminal.print(['Nothing to change.']);
+    else terminal.print([`Nothing was changed.${options.apply ? '' : ' Add --apply to make this change.'}`]);
+    return EXIT.ok;
+  },
+});
+
+async function listIgnored(context: Context, json: boolean | undefined): Promise<number> {
+  const { readIgnoreList } = await import('../../config/edit-ignore.ts');
+  const { file, entries } = readIgnoreList(context);
+  if (json) context.terminal.printJson({ path: file.path, ignore: entries });
+  else context.terminal.print((entries.length > 0 ? entries : [`${file.path} ignores nothing.`]).map(printable));
+  return EXIT.ok;
+}
