@@ -8,7 +8,7 @@ import type { Config } from './vocabulary.ts';
 
 export interface IgnorePolicy {
   /** Whether a Windows path or a host path is, or lies below, an ignored one. It touches no drive. */
-  covers(path: string): boolean;
+  covers: (path: string) => boolean;
 }
 
 export interface IgnoreSettings {

@@ -42,9 +42,9 @@ export function withProjectFile(
   });
 
   const userLevels: Partial<Record<string, RuleLevel>> = base.rules;
-  const raised = Object.entries(project.rules).filter(([rule, level = 'off']) => {
+  const raised = Object.entries(project.rules).filter(([rule, level]) => {
     const current = userLevels[rule] ?? rules?.[rule]?.level;
-    if (!current) return false;
+    if (!current || !level) return false;
     return keeps(
       RULE_LEVELS.indexOf(level) >= RULE_LEVELS.indexOf(current),
       `lower ${rule} from ${current} to ${level}`,
