@@ -5,7 +5,8 @@ import type { GuardAnswer } from '../../src/trace/diff/tally.ts';
 import { localContext } from '../../src/guard/local-context.ts';
 import { judge } from '../../src/guard/verdict.ts';
 import { DEFAULT_CONFIG } from '../../src/config/load.ts';
-import { type AllowToken, RULE_NAMES } from '../../src/config/vocabulary.ts';
+import type { AllowToken } from '../../src/config/vocabulary.ts';
+import { RULE_NAMES } from '../../src/guard/catalogue.ts';
 import type { ToolName } from '../../src/agents/claude/tools.ts';
 
 /** One call, put to one rule alone. */
@@ -32,7 +33,7 @@ const reply: Reply = { rules: RULE_NAMES, outcomes: questions.map(answer) };
 process.stdout.write(JSON.stringify(reply));
 
 function answer({ tool, text, rule, allow }: RuleQuestion): GuardAnswer {
-  const rules = Object.fromEntries(RULE_NAMES.map((name) => [name, name === rule ? 'deny' : 'off']));
+  const rules = Object.fromEntries(RULE_NAMES.map((name) => [name, name === rule ? 'deny' : 'off'] as const));
   try {
     const { decision } = judge(toolCallOf({ tool, text }), { ...context, config: { ...DEFAULT_CONFIG, rules, allow } });
     return decision === 'deny' ? 'refused' : 'allowed';

@@ -33,7 +33,7 @@ export type AllowToken = (typeof ALLOW_TOKENS)[number];
 export interface Config {
   /** Absolute paths, in whichever spelling the user wrote them. */
   ignore: string[];
-  rules: Partial<Record<RuleName, RuleLevel>>;
+  rules: Partial<Record<string, RuleLevel>>;
   allow: AllowToken[];
   commitSubjectPattern?: RegExp | undefined;
 }

@@ -1,33 +1,43 @@
-// What is known of each rule without loading it.
-import { type Config, RULE_NAMES, type RuleLevel, type RuleName } from '../config/vocabulary.ts';
+// The one table of rules. A new rule is a file in rules/ or policy/, and a row here.
+import type { Config, RuleLevel } from '../config/vocabulary.ts';
 import type { GuardSettings } from './context.ts';
+import type { Rule } from './rule.ts';
+import { commitConvention } from './policy/commit-convention.ts';
+import { dangerousGit } from './policy/dangerous-git.ts';
+import { hookBypass } from './policy/hook-bypass.ts';
+import { noVerify } from './policy/no-verify.ts';
+import { noncanonicalCommit } from './policy/noncanonical-commit.ts';
+import { backslashPath } from './rules/backslash-path.ts';
+import { driveRootTmp } from './rules/drive-root-tmp.ts';
+import { exportedSuppressor } from './rules/exported-suppressor.ts';
+import { mangledArgument } from './rules/mangled-argument.ts';
+import { nulRedirect } from './rules/nul-redirect.ts';
+import { phantomRemoval } from './rules/phantom-removal.ts';
+import { unconvertedPath } from './rules/unconverted-path.ts';
+import { worktreeInsideRepo } from './rules/worktree-inside-repo.ts';
+import { worktreePrune } from './rules/worktree-prune.ts';
 
-export interface RuleEntry {
-  /** Litter rules apply on Windows; policy rules apply anywhere. */
-  kind: 'litter' | 'policy';
-  level: RuleLevel;
-  summary: string;
-}
+/** Findings are reported in this order. */
+export const CATALOGUE = {
+  'exported-suppressor': exportedSuppressor,
+  'unconverted-path': unconvertedPath,
+  'drive-root-tmp': driveRootTmp,
+  'nul-redirect': nulRedirect,
+  'backslash-path': backslashPath,
+  'phantom-removal': phantomRemoval,
+  'worktree-prune': worktreePrune,
+  'mangled-argument': mangledArgument,
+  'worktree-inside-repo': worktreeInsideRepo,
+  'dangerous-git': dangerousGit,
+  'no-verify': noVerify,
+  'commit-convention': commitConvention,
+  'noncanonical-commit': noncanonicalCommit,
+  'hook-bypass': hookBypass,
+} satisfies Record<string, Rule>;
 
-const litter = (level: RuleLevel, summary: string): RuleEntry => ({ kind: 'litter', level, summary });
-const policy = (summary: string): RuleEntry => ({ kind: 'policy', level: 'off', summary });
+export type RuleName = keyof typeof CATALOGUE;
 
-export const CATALOGUE: Record<RuleName, RuleEntry> = {
-  'exported-suppressor': litter('deny', 'Path conversion turned off for a whole shell'),
-  'unconverted-path': litter('deny', '/d/x reaching a Windows program as it is (a read only warns)'),
-  'drive-root-tmp': litter('deny', 'A write to C:\\tmp, or to a /tmp that is not converted'),
-  'nul-redirect': litter('deny', '>nul in Bash, which makes a file'),
-  'backslash-path': litter('deny', 'An unquoted C:\\x in Bash (a read only warns)'),
-  'phantom-removal': litter('deny', 'Deleting a phantom tree that holds a worktree'),
-  'worktree-prune': litter('warn', 'git worktree prune without -n'),
-  'mangled-argument': litter('warn', 'A <rev>:<path> that Git Bash will rewrite'),
-  'worktree-inside-repo': litter('off', 'A new worktree inside another checkout'),
-  'dangerous-git': policy('Git commands that discard work or overwrite history'),
-  'no-verify': policy("A commit or push that skips git's hooks"),
-  'commit-convention': policy('A commit subject that fails commitSubjectPattern'),
-  'noncanonical-commit': policy('A commit message that the shell would expand'),
-  'hook-bypass': policy('Literal text written into a project file from the shell'),
-};
+export const RULE_NAMES = Object.keys(CATALOGUE) as RuleName[];
 
 export function levelOf(rule: RuleName, { config, windows }: GuardSettings): RuleLevel {
   const { kind, level } = CATALOGUE[rule];
@@ -38,14 +48,14 @@ export function enabledRules(settings: GuardSettings): RuleName[] {
   return RULE_NAMES.filter((rule) => levelOf(rule, settings) !== 'off');
 }
 
-export interface ListedRule extends RuleEntry {
+export interface ListedRule extends Pick<Rule, 'kind' | 'level' | 'summary'> {
   name: RuleName;
   defaultLevel: RuleLevel;
 }
 
 export function listRules({ rules }: Config): ListedRule[] {
   return RULE_NAMES.map((name) => {
-    const entry = CATALOGUE[name];
-    return { name, ...entry, level: rules[name] ?? entry.level, defaultLevel: entry.level };
+    const { kind, level, summary } = CATALOGUE[name];
+    return { name, kind, level: rules[name] ?? level, summary, defaultLevel: level };
   });
 }

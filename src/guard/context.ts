@@ -1,4 +1,5 @@
 import type { Config } from '../config/vocabulary.ts';
+import type { Drive } from '../paths/drive-map.ts';
 import type { WindowsPath } from '../paths/windows-path.ts';
 import type { Shell } from '../shell/model.ts';
 
@@ -40,6 +41,8 @@ export interface GuardContext extends GuardSettings {
   cwd: WindowsPath | undefined;
   /** The same folder as this process spells it, which is all there is to go by on another OS. */
   hostCwd?: string;
+  /** Set when file tools take Linux paths, as under WSL: the drives that such a path may lie on. */
+  linuxDrives?: readonly Drive[] | undefined;
   disk: DiskFacts;
 }
 

@@ -17,17 +17,20 @@ import { ASSUMED_DRIVES, type DiskFacts, type GuardContext } from './context.ts'
 export interface LocalOptions {
   /** Whether the litter rules apply. The `guard` commands always assume so. */
   windows?: boolean;
+  /** Without it, an agent whose folder is a Linux path gives Linux paths to its file tools. */
+  assumesWindows?: boolean;
   files?: FileReader;
 }
 
 /** `environment.cwd` may be a host path or any spelling of a Windows one. Throws a UserError for a bad mount root. */
 export function localContext(environment: Environment, config: Config, options: LocalOptions = {}): GuardContext {
-  const { windows = true, files = diskReader } = options;
+  const { windows = true, assumesWindows = true, files = diskReader } = options;
   const { env, cwd: hostCwd } = environment;
   const disks = localDisks(environment, files);
   const cwd = readAgentCwd(disks.drives, hostCwd);
   const disk = diskFacts(disks, hostCwd);
-  return { config, env, windows, cwd, hostCwd, disk };
+  const isLinux = !assumesWindows && environment.platform !== 'win32' && hostCwd.startsWith('/');
+  return { config, env, windows, cwd, hostCwd, linuxDrives: isLinux ? disks.drives : undefined, disk };
 }
 
 /** Every letter that might be mounted, with none of them probed. */

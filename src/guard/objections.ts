@@ -1,8 +1,6 @@
-import type { RuleName } from '../config/vocabulary.ts';
 import { MAX_NESTING } from '../shell/budget.ts';
-import { enabledRules, levelOf } from './catalogue.ts';
+import { CATALOGUE, enabledRules, levelOf, type RuleName } from './catalogue.ts';
 import type { Hit, Analysis } from './rule.ts';
-import { RULES } from './rules/index.ts';
 import { unreadableHits } from './unreadable.ts';
 
 export interface Objection extends Hit {
@@ -44,11 +42,11 @@ export function objectionsTo(
 
 function hitsOf(rule: RuleName, analysis: Analysis, earlier: Objection[]): Iterable<Hit> {
   // Nearly every call is of this kind, and measuring asks every rule about each.
-  if (earlier.length === 0 && analysis.unread.length === 0) return RULES[rule](analysis);
+  if (earlier.length === 0 && analysis.unread.length === 0) return CATALOGUE[rule].check(analysis);
   return inTurn(
     earlier.filter((objection) => objection.rule === rule),
-    RULES[rule](analysis),
-    unreadableHits(rule, analysis),
+    CATALOGUE[rule].check(analysis),
+    unreadableHits(CATALOGUE[rule], analysis),
   );
 }
 

@@ -1,5 +1,6 @@
+import type { RuleLevel } from '../config/vocabulary.ts';
 import { printable } from '../paths/printable.ts';
-import { type Reading, type Shell, type Span, UNKNOWN } from '../shell/model.ts';
+import { type Reading, type Shell, type Span, UNKNOWN, type Unread } from '../shell/model.ts';
 import type { GuardContext } from './context.ts';
 import type { Correction } from './edits.ts';
 import type { GitCommand } from './git-command.ts';
@@ -23,7 +24,18 @@ export interface Hit {
   correction?: Correction | undefined;
 }
 
-export type Rule = (analysis: Analysis) => Iterable<Hit>;
+export interface Rule {
+  /** Litter rules apply on Windows; policy rules apply anywhere. */
+  kind: 'litter' | 'policy';
+  /** Unless the config sets another. */
+  level: RuleLevel;
+  summary: string;
+  check(analysis: Analysis): Iterable<Hit>;
+  /** It says nothing without a disk to look at, so it cannot be measured on old commands. */
+  needsDisk?: boolean;
+  /** What text that could not be read might do that this rule objects to, as a clause. */
+  riskInUnread?(part: Unread, analysis: Analysis): string | undefined;
+}
 
 const LONGEST_SHOWN = 200;
 

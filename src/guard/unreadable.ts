@@ -1,9 +1,7 @@
 // What a rule refuses because it could not be read. Every flag is weighed; a token waives only its own.
-import type { AllowToken, RuleName } from '../config/vocabulary.ts';
-import type { Command, Flag, Unread } from '../shell/model.ts';
-import { SUPPRESSORS } from '../shell/variables.ts';
-import { CATALOGUE } from './catalogue.ts';
-import { type Hit, type Analysis, shown } from './rule.ts';
+import type { AllowToken } from '../config/vocabulary.ts';
+import type { Flag, Unread } from '../shell/model.ts';
+import { type Analysis, type Hit, type Rule, shown } from './rule.ts';
 
 const CAUSES: Record<Flag, string> = {
   'dynamic-invocation': 'what it runs is computed',
@@ -18,14 +16,13 @@ function tokenFor(flag: Flag): AllowToken | undefined {
   return flag === 'herestring-comment-char' ? undefined : `ps-unparsable-${flag}`;
 }
 
-export function* unreadableHits(rule: RuleName, analysis: Analysis): Iterable<Hit> {
+export function* unreadableHits(rule: Rule, analysis: Analysis): Iterable<Hit> {
   const { unread, context } = analysis;
-  const prefixes = rule === 'exported-suppressor' && unread.length > 0 ? suppressingPrefixes(analysis.commands) : [];
   const reported = new Set<Flag>();
   for (const part of unread) {
     const token = tokenFor(part.flag);
     if (reported.has(part.flag) || (token && context.config.allow.includes(token))) continue;
-    const risk = riskOf(rule, part, prefixes);
+    const risk = rule.riskInUnread?.(part, analysis);
     if (!risk) continue;
     reported.add(part.flag);
     const waiver = token ? `, or add ${token} to "allow" in the config` : '';
@@ -34,21 +31,15 @@ export function* unreadableHits(rule: RuleName, analysis: Analysis): Iterable<Hi
   }
 }
 
-function suppressingPrefixes(commands: readonly Command[]): string[] {
-  return SUPPRESSORS.filter((name) => commands.some(({ env }) => env.get(name)?.scope === 'prefix'));
+/** Without the quotes and escapes that could split a name. */
+export function lettersOf({ text }: Unread): string {
+  return text.replace(/['"`^]/g, '');
 }
 
-function riskOf(rule: RuleName, { flag, text, runsAnything }: Unread, prefixes: string[]): string | undefined {
-  const letters = text.replace(/['"`^]/g, '');
-  if (rule === 'exported-suppressor') {
-    // In `MSYS_NO_PATHCONV=1 "$tool"` the mention has been read, and is the safe prefix.
-    const read = flag === 'dynamic-invocation' || flag === 'launcher' ? prefixes : [];
-    const mentionsOf = (name: string): number => letters.match(new RegExp(name, 'gi'))?.length ?? 0;
-    const hasUnread = SUPPRESSORS.some((name) => mentionsOf(name) > (read.includes(name) ? 1 : 0));
-    return hasUnread ? 'it may turn path conversion off' : undefined;
-  }
-  if (CATALOGUE[rule].kind !== 'policy') return undefined;
-  const judgesMessages = rule === 'commit-convention' || rule === 'noncanonical-commit';
-  if (judgesMessages && flag === 'herestring-comment-char') return 'it may hide a commit message';
-  return runsAnything || /\bgit\b/i.test(letters) ? 'it may run git' : undefined;
+export function mayRunGit(part: Unread): string | undefined {
+  return part.runsAnything || /\bgit\b/i.test(lettersOf(part)) ? 'it may run git' : undefined;
+}
+
+export function mayHideCommit(part: Unread): string | undefined {
+  return part.flag === 'herestring-comment-char' ? 'it may hide a commit message' : mayRunGit(part);
 }

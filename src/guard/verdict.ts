@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { isOnDrive, toHostPath, toWindowsPath } from '../paths/drive-map.ts';
 import { isPrintable } from '../paths/printable.ts';
 import { FLAGS, type Flag } from '../shell/model.ts';
 import type { GuardContext, ToolCall } from './context.ts';
@@ -35,6 +37,18 @@ const MOST_CORRECTIONS_PER_RULE = 200;
 
 /** Judges one tool call. Nothing is run. */
 export function judge(call: ToolCall, context: GuardContext): Verdict {
+  const { linuxDrives, hostCwd = '/' } = context;
+  if (!linuxDrives || !('filePath' in call) || /^(?:[a-z]:|\\)/i.test(call.filePath)) return judgeText(call, context);
+  // A Linux path can make litter only where it leads onto a drive.
+  const filePath = toWindowsPath(linuxDrives, resolve(hostCwd, call.filePath));
+  if (!filePath) return { decision: 'allow', findings: [], flags: [] };
+  const verdict = judgeText({ filePath }, context);
+  const onLinux = (fix: string | null): string | null =>
+    fix && (isOnDrive({ path: fix }) ? (toHostPath(linuxDrives, fix) ?? null) : fix.replaceAll('\\', '/'));
+  return { ...verdict, findings: verdict.findings.map((finding) => ({ ...finding, fix: onLinux(finding.fix) })) };
+}
+
+function judgeText(call: ToolCall, context: GuardContext): Verdict {
   const text = 'filePath' in call ? call.filePath : cleanScript(call.command);
   const isLong = text.length > LONGEST_CORRECTED;
   const seen = new Set<Flag>();

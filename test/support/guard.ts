@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { blankDisk } from '../../src/guard/context.ts';
 import { judge } from '../../src/guard/verdict.ts';
 import { DEFAULT_CONFIG } from '../../src/config/load.ts';
-import { RULE_NAMES } from '../../src/config/vocabulary.ts';
+import { RULE_NAMES } from '../../src/guard/catalogue.ts';
 
 export const EVERY_RULE = Object.fromEntries(RULE_NAMES.map((rule) => [rule, 'deny']));
 

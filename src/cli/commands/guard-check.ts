@@ -1,14 +1,13 @@
 import { localContext } from '../../guard/local-context.ts';
 import { judge } from '../../guard/verdict.ts';
-import { loadConfig } from '../../config/load.ts';
 import { UserError } from '../../host/errors.ts';
-import { diskReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';
 import { verdictLines } from '../../report/guard-text.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { quoteForAnyShell } from '../../shell/paste-quote.ts';
 import { defineCommand, EXIT } from '../command.ts';
+import { loadCommandConfig } from '../scope.ts';
 import { JSON_OPTION } from '../shared-options.ts';
 
 const HOW_TO_CALL = "Quote it after --, as in: guard check -- 'git status'. Or pass - to read standard input.";
@@ -31,7 +30,7 @@ export const guardCheckCommand = defineCommand({
   takesCommand: true,
   async run({ shell, json, _: verbs, '--': afterDashes = [] }, context) {
     const { terminal } = context;
-    const config = await loadConfig(context, diskReader);
+    const config = await loadCommandConfig(context);
     const command = await commandFrom([...verbs.slice(2), ...(afterDashes as string[])].map(String));
     const verdict = judge({ shell, command }, localContext(context, config));
     if (json) terminal.printJson(verdict);

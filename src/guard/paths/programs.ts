@@ -108,12 +108,15 @@ const USAGES: Record<string, Usage> = {
   'rename-item,invoke-item,clear-content,get-filehash,get-acl': {},
 };
 
-const USAGE_BY_NAME = new Map(
-  Object.entries(USAGES).flatMap(([names, usage]) => names.split(',').map((name) => [name, usage] as const)),
-);
+let usageByName: Map<string, Usage> | undefined;
 
 export function usageOf(name: string): Usage | undefined {
-  return USAGE_BY_NAME.get(name);
+  if (!usageByName) {
+    usageByName = new Map();
+    for (const [names, usage] of Object.entries(USAGES))
+      for (const one of names.split(',')) usageByName.set(one, usage);
+  }
+  return usageByName.get(name);
 }
 
 /** Bash's builtins and the MSYS programs that come with Git for Windows. Its git and curl are native. */

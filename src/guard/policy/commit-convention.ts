@@ -3,11 +3,20 @@ import { valuesOf } from '../../shell/options.ts';
 import { sourcesOf } from '../corrections.ts';
 import { firstOf, insertBefore } from '../edits.ts';
 import { commitMessages, type GitCommand } from '../git-command.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
+import { mayHideCommit } from '../unreadable.ts';
+
+export const commitConvention: Rule = {
+  kind: 'policy',
+  level: 'off',
+  summary: 'A commit subject that fails commitSubjectPattern',
+  check,
+  riskInUnread: mayHideCommit,
+};
 
 const CONVENTIONAL_COMMITS = /^(?:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(?:\([^()]+\))?!?: \S/;
 
-export function* commitConvention({ gitCommands, context }: Analysis): Iterable<Hit> {
+function* check({ gitCommands, context }: Analysis): Iterable<Hit> {
   const pattern = context.config.commitSubjectPattern ?? CONVENTIONAL_COMMITS;
   for (const call of gitCommands) {
     const word = messageOf(call);

@@ -3,7 +3,16 @@ import { hasOption, optionsNamed, valuesOf } from '../../shell/options.ts';
 import { dropOption } from '../corrections.ts';
 import { allOf, type Correction, insertAfter, replaceMatches, replaceSpan } from '../edits.ts';
 import type { GitCommand } from '../git-command.ts';
-import type { Hit, Analysis } from '../rule.ts';
+import type { Analysis, Hit, Rule } from '../rule.ts';
+import { mayRunGit } from '../unreadable.ts';
+
+export const dangerousGit: Rule = {
+  kind: 'policy',
+  level: 'off',
+  summary: 'Git commands that discard work or overwrite history',
+  check,
+  riskInUnread: mayRunGit,
+};
 
 type Danger = Pick<Hit, 'message' | 'correction'>;
 
@@ -17,7 +26,7 @@ const DANGERS = new Map<string, (call: GitCommand) => Danger | undefined>([
   ['worktree remove', forcedWorktreeRemoval],
 ]);
 
-export function* dangerousGit({ gitCommands }: Analysis): Iterable<Hit> {
+function* check({ gitCommands }: Analysis): Iterable<Hit> {
   for (const call of gitCommands) {
     const danger = hasOption(call, '-n --dry-run -h --help') ? undefined : DANGERS.get(call.verb)?.(call);
     if (danger) yield { span: call.command, ...danger };

@@ -5,9 +5,18 @@ import { hasOption, valuesOf } from '../../shell/options.ts';
 import type { GuardContext } from '../context.ts';
 import { parseCmdletArguments } from '../paths/cmdlet-arguments.ts';
 import { actualPath, type PathUse } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
+import { mayRunGit } from '../unreadable.ts';
 
-export function hookBypass({ commands, paths, context }: Analysis): Hit[] {
+export const hookBypass: Rule = {
+  kind: 'policy',
+  level: 'off',
+  summary: 'Literal text written into a project file from the shell',
+  check,
+  riskInUnread: mayRunGit,
+};
+
+function check({ commands, paths, context }: Analysis): Hit[] {
   const storing = new Set(commands.filter(storesLiteralText));
   return paths
     .filter((use) => use.access === 'write' && getsLiteralText(use, storing) && isProjectFile(use, context))

@@ -3,11 +3,20 @@ import { optionsNamed } from '../../shell/options.ts';
 import { dropOption, dropVariable } from '../corrections.ts';
 import type { Correction } from '../edits.ts';
 import type { GitCommand } from '../git-command.ts';
-import type { Hit, Analysis } from '../rule.ts';
+import type { Analysis, Hit, Rule } from '../rule.ts';
+import { mayRunGit } from '../unreadable.ts';
+
+export const noVerify: Rule = {
+  kind: 'policy',
+  level: 'off',
+  summary: "A commit or push that skips git's hooks",
+  check,
+  riskInUnread: mayRunGit,
+};
 
 const HOOKS_PATH = /core\.hookspath/i;
 
-export function* noVerify({ gitCommands }: Analysis): Iterable<Hit> {
+function* check({ gitCommands }: Analysis): Iterable<Hit> {
   for (const call of gitCommands) {
     if (call.verb !== 'commit' && call.verb !== 'push') continue;
     for (const [bypass, correction] of bypassesOf(call)) {

@@ -1,9 +1,18 @@
 import { isKnown, type Word } from '../../shell/model.ts';
 import { type Correction, replaceSpan } from '../edits.ts';
 import { commitMessages } from '../git-command.ts';
-import type { Hit, Analysis } from '../rule.ts';
+import type { Analysis, Hit, Rule } from '../rule.ts';
+import { mayHideCommit } from '../unreadable.ts';
 
-export function noncanonicalCommit({ gitCommands }: Analysis): Hit[] {
+export const noncanonicalCommit: Rule = {
+  kind: 'policy',
+  level: 'off',
+  summary: 'A commit message that the shell would expand',
+  check,
+  riskInUnread: mayHideCommit,
+};
+
+function check({ gitCommands }: Analysis): Hit[] {
   return gitCommands
     .flatMap(commitMessages)
     .filter(({ expands, value }) => expands || !isKnown(value))

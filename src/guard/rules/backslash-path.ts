@@ -1,12 +1,19 @@
 import { sourcesOf } from '../corrections.ts';
 import { type Correction, replaceMatches } from '../edits.ts';
 import { flattenedPath, type PathUse } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
+
+export const backslashPath: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: 'An unquoted C:\\x in Bash (a read only warns)',
+  check,
+};
 
 /** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
 const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
 
-export function* backslashPath({ paths }: Analysis): Iterable<Hit> {
+function* check({ paths }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     const typed = flattenedPath(use);
     if (!typed) continue;

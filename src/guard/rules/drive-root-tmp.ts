@@ -1,10 +1,17 @@
 import { isAtOrBelow, onDrive } from '../../paths/windows-path.ts';
 import { moveToTemp, ROOT_TMP } from '../move-to-temp.ts';
 import { actualPath, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 import { tempSinkOf } from '../sinks.ts';
 
-export function* driveRootTmp(analysis: Analysis): Iterable<Hit> {
+export const driveRootTmp: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: 'A write to C:\\tmp, or to a /tmp that is not converted',
+  check,
+};
+
+function* check(analysis: Analysis): Iterable<Hit> {
   const { paths, context } = analysis;
   // Whoever starts a session inside the sink has chosen to work there.
   const chosenFolder = ROOT_TMP.test(context.cwd ?? '') ? context.cwd : undefined;

@@ -1,13 +1,22 @@
 import { startsPosixShell } from '../../shell/child-shells.ts';
 import { conversionOf } from '../../shell/conversion.ts';
-import { type Command, type Export, UNKNOWN } from '../../shell/model.ts';
+import { type Command, type Export, UNKNOWN, type Unread } from '../../shell/model.ts';
 import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
 import { dropVariable, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
 import { isMsysProgram, usageOf } from '../paths/programs.ts';
-import type { Hit, Analysis } from '../rule.ts';
+import type { Analysis, Hit, Rule } from '../rule.ts';
+import { lettersOf } from '../unreadable.ts';
 
-export function* exportedSuppressor({ exports, commands }: Analysis): Iterable<Hit> {
+export const exportedSuppressor: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: 'Path conversion turned off for a whole shell',
+  check,
+  riskInUnread: mentionsSuppressor,
+};
+
+function* check({ exports, commands }: Analysis): Iterable<Hit> {
   const handedToShells = commands
     .filter(startsPosixShell)
     .flatMap(({ env }) => [...env].map(([name, variable]) => ({ name, variable })));
@@ -22,6 +31,17 @@ export function* exportedSuppressor({ exports, commands }: Analysis): Iterable<H
       correction: (source) => narrowToPrefixes({ name, variable }, commands)(source),
     };
   }
+}
+
+function mentionsSuppressor(part: Unread, { commands }: Analysis): string | undefined {
+  const letters = lettersOf(part);
+  const hasUnread = SUPPRESSORS.some((name) => {
+    const mentions = letters.toUpperCase().split(name).length - 1;
+    // In `MSYS_NO_PATHCONV=1 "$tool"` the mention has been read, and is the safe prefix.
+    const mayBeRead = mentions === 1 && (part.flag === 'dynamic-invocation' || part.flag === 'launcher');
+    return mayBeRead ? !commands.some(({ env }) => env.get(name)?.scope === 'prefix') : mentions > 0;
+  });
+  return hasUnread ? 'it may turn path conversion off' : undefined;
 }
 
 /** Their arguments name paths inside a container or a device, which is what the export was for. */

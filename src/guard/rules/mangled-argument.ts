@@ -1,9 +1,16 @@
 import { conversionOf } from '../../shell/conversion.ts';
 import { NO_PATHCONV } from '../../shell/variables.ts';
 import { suppressFor } from '../corrections.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
-export function* mangledArgument({ paths }: Analysis): Iterable<Hit> {
+export const mangledArgument: Rule = {
+  kind: 'litter',
+  level: 'warn',
+  summary: 'A <rev>:<path> that Git Bash will rewrite',
+  check,
+};
+
+function* check({ paths }: Analysis): Iterable<Hit> {
   for (const { path, word, handling, command } of paths) {
     const isRevision = command?.program === 'git' && /^[\w@]/.test(path) && !path.includes('=');
     if (!isRevision || handling !== 'converted' || conversionOf(path).kind !== 'list') continue;

@@ -1,9 +1,16 @@
 import { sourcesOf } from '../corrections.ts';
 import { firstOf, replaceMatches, replaceSpan } from '../edits.ts';
 import { makesNulFile } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
-export function nulRedirect({ paths }: Analysis): Hit[] {
+export const nulRedirect: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: '>nul in Bash, which makes a file',
+  check,
+};
+
+function check({ paths }: Analysis): Hit[] {
   return paths.filter(makesNulFile).map(({ word, path }) => ({
     span: word,
     message: `In Bash, >${shown(path)} makes a file of that name, which Explorer cannot delete. Redirect to /dev/null.`,

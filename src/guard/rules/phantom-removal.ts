@@ -4,13 +4,21 @@ import type { Command } from '../../shell/model.ts';
 import { quoteForAnyShell } from '../../shell/paste-quote.ts';
 import { type Correction, replaceSpan } from '../edits.ts';
 import { actualPath } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 import { phantomOf, tempSinkOf } from '../sinks.ts';
+
+export const phantomRemoval: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: 'Deleting a phantom tree that holds a worktree',
+  check,
+  needsDisk: true,
+};
 
 /** No other tree is searched, so deleting an ordinary folder costs no disk access. */
 const MAY_BE_LITTER = /^.:\\(?:[a-z]|mnt|cygdrive|tmp)(?:\\|$)/i;
 
-export function* phantomRemoval({ paths, context }: Analysis): Iterable<Hit> {
+function* check({ paths, context }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     // `D:\d\*` takes all that `D:\d` holds.
     const tree = use.access === 'remove' ? actualPath(use)?.replace(/\\\*$/, '') : undefined;

@@ -14,10 +14,17 @@ import {
   staysUnconverted,
   whyUnconverted,
 } from '../paths/uses.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 import { isIgnored, phantomOf } from '../sinks.ts';
 
-export function* unconvertedPath(analysis: Analysis): Iterable<Hit> {
+export const unconvertedPath: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: '/d/x reaching a Windows program as it is (a read only warns)',
+  check,
+};
+
+function* check(analysis: Analysis): Iterable<Hit> {
   const { paths, context } = analysis;
   for (const use of paths) {
     if (!staysUnconverted(use) || isHostPath(use, context)) continue;

@@ -3,9 +3,17 @@ import { spell } from '../../paths/spellings.ts';
 import { quoteForAnyShell } from '../../shell/paste-quote.ts';
 import { resolvePath } from '../../shell/words.ts';
 import { replaceSpan } from '../edits.ts';
-import { type Hit, type Analysis, shown } from '../rule.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
-export function* worktreeInsideRepo({ gitCommands, context }: Analysis): Iterable<Hit> {
+export const worktreeInsideRepo: Rule = {
+  kind: 'litter',
+  level: 'off',
+  summary: 'A new worktree inside another checkout',
+  check,
+  needsDisk: true,
+};
+
+function* check({ gitCommands, context }: Analysis): Iterable<Hit> {
   for (const { verb, operands, command, cwd } of gitCommands) {
     const word = verb === 'worktree add' ? operands[0] : undefined;
     const target = word && resolvePath(command.shell, word.value, cwd);

@@ -1,8 +1,15 @@
 import { hasOption } from '../../shell/options.ts';
 import { insertAfter } from '../edits.ts';
-import type { Hit, Analysis } from '../rule.ts';
+import type { Analysis, Hit, Rule } from '../rule.ts';
 
-export function worktreePrune({ gitCommands }: Analysis): Hit[] {
+export const worktreePrune: Rule = {
+  kind: 'litter',
+  level: 'warn',
+  summary: 'git worktree prune without -n',
+  check,
+};
+
+function check({ gitCommands }: Analysis): Hit[] {
   return gitCommands
     .filter((call) => call.verb === 'worktree prune' && !hasOption(call, '-n --dry-run -h --help'))
     .map(({ command, verbWord }) => ({

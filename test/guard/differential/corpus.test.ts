@@ -3,7 +3,7 @@ import { layOutMachine } from '../../../scripts/differential/machine.ts';
 import { localContext } from '../../../src/guard/local-context.ts';
 import { judge } from '../../../src/guard/verdict.ts';
 import { DEFAULT_CONFIG } from '../../../src/config/load.ts';
-import { RULE_NAMES } from '../../../src/config/vocabulary.ts';
+import { RULE_NAMES } from '../../../src/guard/catalogue.ts';
 import { readCorpus } from '../../../src/trace/records/corpus.ts';
 import { diskReader } from '../../../src/host/file-system.ts';
 import { FLAGS, SHELLS } from '../../../src/shell/model.ts';
