@@ -7,7 +7,15 @@ export default defineConfig({
   test: {
     maxWorkers: '100%',
     projects: [
-      { test: { ...limits, name: 'portable', include: ['test/**/*.test.ts'], exclude: ['test/windows/**'] } },
+      {
+        test: {
+          ...limits,
+          name: 'portable',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/windows/**', 'test/agents/clients/**'],
+        },
+      },
+      { test: { ...limits, name: 'agents', include: ['test/agents/clients/**/*.test.ts'], fileParallelism: false } },
       {
         test: {
           ...limits,

@@ -1,6 +1,140 @@
-import fs from 'fs-extra';
+// Changing the disk, with the differences of Windows evened out.
+import {
+  appendFileSync,
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  type MakeDirectoryOptions,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statfsSync,
+  symlinkSync,
+  unlinkSync,
+  utimesSync,
+  type WriteFileOptions,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Drive, isDriveRoot } from '../paths/drive-map.ts';
+import type { Environment } from './environment.ts';
+import { errorCode } from './errors.ts';
+import { diskReader, entryAt, exists } from './file-system.ts';
 
 /** The file system for code that changes it. Tests replace it with one that fails on demand. */
-export type Disk = typeof fs;
+export const disk = {
+  ...diskReader,
+  appendFileSync,
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdtempSync,
+  statfsSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+  writeSync,
+  mkdirSync: makeFolder,
+  renameSync: rename,
+  unlinkSync: (hostPath: string): void => onceReleased(() => unlinkSync(hostPath)),
+  rmdirSync: (folder: string): void => onceReleased(() => rmdirSync(folder)),
+  rmSync: (...call: Parameters<typeof rmSync>): void => onceReleased(() => rmSync(...call)),
+  ensureDirSync: (folder: string): void => makeFolder(folder, { recursive: true }),
+  outputFileSync: (hostPath: string, content: string | Uint8Array, options?: WriteFileOptions): void => {
+    makeFolder(dirname(hostPath), { recursive: true });
+    writeFileSync(hostPath, content, options);
+  },
+};
 
-export const disk: Disk = fs;
+export type Disk = typeof disk;
+
+/** Long enough for a virus scanner or the indexer to let go, and short enough to wait for. */
+const RETRY_DELAYS_MS = [1, 10, 50, 200, 500, 1000];
+
+/** Windows gives any of these for a file that another program has open. */
+export function isInUse(error: unknown): boolean {
+  return ['EBUSY', 'EPERM', 'EACCES'].includes(errorCode(error) ?? '');
+}
+
+function onceReleased(change: (isRetry: boolean) => void): void {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return change(attempt > 0);
+    } catch (error) {
+      const delay = RETRY_DELAYS_MS[attempt];
+      if (delay === undefined || !isInUse(error)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delay);
+    }
+  }
+}
+
+/** Never replaces something that appeared while it waited. */
+function rename(from: string, to: string): void {
+  const wasFree = !exists(diskReader, to);
+  onceReleased((isRetry) => {
+    if (isRetry && wasFree && exists(diskReader, to)) {
+      const error = new Error(`EEXIST: file already exists, rename '${from}' -> '${to}'`);
+      throw Object.assign(error, { code: 'EEXIST', syscall: 'rename', path: to });
+    }
+    renameSync(from, to);
+  });
+}
+
+function makeFolder(folder: string, options?: MakeDirectoryOptions): void {
+  try {
+    mkdirSync(folder, options);
+  } catch (error) {
+    // Windows refuses to make a drive's root, where any other folder that exists is accepted.
+    if (!options?.recursive || errorCode(error) !== 'EPERM' || !entryAt(diskReader, folder)?.isDirectory()) throw error;
+  }
+}
+
+/** The cause, if a change failed because it would put a file at a drive's root. */
+export function whyRootRefused(drives: readonly Drive[], error: unknown): string | undefined {
+  const { code, syscall = '', path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
+  if (code !== 'EPERM' || !path || !dest || !['open', 'copyfile', 'rename'].includes(syscall)) return undefined;
+  if (!isDriveRoot(drives, dirname(dest)) || entryAt(diskReader, path)?.isDirectory()) return undefined;
+  return "Windows lets only an administrator put a file at this drive's root; try again from an elevated terminal";
+}
+
+/** The well-known ids of SYSTEM and Administrators, whose names differ by language. */
+const SYSTEM_ACCOUNTS = ['S-1-5-18', 'S-1-5-32-544'];
+
+/**
+ * Closes a new, empty folder to other accounts, which may otherwise write to anything at a drive's root. False where
+ * that cannot be set, as on FAT. On a folder with content Windows would change the content's permissions too.
+ */
+export function restrictToOwner(folder: string, { env, platform }: Omit<Environment, 'cwd'>): boolean {
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
+  // By its whole path, since Git Bash has a whoami of its own.
+  const run = (program: string, ...args: string[]): string =>
+    execFileSync(join(env.SystemRoot ?? env.SYSTEMROOT ?? 'C:\\Windows', 'System32', program), args, {
+      encoding: 'utf8',
+      stdio: 'pipe',
+      timeout: 10_000,
+      windowsHide: true,
+    });
+  try {
+    if (platform !== 'win32') {
+      chmodSync(folder, 0o700);
+      return true;
+    }
+    // The user's own id and not the folder's owner, which for an elevated process is Administrators.
+    const user = /"(S-1-[\d-]+)"\s*$/.exec(run('whoami.exe', '/user', '/fo', 'csv', '/nh'))?.[1];
+    if (!user) return false;
+    const grants = [user, ...SYSTEM_ACCOUNTS].map((account) => `*${account}:(OI)(CI)F`);
+    run('icacls.exe', folder, '/inheritance:r', '/grant:r', ...grants);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -17,7 +17,7 @@ export interface GitCall {
   alsoAccept?: number;
 }
 
-/** Resolves to git's standard output. Any failure, a missing or silent git included, is a GitError. */
+/** Resolves to git's standard output. Any failure is a GitError, as is a warning that something was not read. */
 export type Git = (args: readonly string[], call: GitCall) => Promise<string>;
 
 export class GitError extends UserError {}
@@ -35,6 +35,13 @@ const INERT_CONFIG = [
   'hook.reference-transaction.enabled=false',
   'hook.post-index-change.enabled=false',
 ];
+
+/** Without it Git for Windows leaves out whatever lies deeper than 260 characters. */
+const LONG_PATHS = 'core.longpaths=true';
+
+/** How git says, on its way to exit code 0, that it passed something over. An unread ignore file hides nothing. */
+const UNREAD_WARNING =
+  /^(?!warning: unable to access).*(\b(could not|cannot|unable to|failed to) (open|read|l?stat)|: (Permission denied|File ?name too long|Input\/output error|Function not implemented|Invalid argument)$)/i;
 
 /** Other GIT_ variables are dropped: they redirect git to another repository, or make it write traces. */
 const KEPT_GIT_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|TEST_ASSUME_DIFFERENT_OWNER)$/i;
@@ -68,12 +75,14 @@ async function runGit(
   const { simpleGit } = await import('simple-git');
   const env = {
     ...inherited,
+    // Its warnings are read, so they must be in English.
+    LANGUAGE: 'en',
     GIT_NO_LAZY_FETCH: '1',
     // Keeps an older git off the network too. Unlike protocol.allow, no repository can override it.
     GIT_ALLOW_PROTOCOL: 'none',
     GIT_CEILING_DIRECTORIES: call.searchUpwards ? '' : dirname(call.cwd),
   };
-  const config = [...INERT_CONFIG, ...(call.config ?? [])];
+  const config = [...INERT_CONFIG, LONG_PATHS, ...(call.config ?? [])];
   const deadline = new AbortController();
   const git = simpleGit({
     // Windows looks for a program in the starting folder first, so never start inside a found tree.
@@ -86,8 +95,12 @@ async function runGit(
     completion: { onClose: true, onExit: false },
     abort: deadline.signal,
     input: () => call.input,
-    errors: (_, { exitCode, stdErr }) =>
-      exitCode === 0 || exitCode === call.alsoAccept ? undefined : new Error(failureOf(exitCode, stdErr)),
+    errors(_, { exitCode, stdErr }) {
+      const lines = Buffer.concat(stdErr).toString().trim().split(/\r?\n/);
+      if (exitCode !== 0 && exitCode !== call.alsoAccept) return new Error(failureOf(exitCode, lines));
+      const warning = lines.find((line) => UNREAD_WARNING.test(line));
+      return warning ? new Error(`git could not read everything: ${warning.replace(/^warning: /, '')}`) : undefined;
+    },
   });
 
   let timer: NodeJS.Timeout | undefined;
@@ -113,8 +126,7 @@ function locationArguments({ cwd, gitDir, workTree }: GitCall): string[] {
   return ['-C', cwd, ...(gitDir ? [`--git-dir=${gitDir}`] : []), ...(workTree ? [`--work-tree=${workTree}`] : [])];
 }
 
-function failureOf(exitCode: number | null, stderr: Buffer[]): string {
-  const lines = Buffer.concat(stderr).toString().trim().split(/\r?\n/);
+function failureOf(exitCode: number | null, lines: readonly string[]): string {
   if (lines[0]?.includes('spawn git ENOENT')) return 'git was not found on the PATH';
   const complaint = lines.find((line) => line.startsWith('fatal:')) ?? lines[0];
   return `git ${exitCode === null ? 'was killed' : `failed with exit code ${exitCode}`}${complaint ? `: ${complaint}` : ''}`;

@@ -36,9 +36,10 @@ function asText(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 
-/** JSON.stringify leaves the 8-bit controls as they are, and a terminal obeys them. */
-function asJson(document: object): string {
-  return JSON.stringify(document, null, 2).replace(/[\x7f-\x9f]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+/** All in ASCII: Windows PowerShell 5.1 garbles anything else in a pipe, and a terminal obeys the 8-bit controls. */
+export function asJson(document: object): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(document, null, 2).replace(/[\x7f-\uffff]/g, escaped);
 }
 
 function wantsColour({ FORCE_COLOR, NO_COLOR, TERM }: NodeJS.ProcessEnv, isTerminal: boolean): boolean {

@@ -15,17 +15,19 @@ export interface Machine extends Environment, Disks {
 }
 
 export async function openMachine(
-  { env, cwd, platform }: Environment,
+  environment: Environment,
   files: FileReader,
   probe: DriveProbe,
   preferredLetters?: readonly string[],
+  loaded?: Config,
 ): Promise<Machine> {
-  const environment = { env, cwd, platform };
-  const config = await loadConfig(environment, files);
+  const config = loaded ?? (await loadConfig(environment, files));
   const source = driveSource(environment, files);
   const mounted = source ? await mountDrives(source, files, probe, preferredLetters) : [];
   return {
-    ...environment,
+    env: environment.env,
+    cwd: environment.cwd,
+    platform: environment.platform,
     files,
     config,
     mountRoot: source?.mountRoot,
