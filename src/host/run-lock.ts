@@ -6,12 +6,12 @@ import { join } from 'node:path';
 import { errorCode, UserError } from './errors.ts';
 
 /**
- * Holds a name until the process ends. The name is a pipe or an abstract socket that nothing ever connects to: the system
+ * Holds a name while `work` runs. The name is a pipe or an abstract socket that nothing ever connects to: the system
  * frees it when its process dies, so there is no stale lock to time out and no process id to be reused.
  */
-export async function takeRunLock(subject: string, platform: NodeJS.Platform): Promise<void> {
+export async function withRunLock<Result>(subject: string, work: () => Promise<Result>): Promise<Result> {
   const name = `drive-litter-${createHash('sha256').update(subject).digest('hex').slice(0, 16)}`;
-  const systemName = { win32: `\\\\.\\pipe\\${name}`, linux: `\0${name}` }[platform as string];
+  const systemName = { win32: `\\\\.\\pipe\\${name}`, linux: `\0${name}` }[process.platform as string];
   const address = systemName ?? join(tmpdir(), name);
   const server = createServer((connection) => connection.destroy()).unref();
   try {
@@ -24,5 +24,9 @@ export async function takeRunLock(subject: string, platform: NodeJS.Platform): P
       : `Wait for it to finish. If it was killed, it has left the socket ${address}.`;
     throw new UserError('Another drive-litter run is changing these drives', hint);
   }
-  process.on('exit', () => server.close());
+  try {
+    return await work();
+  } finally {
+    await once(server.close(), 'close');
+  }
 }

@@ -1,13 +1,13 @@
 import { exists } from '../host/file-system.ts';
-import { childOf, type Place } from '../paths/drive-map.ts';
+import { childOf, type Place, placeOf } from '../paths/drive-map.ts';
 import { runSteps } from './interpreter.ts';
 import { FORMAT_VERSION, type Journal, writeJournal } from './store/journal.ts';
-import type { Item, Outcome, PlannedItem } from './plan.ts';
+import type { Item, Outcome, Plan, PlannedItem } from './plan.ts';
 import type { RunPart } from './store/runs.ts';
 import { explain } from './safe-files.ts';
 import type { StepContext } from './steps/handler.ts';
 import { createRunFolder, newRunId, removeRunFolder, slotsIn } from './store/store.ts';
-import { locationOf, type RunHost } from './run-host.ts';
+import { hostPathOf, locationOf, type RunHost } from './run-host.ts';
 
 export interface RunResult {
   /** Null when nothing is left to undo. */
@@ -15,70 +15,87 @@ export interface RunResult {
   outcomes: Outcome[];
 }
 
+export interface NewRun extends Plan {
+  command: Journal['command'];
+  project?: Place | undefined;
+}
+
 export async function execute(
   host: RunHost,
-  command: Journal['command'],
+  command: NewRun['command'],
   items: PlannedItem[],
   project?: Place,
 ): Promise<RunResult> {
   const now = new Date();
+  const runId = newRunId(now);
   const header = {
     formatVersion: FORMAT_VERSION,
-    runId: newRunId(now),
+    runId,
     command,
     createdAt: now.toISOString(),
     project: project && locationOf(host.machine, project.hostPath),
   } as const;
 
-  const stores = [...new Map(items.map(({ store }) => [store.hostPath, store])).values()];
-  const outcomes: Outcome[] = [];
+  const stores = new Map(items.flatMap((item) => storesOf(host, item)).map((store) => [store.hostPath, store]));
+  const unwritten = new Map<string, string>();
   const opened: RunPart[] = [];
 
   // Every journal first: a run that dies between two drives must not look complete.
-  for (const store of stores) {
-    const folder = childOf(store, header.runId);
-    const journal: Journal = {
-      ...header,
-      state: 'running',
-      items: items.filter((item) => item.store.hostPath === store.hostPath),
-    };
+  for (const store of stores.values()) {
+    const folder = childOf(store, runId);
+    const own = items.filter((item) => item.store.hostPath === store.hostPath);
+    const journal: Journal = { ...header, state: 'running', items: own };
     try {
-      writeJournal(host, createRunFolder(host, store, header.runId), journal);
+      writeJournal(host, createRunFolder(host, store, runId, project), journal);
       opened.push({ folder, journal });
     } catch (error) {
       const reason = `the journal could not be written, so nothing was changed: ${explain(host, error)}`;
-      outcomes.push(...journal.items.map(({ path }): Outcome => ({ path, outcome: 'failed', reason })));
+      unwritten.set(store.hostPath, reason);
       // If this fails too, it leaves no more than an empty run.
       settle(host, folder, { ...journal, items: [] });
     }
   }
-  for (const part of opened) outcomes.push(...(await executePart(host, part)));
-  return { runId: opened.some(({ folder }) => exists(host.disk, folder.hostPath)) ? header.runId : null, outcomes };
+
+  const outcomes: Outcome[] = [];
+  const leftNoTrace = new Set<Item>();
+  let state: Journal['state'] = 'complete';
+  for (const item of items) {
+    const [reason] = storesOf(host, item).flatMap(({ hostPath }) => unwritten.get(hostPath) ?? []);
+    const attempt: Attempt = reason ? { reason, left: 'nothing' } : await executeItem(host, runId, item);
+    outcomes.push({ path: item.path, outcome: attempt.left === 'all' ? 'done' : 'failed', reason: attempt.reason });
+    if (attempt.left === 'nothing') leftNoTrace.add(item);
+    if (attempt.left === 'some') state = 'running';
+  }
+  for (const { folder, journal } of opened) {
+    const kept = journal.items.filter((item) => !leftNoTrace.has(item));
+    outcomes.push(...settle(host, folder, { ...journal, state, items: kept }));
+  }
+  return { runId: opened.some(({ folder }) => exists(host.disk, folder.hostPath)) ? runId : null, outcomes };
 }
 
-async function executePart(host: RunHost, { folder, journal }: RunPart): Promise<Outcome[]> {
-  const { runId } = journal;
-  const outcomes: Outcome[] = [];
-  const kept: Item[] = [];
-  let state: Journal['state'] = 'complete';
+/** A file that is displaced on another volume is quarantined there. */
+function storesOf({ machine }: RunHost, { store, steps }: PlannedItem): Place[] {
+  const others = new Set(steps.flatMap((step) => (step.type === 'quarantine' && step.store) || []));
+  return [store, ...Array.from(others, (other) => placeOf(machine.drives, hostPathOf(machine, other)))];
+}
 
-  for (const item of journal.items) {
-    const { context, notes } = stepContext(host, runId, folder.hostPath);
-    const failure = await runSteps(item.steps, context);
-    if (!failure) {
-      kept.push(item);
-      outcomes.push({ path: item.path, outcome: 'done', reason: notes() });
-    } else if ('rollbackCause' in failure) {
-      kept.push(item);
-      state = 'running';
-      const stuck = `Taking it back failed too (${explain(host, failure.rollbackCause)}); once that is mended, undo run ${runId}`;
-      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(host, failure.cause)}. ${stuck}` });
-    } else {
-      const aftermath = notes() ? `It was rolled back, but ${notes()}` : 'It was left as it was';
-      outcomes.push({ path: item.path, outcome: 'failed', reason: `${explain(host, failure.cause)}. ${aftermath}` });
-    }
+interface Attempt {
+  /** How much of the item's steps stays taken. */
+  left: 'all' | 'some' | 'nothing';
+  reason: string | null;
+}
+
+async function executeItem(host: RunHost, runId: string, { store, steps }: PlannedItem): Promise<Attempt> {
+  const { context, notes } = stepContext(host, runId, childOf(store, runId).hostPath);
+  const failure = await runSteps(steps, context);
+  if (!failure) return { left: 'all', reason: notes() };
+  const cause = explain(host, failure.cause);
+  if ('rollbackCause' in failure) {
+    const stuck = `Taking it back failed too (${explain(host, failure.rollbackCause)})`;
+    return { left: 'some', reason: `${cause}. ${stuck}; once that is mended, undo run ${runId}` };
   }
-  return [...outcomes, ...settle(host, folder, { ...journal, state, items: kept })];
+  const aftermath = notes() ? `It was rolled back, but ${notes()}` : 'It was left as it was';
+  return { left: 'nothing', reason: `${cause}. ${aftermath}` };
 }
 
 export function stepContext(

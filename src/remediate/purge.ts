@@ -7,7 +7,8 @@ import { deleteTree } from './delete-tree.ts';
 import { stepContext } from './execute.ts';
 import { writeJournal } from './store/journal.ts';
 import { type Outcome, totalRisks } from './plan.ts';
-import type { Run, RunPart } from './store/runs.ts';
+import { findRun, type History, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
+import { workSinceRun } from './work-since-run.ts';
 import { explain, removeIfEmpty, shown } from './safe-files.ts';
 import type { Step, StepOf } from './step.ts';
 import { pathsOf, vanishedParent } from './steps/entry.ts';
@@ -18,18 +19,47 @@ import { removeRunFolder, slotsIn } from './store/store.ts';
 import { displayed, hostPathOf, type RunHost } from './run-host.ts';
 
 export interface PurgePlan {
+  command: 'purge';
+  runId: string | undefined;
   runs: Run[];
   refusals: Outcome[];
 }
 
-export function planPurge(host: RunHost, runs: readonly Run[], discardWork: boolean): PurgePlan {
-  const plan: PurgePlan = { runs: [], refusals: [] };
+export interface PurgeChoices {
+  /** As the user typed them. */
+  runs?: readonly string[] | undefined;
+  olderThanMs?: number | undefined;
+  discardWork?: boolean | undefined;
+}
+
+export async function planPurge(host: RunHost, history: History, choices: PurgeChoices): Promise<PurgePlan> {
+  const { olderThanMs, discardWork = false } = choices;
+  const named = [...new Set(choices.runs?.map((typed) => findRun(history, typed)))];
+  for (const run of named) requireReadable(run);
+  const runs =
+    olderThanMs === undefined
+      ? named
+      : history.runs.filter(({ createdAt }) => Date.now() - Date.parse(createdAt) >= olderThanMs);
+  const plan: PurgePlan = {
+    command: 'purge',
+    runId: runs.length === 1 ? runs[0]?.runId : undefined,
+    runs: [],
+    refusals: [],
+  };
   for (const run of runs) {
-    const reason = whyNotPurge(host, run, discardWork);
+    const reason = whyNotPurge(host, run, discardWork) ?? (discardWork ? undefined : await whyWorkSince(host, run));
     if (reason) plan.refusals.push(...refusalsOf(run, reason));
     else plan.runs.push(run);
   }
+  if (olderThanMs !== undefined) plan.refusals.push(...unseenRuns(history));
   return plan;
+}
+
+async function whyWorkSince(host: RunHost, run: Run): Promise<string | undefined> {
+  const work = await workSinceRun(host, run).catch(
+    (error: unknown) => `whether it holds work is unknown (${explain(host, error)})`,
+  );
+  return work && unlessDiscarded(work);
 }
 
 export function refusalsOf({ parts, problems }: Run, reason: string): Outcome[] {

@@ -1,17 +1,19 @@
 import { isAbsolute, join } from 'node:path';
-import type { Disk } from '../host/disk.ts';
+import { type Disk, disk } from '../host/disk.ts';
 import { UserError } from '../host/errors.ts';
-import type { Git } from '../host/git.ts';
 import { hostSegmentsBelow } from '../paths/drive-map.ts';
 import type { Machine } from '../scan/machine.ts';
+import type { Scanner } from '../scan/scan.ts';
 
 /** What the commands that change things work with. */
-export interface RunHost {
-  machine: Machine;
+export interface RunHost extends Scanner {
   disk: Disk;
-  git: Git;
   /** Lets a Ctrl-C be noticed, and throws if there was one. */
   checkpoint: () => Promise<void>;
+}
+
+export function runHostOf(scanner: Scanner): RunHost {
+  return { ...scanner, disk, checkpoint: () => Promise.resolve() };
 }
 
 /**

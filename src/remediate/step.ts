@@ -1,8 +1,10 @@
 // The steps that a plan is made of. Journals store them, so changing one means a new journal format.
+import { sep } from 'node:path';
 import * as v from 'valibot';
 
+/** Outside Windows a backslash is part of a name, so `..\x` leads nowhere else. */
 function staysInside(path: string): boolean {
-  return !path.split(/[/\\]/).includes('..');
+  return !path.split(sep).some((piece) => piece.split('/').includes('..'));
 }
 
 const location = v.pipe(v.string(), v.regex(/^([A-Z]:[/\\]|[/\\])/), v.check(staysInside));
@@ -22,8 +24,9 @@ const route = v.array(v.pipe(v.string(), v.check(staysInside)));
 const objectId = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 
 export const stepSchema = v.variant('type', [
-  v.object({ type: v.literal('lock'), entry }),
-  v.object({ type: v.literal('unlock'), entry }),
+  // `replaces` and `restores` are the reason of a lock that a dead process left.
+  v.object({ type: v.literal('lock'), entry, replaces: v.optional(v.string()) }),
+  v.object({ type: v.literal('unlock'), entry, restores: v.optional(v.string()) }),
   v.object({ type: v.literal('pin'), entry }),
   v.object({ type: v.literal('repin'), entry }),
   v.object({ type: v.literal('park'), entry, head: v.nullable(objectId) }),
@@ -32,6 +35,12 @@ export const stepSchema = v.variant('type', [
     path: location,
     identity: v.string(),
     slot,
+    /** The store on another volume that holds the slot, if the journal's own does not. */
+    store: v.optional(v.pipe(location, v.regex(/[/\\]\.drive-litter$/))),
+    /** Where a second copy of it may be. */
+    intendedPath: v.optional(location),
+    /** It lost to a different file of the same name. */
+    displaced: v.optional(v.literal(true)),
     sameAs: v.optional(location),
     /** The slot of the `copy` step that made it redundant. */
     receipt: v.optional(slot),
@@ -58,7 +67,7 @@ export const stepSchema = v.variant('type', [
   v.object({ type: v.literal('copy'), from: location, to: location, slot }),
   v.object({
     type: v.literal('relink'),
-    file: v.pipe(location, v.regex(/[/\\](\.git|gitdir|config|config\.worktree)$/i)),
+    file: v.pipe(location, v.regex(/[/\\](\.git|gitdir|config|config\.worktree|objects[/\\]info[/\\]alternates)$/i)),
     before: v.string(),
     after: v.string(),
   }),

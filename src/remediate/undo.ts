@@ -6,20 +6,24 @@ import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
 import { writeJournal } from './store/journal.ts';
 import type { Item, Outcome } from './plan.ts';
-import { type Run, type RunPart, requireReadable } from './store/runs.ts';
+import { findRun, type History, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
 import { explain } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
 import { slotsIn } from './store/store.ts';
 import { displayed, hostPathOf, type RunHost } from './run-host.ts';
 
 export interface UndoPlan {
-  run: Run;
+  command: 'undo';
+  /** Undefined when there is none. */
+  run: Run | undefined;
   /** Latest first, as they will be reversed. */
   items: { part: RunPart; item: Item }[];
   refusals: Outcome[];
 }
 
-export async function planUndo(host: RunHost, run: Run): Promise<UndoPlan> {
+export async function planUndo(host: RunHost, history: History, typedRun?: string): Promise<UndoPlan> {
+  const run = typedRun === undefined ? history.runs[0] : findRun(history, typedRun);
+  if (!run) return { command: 'undo', run, items: [], refusals: unseenRuns(history) };
   requireReadable(run);
   if (run.state === 'partly-purged') {
     throw new UserError(
@@ -27,7 +31,7 @@ export async function planUndo(host: RunHost, run: Run): Promise<UndoPlan> {
       `Finish that with drive-litter purge ${run.runId}.`,
     );
   }
-  const plan: UndoPlan = { run, items: [], refusals: [] };
+  const plan: UndoPlan = { command: 'undo', run, items: [], refusals: [] };
   for (const part of run.parts.toReversed()) {
     const { context } = stepContext(host, run.runId, part.folder.hostPath);
     const held = heldByCaller(part.folder.hostPath, host) ?? movedProject(host, part);
@@ -56,7 +60,9 @@ function movedProject({ machine, disk }: RunHost, { folder, journal: { project }
 
 export async function undo(host: RunHost, { run, items }: UndoPlan): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const part of run.parts.toReversed()) {
+  // A folder that only keeps files for another drive's journal is closed last.
+  const hasItems = ({ journal }: RunPart): number => Number(journal.items.length > 0);
+  for (const part of (run?.parts ?? []).toSorted((left, right) => hasItems(left) - hasItems(right)).toReversed()) {
     const share = items.filter((planned) => planned.part === part).map(({ item }) => item);
     if (share.length > 0 || part.journal.items.length === 0) outcomes.push(...(await undoPart(host, part, share)));
   }

@@ -9,27 +9,13 @@ import { classify } from '../worktree/classify.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import { type RiskCounts, risksIn } from '../worktree/risks.ts';
 import { stepContext } from './execute.ts';
-import { type PurgePlan, refusalsOf, unlessDiscarded } from './purge.ts';
 import type { Run } from './store/runs.ts';
-import { explain } from './safe-files.ts';
 import type { Step, StepOf } from './step.ts';
 import { PARKING_FOLDER, pathsOf } from './steps/entry.ts';
 import type { StepContext } from './steps/handler.ts';
 import { displayed, type RunHost } from './run-host.ts';
 
-export async function sparingWorkSinceRun(host: RunHost, { runs, refusals }: PurgePlan): Promise<PurgePlan> {
-  const plan: PurgePlan = { runs: [], refusals: [...refusals] };
-  for (const run of runs) {
-    const work = await workSinceRun(host, run).catch(
-      (error: unknown) => `whether it holds work is unknown (${explain(host, error)})`,
-    );
-    if (work) plan.refusals.push(...refusalsOf(run, unlessDiscarded(work)));
-    else plan.runs.push(run);
-  }
-  return plan;
-}
-
-async function workSinceRun(host: RunHost, run: Run): Promise<string | undefined> {
+export async function workSinceRun(host: RunHost, run: Run): Promise<string | undefined> {
   if (run.state === 'partly-purged') return undefined;
   for (const { folder, journal } of run.parts) {
     const { context } = stepContext(host, run.runId, folder.hostPath);

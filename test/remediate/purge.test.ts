@@ -92,7 +92,7 @@ describe('a journal is not trusted', () => {
 
   test.each<[string, (journal) => unknown, string]>([
     ['cut short', (journal) => JSON.stringify(journal).slice(0, 50), 'damaged'],
-    ['from a newer release', (journal) => Object.assign(journal, { formatVersion: 2 }), 'upgrade drive-litter'],
+    ['from a newer release', (journal) => Object.assign(journal, { formatVersion: 3 }), 'upgrade drive-litter'],
     ['of another run', (journal) => Object.assign(journal, { runId: '../../victim' }), 'names another run'],
     [
       'with a slot outside the run',
@@ -105,8 +105,8 @@ describe('a journal is not trusted', () => {
       'damaged',
     ],
     [
-      'with a backslash route',
-      (journal) => Object.assign(step(journal, 'stow-gitfile'), { route: ['..\\..\\x'] }),
+      'with separators in a route',
+      (journal) => Object.assign(step(journal, 'stow-gitfile'), { route: [join('..', '..', 'x')] }),
       'damaged',
     ],
     [

@@ -2,13 +2,12 @@
 import { expect } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { createGit } from '../../src/host/git.ts';
-import { execute } from '../../src/remediate/execute.ts';
+import { apply } from '../../src/remediate/apply.ts';
 import { planClean } from '../../src/remediate/planning/clean.ts';
 import { planRescue } from '../../src/remediate/planning/rescue.ts';
-import { planPurge, purge } from '../../src/remediate/purge.ts';
+import { planPurge } from '../../src/remediate/purge.ts';
 import { readHistory } from '../../src/remediate/store/runs.ts';
-import { allStores, sweepEmptyShells } from '../../src/remediate/store/store.ts';
-import { planUndo, undo } from '../../src/remediate/undo.ts';
+import { planUndo } from '../../src/remediate/undo.ts';
 import type { RunHost } from '../../src/remediate/run-host.ts';
 import { scanDocument } from '../../src/report/scan-json.ts';
 import { openMachine } from '../../src/scan/machine.ts';
@@ -28,32 +27,22 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
   };
   const scanner = async () => ({ git: host.git, machine: await openMachine(environment, disk, everyDriveAnswers) });
   const runs = () => readHistory(host.machine).runs;
-  const sweep = () => allStores(host.machine, undefined).forEach((store) => sweepEmptyShells(host, store));
+  const carryOut = async (plan) => [...(await apply(host, plan)).outcomes, ...plan.refusals];
 
   return {
     host,
     runs,
+    /** Applies a plan of any kind, and gives its outcomes and refusals. */
+    carryOut,
     scan: async (scope = {}): Promise<Record<string, never>> =>
       JSON.parse(JSON.stringify(scanDocument(await scan(await scanner(), scope)))),
-    async clean(paths: string[], volumes = []) {
-      const { items, refusals } = await planClean(await scanner(), {}, paths, () => Promise.resolve(volumes));
-      return [...(await execute(host, 'clean', items)).outcomes, ...refusals];
-    },
-    async rescue(paths: string[]) {
-      const { items, refusals } = await planRescue(host, await scanner(), {}, paths);
-      return [...(await execute(host, 'rescue', items)).outcomes, ...refusals];
-    },
-    async undo() {
-      sweep();
-      const [latest] = runs();
-      const plan = latest && (await planUndo(host, latest));
-      return plan ? [...(await undo(host, plan)), ...plan.refusals] : [];
-    },
-    async purge(discardWork = true) {
-      sweep();
-      const plan = planPurge(host, runs(), discardWork);
-      return [...(await purge(host, plan.runs)), ...plan.refusals];
-    },
+    clean: async (paths: string[], volumes = []) =>
+      carryOut({ command: 'clean', ...(await planClean(await scanner(), {}, paths, () => Promise.resolve(volumes))) }),
+    rescue: async (paths: string[]) =>
+      carryOut({ command: 'rescue', ...(await planRescue(host, await scanner(), {}, paths)) }),
+    undo: async () => carryOut(await planUndo(host, readHistory(host.machine))),
+    purge: async (discardWork = true) =>
+      carryOut(await planPurge(host, readHistory(host.machine), { olderThanMs: 0, discardWork })),
   };
 }
 

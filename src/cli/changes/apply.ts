@@ -3,10 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { disk } from '../../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { UserError } from '../../host/errors.ts';
-import { takeRunLock } from '../../host/run-lock.ts';
 import type { RunResult } from '../../remediate/execute.ts';
 import type { Outcome } from '../../remediate/plan.ts';
-import { allStores, sweepEmptyShells } from '../../remediate/store/store.ts';
 import type { RunHost } from '../../remediate/run-host.ts';
 import { outcomeLines } from '../../report/plan-text.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
@@ -49,7 +47,6 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
   requireWayToConfirm(options, context);
   const opened = await openScope(options, context);
   const { machine, git } = opened.scanner;
-  const { project } = opened.scope;
   if (!hasPlaceToLook(machine, opened.scope)) {
     throw new UserError(
       'This is not Windows, so there are no drives to work on',
@@ -66,11 +63,6 @@ export async function planAndApply(options: ChangeOptions, context: Context, ver
     return items.some(({ outcome }) => outcome === 'refused' || outcome === 'failed') ? EXIT.found : EXIT.ok;
   }
 
-  if (options.apply) {
-    const subject = machine.mounted.length > 0 ? machine.mountRoot : project?.hostPath;
-    await takeRunLock(subject ? disk.realpathSync.native(subject) : 'the real drives', context.platform);
-    for (const store of allStores(machine, project)) sweepEmptyShells(host, store);
-  }
   const propose = (): Promise<Proposal> => opened.withProgress(() => verb.propose(host, opened));
   let proposal = await propose();
   const { runId, planned, refusals } = proposal;

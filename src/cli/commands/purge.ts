@@ -1,3 +1,5 @@
+import { UserError } from '../../host/errors.ts';
+import { parseDuration } from '../../scan/since.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION } from '../scope.ts';
 import { APPLY_OPTIONS, JSON_OPTION } from '../shared-options.ts';
@@ -18,7 +20,38 @@ export const purgeCommand = defineCommand({
     ['purge 20260301-143000-9f2c --apply', 'Delete that run'],
   ],
   async run(options, context) {
-    const { purgeRuns } = await import('../changes/purge-runs.ts');
-    return purgeRuns(options.runs ?? [], options, context);
+    const { runs = [], discardWork } = options;
+    const olderThanMs = readAge(runs, options.olderThan);
+    const { openHistory, planAndApply } = await import('../plan-and-apply.ts');
+    const { planPurge } = await import('../../remediate/purge.ts');
+    const { purgeLines } = await import('../../report/plan-text.ts');
+    const { outcomeLines } = await import('../../report/step-text.ts');
+    const { style } = context.terminal;
+    return planAndApply(options, context, {
+      nothingToDo: 'No run is that old.',
+      anywhere: true,
+      async propose(host, opened) {
+        const plan = await planPurge(host, openHistory(opened), { runs, olderThanMs, discardWork });
+        return {
+          plan: { ...plan, project: opened.scope.project },
+          runId: plan.runId,
+          planned: plan.runs.flatMap(({ parts }) => parts.map(({ folder }) => ({ path: folder.path }))),
+          lines: [...purgeLines(plan.runs, style), ...outcomeLines(plan.refusals, 'Purged', style)],
+          resultLines: ({ outcomes }) => outcomeLines(outcomes, 'Purged', style),
+        };
+      },
+    });
   },
 });
+
+function readAge(runs: string[], olderThan: string | undefined): number | undefined {
+  if (olderThan === undefined) {
+    if (runs.length > 0) return undefined;
+    throw new UserError('Name the runs to purge, or give --older-than', 'drive-litter history lists them.');
+  }
+  if (runs.length > 0) throw new UserError('Name the runs to purge or give --older-than, not both');
+  const age = parseDuration(olderThan);
+  if (age === undefined)
+    throw new UserError(`--older-than cannot read "${olderThan}"`, 'Give an age such as 12h, 30d or 4w.');
+  return age;
+}

@@ -38,11 +38,10 @@ export function ownLockReason({ runId }: StepContext): string {
 /** The admin dir that this run has locked for the entry. After an undo its name may differ from the original. */
 export function findLockedAdminDir(entry: WorktreeEntry, context: StepContext): string | undefined {
   const { adminDir, commonDir } = pathsOf(entry, context);
-  return [adminDir, ...adminDirsOf(context.machine, commonDir)].find(
-    (candidate) =>
-      lockReasonOf(context.disk, candidate) === ownLockReason(context) &&
-      readRegistration(context.machine, candidate).spelling === entry.tree,
-  );
+  const isOurs = (candidate: string): boolean =>
+    lockReasonOf(context.disk, candidate) === ownLockReason(context) &&
+    readRegistration(context.machine, candidate).spelling === entry.tree;
+  return isOurs(adminDir) ? adminDir : adminDirsOf(context.machine, commonDir).find(isOurs);
 }
 
 /** A message if the entry's repository is no longer where it was. */

@@ -8,10 +8,11 @@ import type { WorktreeEntry } from '../step.ts';
 import { findLockedAdminDir, ownLockReason, pathsOf } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 
-function busyReason(entry: WorktreeEntry, context: StepContext): string | undefined {
+/** `abandoned` is the reason of a lock that may be taken over, and is put back afterwards. */
+function busyReason(entry: WorktreeEntry, abandoned: string | undefined, context: StepContext): string | undefined {
   const { adminDir } = pathsOf(entry, context);
   const reason = lockReasonOf(context.disk, adminDir);
-  if (reason !== undefined && reason !== ownLockReason(context))
+  if (reason !== undefined && reason !== abandoned && reason !== ownLockReason(context))
     return `someone has locked the worktree ${entry.tree} (${reason})`;
   const indexLock = join(adminDir, 'index.lock');
   return exists(context.disk, indexLock)
@@ -19,16 +20,19 @@ function busyReason(entry: WorktreeEntry, context: StepContext): string | undefi
     : undefined;
 }
 
-function takeLock(entry: WorktreeEntry, context: StepContext): void {
-  const busy = busyReason(entry, context);
+function takeLock(entry: WorktreeEntry, abandoned: string | undefined, context: StepContext): void {
+  const busy = busyReason(entry, abandoned, context);
   if (busy) throw new UserError(busy);
   replaceFile(context, join(pathsOf(entry, context).adminDir, 'locked'), ownLockReason(context));
 }
 
-function releaseLock(entry: WorktreeEntry, context: StepContext): void {
+function releaseLock(entry: WorktreeEntry, abandoned: string | undefined, context: StepContext): void {
   discardDraft(context, join(pathsOf(entry, context).adminDir, 'locked'));
   const adminDir = findLockedAdminDir(entry, context);
-  if (adminDir) removeFile(context, join(adminDir, 'locked'));
+  if (!adminDir) return;
+  const file = join(adminDir, 'locked');
+  if (abandoned === undefined) removeFile(context, file);
+  else replaceFile(context, file, `${abandoned}\n`);
 }
 
 function isRegistered(entry: WorktreeEntry, context: StepContext): boolean {
@@ -36,18 +40,19 @@ function isRegistered(entry: WorktreeEntry, context: StepContext): boolean {
 }
 
 export const lock: Handler<'lock'> = {
-  run({ entry }, context) {
+  run({ entry, replaces }, context) {
     if (!isRegistered(entry, context))
       throw new UserError(`the entry for ${entry.tree} has changed since the plan was made`);
-    takeLock(entry, context);
+    takeLock(entry, replaces, context);
   },
-  reverse: ({ entry }, context) => releaseLock(entry, context),
+  reverse: ({ entry, replaces }, context) => releaseLock(entry, replaces, context),
 };
 
 export const unlock: Handler<'unlock'> = {
-  run: ({ entry }, context) => releaseLock(entry, context),
-  reverse({ entry }, context) {
-    if (isRegistered(entry, context)) takeLock(entry, context);
+  run: ({ entry, restores }, context) => releaseLock(entry, restores, context),
+  reverse({ entry, restores }, context) {
+    if (isRegistered(entry, context)) takeLock(entry, restores, context);
   },
-  obstacle: ({ entry }, context) => (isRegistered(entry, context) ? busyReason(entry, context) : undefined),
+  obstacle: ({ entry, restores }, context) =>
+    isRegistered(entry, context) ? busyReason(entry, restores, context) : undefined,
 };

@@ -5,6 +5,7 @@ import { foldersHolding } from '../../host/locate.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt } from '../receipt.ts';
 import { renameWithoutOverwriting, shown } from '../safe-files.ts';
+import type { StepOf } from '../step.ts';
 import { displayed, hostPathOf, type RunHost } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { laterCheckoutIn } from './later-checkouts.ts';
@@ -30,8 +31,16 @@ function takenAgain(from: string, to: string, context: StepContext): string | un
   return `${shown(context, from)} exists again, and nothing is ever overwritten; rename or clean it, then undo this run by its id`;
 }
 
+export function storedPathOf(
+  { store, slot }: StepOf<'quarantine'>,
+  { machine, runId, runFolder }: StepContext,
+): string {
+  return join(store ? join(hostPathOf(machine, store), runId) : runFolder, slot);
+}
+
 export const quarantine: Handler<'quarantine'> = {
-  async run({ path, identity, slot, sameAs, receipt }, context) {
+  async run(step, context) {
+    const { path, identity, sameAs, receipt } = step;
     const { machine, runFolder } = context;
     const from = hostPathOf(machine, path);
     if (sameAs && !(await haveSameContent(context, from, hostPathOf(machine, sameAs)))) {
@@ -39,13 +48,15 @@ export const quarantine: Handler<'quarantine'> = {
     }
     if (receipt && !(await matchesReceipt(context, from, join(runFolder, receipt))))
       throw new UserError(`${displayed(path)} has changed since it was copied; something may be writing there`);
-    await moveAway(from, identity, join(runFolder, slot), context);
+    await moveAway(from, identity, storedPathOf(step, context), context);
   },
-  reverse: ({ path, slot }, context) =>
-    moveBack(hostPathOf(context.machine, path), join(context.runFolder, slot), context),
-  obstacle({ path, slot }, context, finished) {
-    const stored = join(context.runFolder, slot);
+  reverse: (step, context) => moveBack(hostPathOf(context.machine, step.path), storedPathOf(step, context), context),
+  obstacle(step, context, finished, steps) {
+    const { path, displaced } = step;
+    const stored = storedPathOf(step, context);
     if (finished && !exists(context.disk, stored)) return `${shown(context, stored)} is missing from the quarantine`;
+    // The file that took its place leaves first.
+    if (displaced && steps.some((other) => 'to' in other && other.to === path)) return undefined;
     return takenAgain(hostPathOf(context.machine, path), stored, context);
   },
 };

@@ -9,16 +9,17 @@ import { stepSchema } from '../step.ts';
 import type { RunHost } from '../run-host.ts';
 
 export const JOURNAL_FILE = 'journal.json';
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const MAX_JOURNAL_BYTES = 256 * 1024 * 1024;
 
 const count = v.pipe(v.number(), v.minValue(0));
 
 const journalSchema = v.object({
-  formatVersion: v.literal(FORMAT_VERSION),
+  /** Format 2 only adds to format 1, so one schema reads both. */
+  formatVersion: v.picklist([1, FORMAT_VERSION]),
   runId: v.string(),
-  command: v.picklist(['clean', 'rescue']),
+  command: v.picklist(['clean', 'rescue', 'triage']),
   createdAt: v.pipe(v.string(), v.isoTimestamp()),
   project: v.optional(v.string()),
   /** Only `complete` says how far the steps got. In the other states the disk is asked. */

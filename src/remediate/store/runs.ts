@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { causeOf, UserError } from '../../host/errors.ts';
+import type { FileReader } from '../../host/file-system.ts';
 import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
@@ -38,14 +40,17 @@ export function readHistory(machine: Machine, project?: Place): History {
     drive.reason && !ignored.covers(drive.hostRoot) ? [{ path: rootOf(drive).path, reason: drive.reason }] : [],
   );
   const folders = new Map<string, Place[]>();
-  for (const store of allStores(machine, project)) {
+  const noteFailure = ({ path }: Place, error: unknown): void => {
+    if (!unreadable.some((known) => known.path === path)) unreadable.push({ path, reason: causeOf(error) });
+  };
+  for (const store of allStores(machine, project, noteFailure)) {
     try {
       for (const runId of runIdsIn(files, store)) {
         const folder = childOf(store, runId);
         if (!isEmptyShell(files, folder.hostPath)) folders.set(runId, [...(folders.get(runId) ?? []), folder]);
       }
     } catch (error) {
-      unreadable.push({ path: store.path, reason: causeOf(error) });
+      noteFailure(store, error);
     }
   }
 
@@ -56,11 +61,11 @@ export function readHistory(machine: Machine, project?: Place): History {
         folder.hostPath.startsWith(project.hostPath) ||
         journal.project?.toLowerCase() === locationOf(machine, project.hostPath).toLowerCase(),
     );
-  const runs = [...folders].map(([runId, places]) => readRun(machine, runId, places)).filter(isInProject);
+  const runs = [...folders].map(([runId, places]) => readRun(files, runId, places)).filter(isInProject);
   return { runs: runs.toSorted((left, right) => (left.createdAt < right.createdAt ? 1 : -1)), unreadable };
 }
 
-function readRun({ files }: Machine, runId: string, folders: Place[]): Run {
+function readRun(files: FileReader, runId: string, folders: Place[]): Run {
   const parts: RunPart[] = [];
   const problems: Unreadable[] = [];
   for (const folder of folders) {
@@ -81,9 +86,15 @@ function stateOf(parts: RunPart[], problems: Unreadable[]): Run['state'] {
   return states.every((state) => state === 'complete') ? 'complete' : 'interrupted';
 }
 
+/** A run is named by its id, or by any ending that no other id has. */
 export function findRun({ runs, unreadable }: History, typed: string): Run {
-  const run = runs.find(({ runId }) => runId === typed.trim().toLowerCase());
-  if (run) return run;
+  const ending = typed.trim().toLowerCase();
+  const matches = runs.filter(({ runId }) => ending !== '' && runId.endsWith(ending));
+  if (matches.length > 1) {
+    const ids = matches.map(({ runId }) => runId).join(', ');
+    throw new UserError(`More than one run ends in ${typed}`, `Give more of the id: ${ids}.`);
+  }
+  if (matches[0]) return matches[0];
   const unread = unreadable.map(({ path, reason }) => ` ${path} could not be read: ${reason}.`).join('');
   throw new UserError(`There is no run ${typed}`, `drive-litter history lists the runs.${unread}`);
 }
@@ -103,4 +114,16 @@ export function requireReadable({ runId, problems: [problem] }: Run): void {
     `Run ${runId} cannot be used: ${problem.reason}`,
     `Nothing was changed. Its files are still in ${problem.path}.`,
   );
+}
+
+/** A plan is made without the lock, so another process may have changed its runs since. */
+export function requireUnchanged({ files }: Machine, runs: readonly Run[]): void {
+  for (const { runId, parts } of runs) {
+    const folders = parts.map(({ folder }) => folder);
+    if (!isDeepStrictEqual(readRun(files, runId, folders).parts, parts))
+      throw new UserError(
+        `Run ${runId} has changed since the plan was made`,
+        'Nothing was done. Run the command again.',
+      );
+  }
 }

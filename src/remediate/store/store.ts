@@ -1,17 +1,21 @@
 // A store is a quarantine folder. It holds one folder per run, and exists only while it holds any.
-import { randomBytes } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { createHash, randomBytes } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import { restrictToOwner } from '../../host/disk.ts';
+import { homeFolder } from '../../host/environment.ts';
 import { errorCode, UserError } from '../../host/errors.ts';
-import { entryAt, type FileReader, namesIn } from '../../host/file-system.ts';
-import { childOf, hostPathHolds, isDriveRoot, type Place, rootOf } from '../../paths/drive-map.ts';
+import { entryAt, exists, type FileReader, namesIn, unlessMissing, volumeOf } from '../../host/file-system.ts';
+import { decodeText } from '../../host/text.ts';
+import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { JOURNAL_FILE } from './journal.ts';
-import { DRAFT_SUFFIX, discardDraft, flushFolder, removeFile, removeIfEmpty } from '../safe-files.ts';
+import { DRAFT_SUFFIX, discardDraft, flushFolder, removeFile, removeIfEmpty, replaceFile } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
 const GITIGNORE = '.gitignore';
+const RECORD_SUFFIX = '.store';
 
 /** The UTC date and time, so that ids sort by age. */
 export function newRunId(now: Date): string {
@@ -19,19 +23,63 @@ export function newRunId(now: Date): string {
   return `${time}-${randomBytes(2).toString('hex')}`;
 }
 
-/** A drive's root is out of reach of `git clean`, so a project keeps its own store only when it has no drive. */
-export function storeFor({ drives, files }: Machine, hostPath: string, project: Place | undefined): Place {
+/**
+ * The store that a path, which need not exist, can be renamed into. A drive's root is out of reach of `git clean`, so
+ * a project keeps its own store only when it has no drive. Anything else goes to the home folder, if that is on its volume.
+ */
+export function storeFor(machine: Machine, hostPath: string, project: Place | undefined): Place {
+  const { drives, files } = machine;
+  const existing = ancestry(hostPath).filter((path) => exists(files, path));
+  const volumeBehind = (folder: string): bigint => volumeOf(files, files.realpathSync.native(folder));
+  const volume = volumeBehind(existing.find((path) => path !== hostPath) ?? hostPath);
+  const isRenameAway = (folder: string): boolean => unlessMissing(() => volumeBehind(folder)) === volume;
   const drive = drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
-  const isRenameAway = drive && files.statSync(drive.hostRoot).dev === files.lstatSync(hostPath).dev;
-  const holder = isRenameAway ? rootOf(drive) : project;
-  if (!holder) throw new UserError(`${hostPath} is on a volume that has no drive letter`);
-  return childOf(holder, QUARANTINE_FOLDER);
+  if (drive && isRenameAway(drive.hostRoot)) return childOf(rootOf(drive), QUARANTINE_FOLDER);
+  if (project) return childOf(project, QUARANTINE_FOLDER);
+  if (existing[0] !== hostPath || isRenameAway(homeFolder(machine))) return homeStore(machine);
+
+  const above = existing.slice(1).filter(isRenameAway);
+  const outermostCheckout = above.findLastIndex((folder) => exists(files, join(folder, '.git')));
+  const holder = above[outermostCheckout + 1] ?? above.at(-1);
+  if (!holder) throw new UserError(`${hostPath} is a volume of its own, so it cannot be moved`);
+  return placeOf(drives, join(holder, QUARANTINE_FOLDER));
 }
 
-export function allStores({ mounted }: Machine, project: Place | undefined): Place[] {
-  const roots = mounted.filter(({ state }) => state === 'scanned').map(rootOf);
-  const own = project && !roots.some(({ hostPath }) => hostPath === project.hostPath) ? [project] : [];
-  return [...roots, ...own].map((holder) => childOf(holder, QUARANTINE_FOLDER));
+function homeStore(machine: Machine): Place {
+  return placeOf(machine.drives, join(homeFolder(machine), QUARANTINE_FOLDER));
+}
+
+/** The stores that are found without being recorded anywhere. */
+function fixedStores(machine: Machine, project: Place | undefined): Place[] {
+  const roots = machine.mounted.filter(({ state }) => state === 'scanned').map(rootOf);
+  const holders = project ? [...roots, project] : roots;
+  return [...holders.map((holder) => childOf(holder, QUARANTINE_FOLDER)), homeStore(machine)];
+}
+
+/** The home store keeps one small file for each store elsewhere, which holds that store's path. */
+function recordedStores(machine: Machine): { record: string; store: Place }[] {
+  const { files, drives } = machine;
+  const home = homeStore(machine).hostPath;
+  return namesIn(files, home)
+    .filter((name) => name.endsWith(RECORD_SUFFIX))
+    .map((name) => join(home, name))
+    .map((record) => ({ record, store: placeOf(drives, decodeText(files.readFileSync(record)).trim()) }))
+    .filter(({ store }) => basename(store.hostPath) === QUARANTINE_FOLDER);
+}
+
+/** `onFailure` hears why the record of stores elsewhere could not be read. */
+export function allStores(
+  machine: Machine,
+  project: Place | undefined,
+  onFailure?: (home: Place, error: unknown) => void,
+): Place[] {
+  const stores = fixedStores(machine, project);
+  try {
+    if (!project) stores.push(...recordedStores(machine).map(({ store }) => store));
+  } catch (error) {
+    onFailure?.(homeStore(machine), error);
+  }
+  return [...new Map(stores.map((store) => [store.hostPath, store])).values()];
 }
 
 /** A link is never taken for a store or a run: purge would delete what it leads to. */
@@ -47,18 +95,33 @@ export function slotsIn(files: FileReader, runFolder: string): string[] {
   return namesIn(files, runFolder).filter((name) => name !== JOURNAL_FILE && name !== JOURNAL_FILE + DRAFT_SUFFIX);
 }
 
-export function createRunFolder(host: RunHost, store: Place, runId: string): string {
-  const { disk, machine } = host;
-  if (entryAt(disk, store.hostPath)?.isDirectory() === false)
-    throw new UserError(`${store.path} is a link or a file, so it cannot be the quarantine`);
-  disk.ensureDirSync(store.hostPath);
-  const isAtDriveRoot = isDriveRoot(machine.drives, dirname(store.hostPath));
-  if (!isAtDriveRoot && !entryAt(disk, join(store.hostPath, GITIGNORE)))
-    disk.writeFileSync(join(store.hostPath, GITIGNORE), '*\n', { flag: 'wx' });
+export function createRunFolder(host: RunHost, store: Place, runId: string, project: Place | undefined): string {
+  const { machine } = host;
+  if (!fixedStores(machine, project).some(({ hostPath }) => hostPath === store.hostPath)) {
+    const home = homeStore(machine);
+    const name = createHash('sha256').update(store.hostPath).digest('hex').slice(0, 16) + RECORD_SUFFIX;
+    createStore(host, home);
+    replaceFile(host, join(home.hostPath, name), `${store.hostPath}\n`);
+  }
+  createStore(host, store);
   const runFolder = join(store.hostPath, runId);
-  disk.mkdirSync(runFolder);
+  createPrivateFolder(host, runFolder);
   for (const folder of [store.hostPath, dirname(store.hostPath)]) flushFolder(host, folder);
   return runFolder;
+}
+
+function createPrivateFolder({ disk, machine }: RunHost, hostPath: string): void {
+  disk.mkdirSync(hostPath, { mode: 0o700 });
+  if (machine.platform === 'win32') restrictToOwner(hostPath, machine);
+}
+
+function createStore(host: RunHost, { path, hostPath }: Place): void {
+  const { disk, machine } = host;
+  const existing = entryAt(disk, hostPath);
+  if (!existing) createPrivateFolder(host, hostPath);
+  else if (!existing.isDirectory()) throw new UserError(`${path} is a link or a file, so it cannot be the quarantine`);
+  if (!isDriveRoot(machine.drives, dirname(hostPath)) && !exists(disk, join(hostPath, GITIGNORE)))
+    disk.writeFileSync(join(hostPath, GITIGNORE), '*\n', { flag: 'wx' });
 }
 
 /** For a run's folder that holds only its journal. */
@@ -85,13 +148,35 @@ export function isEmptyShell(files: FileReader, runFolder: string): boolean {
   }
 }
 
-export function sweepEmptyShells(host: RunHost, store: Place): void {
+/** Removes the empty folders and records that runs have left. */
+export function sweepStores(host: RunHost, project: Place | undefined): void {
+  const { machine, disk } = host;
+  for (const store of allStores(machine, project)) {
+    unlessDenied(() => {
+      const runFolders = runIdsIn(disk, store).map((runId) => join(store.hostPath, runId));
+      for (const runFolder of runFolders) if (isEmptyShell(disk, runFolder)) removeRunFolder(host, runFolder);
+      removeStoreIfEmpty(host, store.hostPath);
+    });
+  }
+}
+
+export function forgetRemovedStores(host: RunHost): void {
+  const { machine, disk } = host;
+  unlessDenied(() => {
+    for (const { record, store } of recordedStores(machine)) {
+      // A store whose folder is missing too may be on a volume that is not mounted.
+      const isRemoved = !exists(disk, store.hostPath) && exists(disk, dirname(store.hostPath));
+      if (isRemoved) removeFile(host, record);
+    }
+    removeStoreIfEmpty(host, homeStore(machine).hostPath);
+  });
+}
+
+/** Another user's store, or one on a read-only drive, must not stop a run elsewhere. */
+function unlessDenied(tidy: () => void): void {
   try {
-    const runFolders = runIdsIn(host.disk, store).map((runId) => join(store.hostPath, runId));
-    for (const runFolder of runFolders) if (isEmptyShell(host.disk, runFolder)) removeRunFolder(host, runFolder);
-    removeStoreIfEmpty(host, store.hostPath);
+    tidy();
   } catch (error) {
-    // Another user's store, or one on a read-only drive, must not stop a run elsewhere.
     if (!errorCode(error)) throw error;
   }
 }

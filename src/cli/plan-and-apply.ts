@@ -1,0 +1,119 @@
+// What the commands that change things share: print the plan, ask, check that it still holds, carry it out.
+import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
+import { UserError } from '../host/errors.ts';
+import { apply, type ChangePlan, type RunResult } from '../remediate/apply.ts';
+import type { Outcome } from '../remediate/plan.ts';
+import { type RunHost, runHostOf } from '../remediate/run-host.ts';
+import { type History, readHistory } from '../remediate/store/runs.ts';
+import { hasPlaceToLook } from '../scan/scan.ts';
+import { type Context, EXIT } from './command.ts';
+import { type OpenScope, openScope, type ScopeOptions } from './scope.ts';
+import { type ApplyOptions, mayApply, requireWayToConfirm } from './shared-options.ts';
+
+/** A plan, and how to show it. */
+export interface Proposal {
+  plan: ChangePlan;
+  /** The run that it acts on, if that exists already. */
+  runId?: string | undefined;
+  /** What will be done, with any details that `--json` should show. All but `steps` are repeated in its result. */
+  planned: { path: string; steps?: unknown }[];
+  /** The plan and its refusals. */
+  lines: string[];
+  question?: string | undefined;
+  resultLines(result: RunResult): string[];
+}
+
+interface Change {
+  nothingToDo: string;
+  /** It needs no drives, so it works on any OS. */
+  anywhere?: boolean | undefined;
+  propose(host: RunHost, opened: OpenScope): Promise<Proposal>;
+}
+
+export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined };
+
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export async function planAndApply(options: ChangeOptions, context: Context, change: Change): Promise<number> {
+  const { terminal } = context;
+  requireWayToConfirm(options, context);
+  const opened = await openScope(options, context);
+  if (!change.anywhere) requirePlaceToWork(opened);
+  const host = runHostOf(opened.scanner);
+  const say = (lines: string[]): void => (options.json ? undefined : terminal.print(lines));
+  const propose = (): Promise<Proposal> => opened.withProgress(() => change.propose(host, opened));
+
+  let proposal = await propose();
+  const { plan, planned, lines } = proposal;
+  function finish(runId: string | null, outcomes: Outcome[]): number {
+    const items = [...outcomes, ...plan.refusals];
+    if (options.json) terminal.printJson({ runId: proposal.runId ?? runId, items });
+    return items.some(({ outcome }) => outcome === 'refused' || outcome === 'failed') ? EXIT.found : EXIT.ok;
+  }
+  if (options.json && options.apply && !options.yes) terminal.printError(lines);
+  say(lines);
+
+  if (planned.length === 0) {
+    // Even an empty plan tidies up after a killed run, and learns whether another is at work.
+    if (options.apply) await apply(host, plan);
+    say([plan.refusals.length > 0 ? 'Nothing was changed.' : change.nothingToDo]);
+    return finish(null, []);
+  }
+  if (!(await mayApply(options))) {
+    say([options.apply ? 'Nothing was changed.' : 'This is only the plan. Add --apply to carry it out.']);
+    return finish(
+      null,
+      planned.map(({ path, ...details }) => ({ path, outcome: 'planned', reason: null, ...details })),
+    );
+  }
+  if (!options.yes) proposal = requireSame(proposal, await propose());
+
+  const result = await opened.withProgress(() => applyUntilInterrupted(host, proposal.plan));
+  say(proposal.resultLines(result));
+  const details = new Map(proposal.planned.map((item) => [item.path, { ...item, steps: undefined }]));
+  return finish(
+    result.runId,
+    result.outcomes.map((outcome) => ({ ...outcome, ...details.get(outcome.path), ...outcome })),
+  );
+}
+
+/** Ctrl-C rolls back the item in progress instead of ending the process. */
+export async function applyUntilInterrupted(host: RunHost, plan: ChangePlan): Promise<RunResult> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(new UserError('it was interrupted'));
+  for (const name of INTERRUPTIONS) process.on(name, interrupt);
+  try {
+    return await apply(host, plan, { signal: interruption.signal });
+  } finally {
+    for (const name of INTERRUPTIONS) process.off(name, interrupt);
+  }
+}
+
+function requirePlaceToWork({ scanner: { machine }, scope }: OpenScope): void {
+  if (hasPlaceToLook(machine, scope)) return;
+  throw new UserError(
+    'This is not Windows, so there are no drives to work on',
+    `Set ${MOUNT_ROOT_VARIABLE}, or add --project.`,
+  );
+}
+
+/** For undo and purge, which also work where there are no drives, on the runs of `clean --worktree`. */
+export function openHistory(opened: OpenScope): History {
+  const history = readHistory(opened.scanner.machine, opened.scope.project);
+  if (history.runs.length + history.unreadable.length === 0) requirePlaceToWork(opened);
+  return history;
+}
+
+function requireSame(shown: Proposal, fresh: Proposal): Proposal {
+  if (JSON.stringify(substanceOf(shown)) === JSON.stringify(substanceOf(fresh))) return fresh;
+  throw new UserError(
+    'Things changed while the question was open, so nothing was done',
+    'Run the command again to see the new plan.',
+  );
+}
+
+/** A tree that is only being moved may grow while the question is open, as long as it holds no new kind of work. */
+function substanceOf({ plan }: Proposal): unknown {
+  if (plan.command === 'undo' || plan.command === 'purge') return { ...plan, refusals: undefined };
+  return plan.items.map(({ steps, risks }) => [steps, risks]);
+}

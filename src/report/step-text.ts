@@ -1,0 +1,102 @@
+// How the steps of a plan, and what became of them, are worded.
+import { type Place, pathBelow } from '../paths/drive-map.ts';
+import { printable } from '../paths/printable.ts';
+import type { Item, Outcome } from '../remediate/plan.ts';
+import { displayed } from '../remediate/run-host.ts';
+import type { Step, StepOf } from '../remediate/step.ts';
+import { counted, formatBytes, formatTable } from './format.ts';
+import type { Style } from './terminal.ts';
+
+/** A step's verb and object, going forward and going back. A step with nothing to take back has only the first. */
+type Wording = [forward: string[], back?: string[]];
+
+type SlotPath = (step: StepOf<'quarantine'>) => string;
+
+const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPath) => Wording } = {
+  lock: ({ entry }) => [
+    ['lock', displayed(entry.adminDir)],
+    ['unlock', displayed(entry.adminDir)],
+  ],
+  unlock: ({ entry }) => [
+    ['unlock', displayed(entry.adminDir)],
+    ['lock', displayed(entry.adminDir)],
+  ],
+  pin: () => [
+    ['pin', 'its commits and staged files, so that git gc keeps them'],
+    ['unpin', 'its commits and staged files'],
+  ],
+  repin: () => [['pin', 'again, in case of late commits']],
+  park: ({ entry }) => [
+    ['deregister', `${displayed(entry.adminDir)}, and no other entry`],
+    ['register', displayed(entry.adminDir)],
+  ],
+  quarantine: (step, slotPath) => [
+    ['quarantine', `${displayed(step.path)} → ${slotPath(step)}`],
+    ['restore', `${slotPath(step)} → ${displayed(step.path)}`],
+  ],
+  'stow-gitfile': ({ route }) => [
+    ['set aside', route.join('\\')],
+    ['put back', route.join('\\')],
+  ],
+  move: ({ from, to }) => [
+    ['move', `${displayed(from)} → ${displayed(to)}`],
+    ['move', `${displayed(to)} → ${displayed(from)}`],
+  ],
+  copy: ({ from, to }) => [
+    ['copy', `${displayed(from)} → ${displayed(to)}, and verify it`],
+    ['withdraw', `the unchanged copy at ${displayed(to)}`],
+  ],
+  relink: ({ file }) => [
+    ['relink', displayed(file)],
+    ['relink', displayed(file)],
+  ],
+  'make-folder': ({ path }) => [
+    ['create', displayed(path)],
+    ['remove', `${displayed(path)}, if it is empty`],
+  ],
+  'remove-folder': ({ path }) => [
+    ['remove', `${displayed(path)}, if it is empty`],
+    ['create', displayed(path)],
+  ],
+};
+
+function wordingOf(step: Step, ownStore: Pick<Place, 'path'>, runId: string): Wording {
+  const word = WORDINGS[step.type] as (step: Step, slotPath: SlotPath) => Wording;
+  return word(step, ({ store, slot }) => pathBelow(store ? displayed(store) : ownStore.path, runId, slot));
+}
+
+function numbered(rows: string[][]): string[][] {
+  return rows.map((row, index) => [`${index + 1}.`, ...row]);
+}
+
+/** The numbered rows of a run that has no id yet. */
+export function forwardRows(steps: readonly Step[], store: Place): string[][] {
+  return numbered(steps.map((step) => wordingOf(step, store, '<run>')[0]));
+}
+
+export function backwardRows(steps: readonly Step[], { path }: Place, runId: string): string[][] {
+  const store = { path: path.slice(0, -runId.length - 1) };
+  const rows = steps.toReversed().map((step) => wordingOf(step, store, runId)[1]);
+  return numbered(rows.filter((row) => row !== undefined));
+}
+
+export function block(heading: string, details: string[], rows: string[][], style: Style): string[] {
+  const lines = [...details, ...formatTable(rows)].map((line) => `  ${printable(line)}`);
+  return [style.bold(printable(heading)), ...lines, ''];
+}
+
+export function describeSize({ files, bytes }: Pick<Item, 'files' | 'bytes'>): string {
+  return `${counted(files, 'file')}, ${formatBytes(bytes)}`;
+}
+
+export function outcomeLines(outcomes: readonly Outcome[], doneWord: string, style: Style): string[] {
+  const words = {
+    planned: 'Planned',
+    done: style.green(doneWord),
+    refused: style.yellow('Left'),
+    failed: style.red('Failed'),
+  };
+  return outcomes.map(
+    ({ path, outcome, reason }) => `${words[outcome]} ${printable(reason ? `${path}: ${reason}.` : path)}`,
+  );
+}
