@@ -11,6 +11,7 @@ export default defineConfig({
         test: {
           ...limits,
           name: 'portable',
+          setupFiles: ['test/support/windows-fs/setup.ts'],
           include: ['test/**/*.test.ts'],
           exclude: ['test/windows/**', 'test/agents/clients/**'],
         },

@@ -1,9 +1,12 @@
 import type { Drive } from '../paths/drive-map.ts';
+import { detailsOf, listVolumes, type Volume } from './drive-details.ts';
 
 /** How a drive's root answered. A drive that has no answer ran out of time. */
 export interface ProbeAnswer {
   letter: string;
   error?: { code: string; message: string };
+  /** Whether it is known to be a card reader or disc drive with nothing in it. */
+  hasNoMedia?: boolean;
 }
 
 export type DriveProbe = (drives: readonly Drive[]) => Promise<ProbeAnswer[]>;
@@ -45,5 +48,26 @@ export async function probeInChildProcess(drives: readonly Drive[]): Promise<Pro
     child.stdout.destroy();
     child.unref();
   }
-  return answered().map((line) => JSON.parse(line) as ProbeAnswer);
+  return withMedia(
+    drives,
+    answered().map((line) => JSON.parse(line) as ProbeAnswer),
+    listVolumes,
+  );
+}
+
+/** Node has no code for "the device is not ready", so only the drive's kind can show that it is empty. */
+export async function withMedia(
+  drives: readonly Drive[],
+  answers: ProbeAnswer[],
+  list: () => Promise<Volume[]>,
+): Promise<ProbeAnswer[]> {
+  const unready = drives.filter((drive) =>
+    answers.some(({ letter, error }) => letter === drive.letter && error?.code === 'UNKNOWN'),
+  );
+  const volumes = unready.length > 0 ? await list() : [];
+  const empty = unready.filter((drive) => {
+    const { kind, fileSystem } = detailsOf(drive, volumes);
+    return (kind === 'removable' || kind === 'optical') && !fileSystem;
+  });
+  return answers.map((answer) => ({ ...answer, hasNoMedia: empty.some(({ letter }) => letter === answer.letter) }));
 }

@@ -1,8 +1,8 @@
 import { type DriveDetails, detailsOf, spaceAt, type Volume } from '../host/drive-details.ts';
-import { hasAnswered, type MountedDrive } from './drives.ts';
+import { type DriveState, hasAnswered, type MountedDrive } from './drives.ts';
 
 export interface DriveRow extends DriveDetails, Pick<MountedDrive, 'letter' | 'aliasOf' | 'reason'> {
-  state: 'ready' | 'alias' | 'unreadable' | 'timed-out';
+  state: 'ready' | Exclude<DriveState, 'scanned'>;
   bytes: number | null;
   freeBytes: number | null;
 }

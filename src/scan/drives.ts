@@ -1,11 +1,11 @@
 import type { Dirent } from 'node:fs';
-import { type DriveProbe, type ProbeAnswer } from '../host/drive-probe.ts';
+import type { DriveProbe, ProbeAnswer } from '../host/drive-probe.ts';
 import { type DriveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import { causeOf, errorCode, isMissing, UserError } from '../host/errors.ts';
 import { type FileReader, targetIdentityOf } from '../host/file-system.ts';
 import type { Drive } from '../paths/drive-map.ts';
 
-export type DriveState = 'scanned' | 'alias' | 'unreadable' | 'timed-out';
+export type DriveState = 'scanned' | 'alias' | 'unreadable' | 'timed-out' | 'no-media';
 
 export interface MountedDrive extends Drive {
   state: DriveState;
@@ -13,6 +13,8 @@ export interface MountedDrive extends Drive {
   aliasOf?: string;
   /** Why it could not be read. */
   reason?: string;
+  /** Whether it failed as a drive with no media does, while its kind does not show that. */
+  mayBeEmpty?: boolean;
   /** What its root holds; empty unless it answered. */
   entries: Dirent[];
 }
@@ -46,6 +48,12 @@ export async function mountDrives(
 
 function readRoot(files: FileReader, drive: Drive, answer: ProbeAnswer | undefined): MountedDrive {
   if (!answer) return { ...drive, state: 'timed-out', reason: 'it did not answer in time', entries: [] };
+  if (answer.hasNoMedia) return { ...drive, state: 'no-media', entries: [] };
+  if (answer.error?.code === 'UNKNOWN') {
+    const advice = `if it is empty, drive-litter ignore ${drive.letter}:/ adds it to "ignore" in your settings`;
+    const reason = `it is not ready, probably because it has no card or disc in it or is locked; ${advice}`;
+    return { ...drive, state: 'unreadable', reason, mayBeEmpty: true, entries: [] };
+  }
   return answer.error ? unreadableDrive(drive, new Error(answer.error.message)) : listRoot(files, drive);
 }
 

@@ -1,11 +1,35 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-export const BUILT_COMMAND = fileURLToPath(new URL('../../dist/drive-litter.cjs', import.meta.url));
+/** The variable puts another build under test, such as a released one. */
+export const BUILT_COMMAND =
+  process.env.DRIVE_LITTER_TEST_COMMAND ?? fileURLToPath(new URL('../../dist/drive-litter.cjs', import.meta.url));
+
+const WINDOWS_FS = fileURLToPath(new URL('windows-fs/preload.cjs', import.meta.url));
+const { giveTrait, downloadsIn } = createRequire(import.meta.url)(WINDOWS_FS);
+
+/** What an entry can be on Windows. windows-fs/behaviours.cjs says what follows from each. */
+type Trait =
+  'adminOnly' | 'cloudOnly' | 'devDrive' | 'inUse' | 'mounted' | 'noMedia' | 'oneDrive' | 'ramDisk' | 'wslLink';
+
+/** For NODE_OPTIONS, in which a backslash between quotes is an escape. */
+export function preloading(path: string) {
+  return `--require ${JSON.stringify(path)}`;
+}
 
 /** An environment that shares only the choice of programs and of git's ref format with whoever runs the tests. */
 export function scratchEnv(home: string): NodeJS.ProcessEnv {
@@ -30,14 +54,21 @@ export function scratchEnv(home: string): NodeJS.ProcessEnv {
 
 export function temporaryFolder() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'drive-litter-test-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
 export function writeFile(path: string, content: string | Uint8Array = '') {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
+  // Git hides this file, and Windows does not open a hidden file to replace it.
+  if (basename(path) === '.git' && lstatSync(path, { throwIfNoEntry: false })?.isFile()) unlinkSync(path);
   writeFileSync(path, content);
   return path;
+}
+
+/** Windows refuses to make a drive's root, even though it exists. */
+export function makeFolder(path: string) {
+  if (!existsSync(path)) mkdirSync(path, { recursive: true });
 }
 
 export interface RunOptions {
@@ -56,7 +87,13 @@ export function sandbox(letters = 'cd') {
   const mountRoot = join(folder, 'drives');
   const home = join(folder, 'home');
   for (const path of [home, mountRoot, ...letters.split('').map((letter) => join(mountRoot, letter))]) mkdirSync(path);
-  const env = { ...scratchEnv(home), TMPDIR: folder, TEMP: folder, DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot };
+  const env = {
+    ...scratchEnv(home),
+    TMPDIR: folder,
+    TEMP: folder,
+    DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot,
+    NODE_OPTIONS: preloading(WINDOWS_FS),
+  };
 
   /** The host path of `D:/x`. */
   const at = (path: string) => join(mountRoot, path.charAt(0).toLowerCase(), path.slice(2));
@@ -68,7 +105,11 @@ export function sandbox(letters = 'cd') {
     env,
     at,
     write: (path: string, content?: string | Uint8Array) => writeFile(at(path), content),
-    mkdir: (path: string) => void mkdirSync(at(path), { recursive: true }),
+    mkdir: (path: string) => makeFolder(at(path)),
+    /** Makes an entry that exists something that only Windows has, for this process and those that it starts. */
+    mark: (path: string, trait: Trait): void => giveTrait(at(path), trait),
+    /** The `cloudOnly` files that have been opened. */
+    downloads: (): string[] => downloadsIn(folder),
     config: (content: object | string | Uint8Array) =>
       writeFile(
         join(home, '.config', 'drive-litter', 'config.json'),
@@ -79,7 +120,7 @@ export function sandbox(letters = 'cd') {
     run(args: string[], options: RunOptions = {}) {
       const { status, stdout, stderr } = spawnSync(process.execPath, [BUILT_COMMAND, ...args], {
         cwd: options.cwd ?? home,
-        env: { ...env, ...options.env },
+        env: { ...env, ...options.env, NODE_OPTIONS: `${env.NODE_OPTIONS} ${options.env?.NODE_OPTIONS ?? ''}` },
         input: options.input,
         encoding: 'utf8',
         maxBuffer: Number.POSITIVE_INFINITY,
