@@ -1,31 +1,34 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-// Most tests start real processes, so the limit is there to catch a hang, not to time anything.
-const limits = { testTimeout: 300_000, hookTimeout: 300_000 };
+/** Tests that need more than Node and git. Each folder is a project, which `npm test` leaves out. */
+const APART = { agents: 'test/agents/clients', released: 'test/released', windows: 'test/windows' };
+
+/** Tests that start few processes, or none. */
+const QUICK = ['test/{paths,report,shell}/**/*.test.ts', 'test/guard/rules/**/*.test.ts', 'test/scan/volumes.test.ts'];
+
+const WINDOWS_FS = { setupFiles: ['test/support/windows-fs/setup.ts'] };
+
+function project(name: string, test: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration {
+  // Most tests start real processes, so the limit is there to catch a hang, not to time anything.
+  return { test: { name, testTimeout: 300_000, hookTimeout: 300_000, ...test } };
+}
+
+const testsIn = (folder: string): string => `${folder}/**/*.test.ts`;
 
 export default defineConfig({
   test: {
     maxWorkers: '100%',
     projects: [
-      {
-        test: {
-          ...limits,
-          name: 'portable',
-          setupFiles: ['test/support/windows-fs/setup.ts'],
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/windows/**', 'test/agents/clients/**'],
-        },
-      },
-      { test: { ...limits, name: 'agents', include: ['test/agents/clients/**/*.test.ts'], fileParallelism: false } },
-      {
-        test: {
-          ...limits,
-          name: 'windows',
-          include: ['test/windows/**/*.test.ts'],
-          globalSetup: ['test/support/windows-setup.ts'],
-          fileParallelism: false,
-        },
-      },
+      project('portable', { ...WINDOWS_FS, include: [testsIn('test')], exclude: Object.values(APART).map(testsIn) }),
+      // A part of `portable`. Sharing a worker saves loading the product again for each file.
+      project('quick', { ...WINDOWS_FS, include: QUICK, isolate: false }),
+      project('agents', { include: [testsIn(APART.agents)], fileParallelism: false }),
+      project('released', { include: [testsIn(APART.released)] }),
+      project('windows', {
+        include: [testsIn(APART.windows)],
+        globalSetup: ['test/support/windows-setup.ts'],
+        fileParallelism: false,
+      }),
     ],
   },
 });

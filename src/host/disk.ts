@@ -1,5 +1,6 @@
 // Changing the disk, with the differences of Windows evened out.
 import {
+  accessSync,
   appendFileSync,
   chmodSync,
   constants,
@@ -30,6 +31,7 @@ import { diskReader, entryAt, exists } from './file-system.ts';
 /** The file system for code that changes it. Tests replace it with one that fails on demand. */
 export const disk = {
   ...diskReader,
+  accessSync,
   appendFileSync,
   chmodSync,
   constants,

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { UserError } from './errors.ts';
+import { causeOf, errorCode, UserError } from './errors.ts';
 
 export interface GitCall {
   /** Where git starts. It looks for a repository here, and above only with `searchUpwards`. */
@@ -12,7 +11,13 @@ export interface GitCall {
   workTree?: string;
   /** `key=value` settings for this call. */
   config?: readonly string[];
+  /** Variables for this call. */
+  env?: Readonly<Record<string, string>>;
   input?: string;
+  /** Of the input and the output. With `latin1` each character is one byte. */
+  encoding?: 'utf8' | 'latin1';
+  /** Takes the output line by line, so that none is kept. Returning false stops git, and the call succeeds. */
+  onLine?: (line: string) => boolean | void;
   /** An exit code that is an answer rather than a failure. */
   alsoAccept?: number;
 }
@@ -41,7 +46,7 @@ const LONG_PATHS = 'core.longpaths=true';
 
 /** How git says, on its way to exit code 0, that it passed something over. An unread ignore file hides nothing. */
 const UNREAD_WARNING =
-  /^(?!warning: unable to access).*(\b(could not|cannot|unable to|failed to) (open|read|l?stat)|: (Permission denied|File ?name too long|Input\/output error|Function not implemented|Invalid argument)$)/i;
+  /^(warning|error): (could not|cannot|unable to|failed to) (open|read|l?stat)|^(?!warning: unable to access).*: (Permission denied|File ?name too long|Input\/output error|Function not implemented|Invalid argument)$/i;
 
 /** Other GIT_ variables are dropped: they redirect git to another repository, or make it write traces. */
 const KEPT_GIT_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|TEST_ASSUME_DIFFERENT_OWNER)$/i;
@@ -65,69 +70,100 @@ export function createGit(env: NodeJS.ProcessEnv): Git {
     });
 }
 
-/** Undefined if git ran out of time. */
+/** Undefined if git fell silent for that many seconds. */
 async function runGit(
   args: readonly string[],
   call: GitCall,
   inherited: NodeJS.ProcessEnv,
   seconds: number,
 ): Promise<string | undefined> {
-  const { simpleGit } = await import('simple-git');
-  const env = {
-    ...inherited,
+  const { spawn } = await import('node:child_process');
+  const { input = '', encoding = 'utf8', onLine } = call;
+  const child = spawn('git', [...optionsFor(call), ...args], {
+    // Windows looks for a program in the starting folder first, so never start inside a found tree.
+    cwd: dirname(process.execPath),
+    env: { ...inherited, ...variablesFor(call) },
+    windowsHide: true,
+  });
+  let [output, errors] = ['', ''];
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise((resolve, reject) => {
+      /** False once the caller has had enough. */
+      function handOver(lines: readonly string[]): boolean {
+        try {
+          if (lines.every((line) => onLine?.(line) !== false)) return true;
+          resolve('');
+        } catch (error) {
+          reject(error);
+        }
+        child.stdout.destroy();
+        return false;
+      }
+
+      timer = setTimeout(resolve, seconds * 1000, undefined);
+      child.on('error', (error) => reject(new GitError(whyNotStarted(error))));
+      child.on('close', (exitCode) => {
+        const failure = failureOf(exitCode, errors, call);
+        if (failure) reject(new GitError(failure));
+        else if (!onLine) resolve(output);
+        else if (handOver(recordsOf(output))) resolve('');
+      });
+      // Git may exit without reading its input. Its exit code says whether that is a failure.
+      child.stdin.on('error', () => {}).end(input, encoding);
+      child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += text));
+      child.stdout.setEncoding(encoding).on('data', (text: string) => {
+        output += text;
+        if (onLine && text.includes('\n')) {
+          const lines = output.split('\n');
+          output = lines.pop() ?? '';
+          if (!handOver(lines)) return;
+        }
+        timer?.refresh();
+      });
+    });
+  } finally {
+    clearTimeout(timer);
+    // What git started may outlive it, and would hold the pipes open.
+    child.kill();
+    for (const stream of child.stdio) stream?.destroy();
+    child.unref();
+  }
+}
+
+function optionsFor({ cwd, gitDir, workTree, config = [] }: GitCall): string[] {
+  return [
+    ...[...INERT_CONFIG, LONG_PATHS, ...config].flatMap((setting) => ['-c', setting]),
+    '-C',
+    cwd,
+    ...(gitDir ? [`--git-dir=${gitDir}`] : []),
+    ...(workTree ? [`--work-tree=${workTree}`] : []),
+    '--no-optional-locks',
+  ];
+}
+
+function variablesFor({ cwd, searchUpwards, env }: GitCall): NodeJS.ProcessEnv {
+  return {
     // Its warnings are read, so they must be in English.
     LANGUAGE: 'en',
     GIT_NO_LAZY_FETCH: '1',
     // Keeps an older git off the network too. Unlike protocol.allow, no repository can override it.
     GIT_ALLOW_PROTOCOL: 'none',
-    GIT_CEILING_DIRECTORIES: call.searchUpwards ? '' : dirname(call.cwd),
+    GIT_CEILING_DIRECTORIES: searchUpwards ? '' : dirname(cwd),
+    ...env,
   };
-  const config = [...INERT_CONFIG, LONG_PATHS, ...(call.config ?? [])];
-  const deadline = new AbortController();
-  const git = simpleGit({
-    // Windows looks for a program in the starting folder first, so never start inside a found tree.
-    baseDir: dirname(process.execPath),
-    config,
-    allowConfig: [...config.map((setting) => setting.replace(/=.*/s, '')), 'core.worktree'],
-    allowEnvironment: Object.keys(env),
-    unsafe: { allowUnsafeConfigPaths: true },
-    // The default gives up on the output 50 ms after the exit, which can cut it short.
-    completion: { onClose: true, onExit: false },
-    abort: deadline.signal,
-    input: () => call.input,
-    errors(_, { exitCode, stdErr }) {
-      const lines = Buffer.concat(stdErr).toString().trim().split(/\r?\n/);
-      if (exitCode !== 0 && exitCode !== call.alsoAccept) return new Error(failureOf(exitCode, lines));
-      const warning = lines.find((line) => UNREAD_WARNING.test(line));
-      return warning ? new Error(`git could not read everything: ${warning.replace(/^warning: /, '')}`) : undefined;
-    },
-  });
+}
 
-  let timer: NodeJS.Timeout | undefined;
-  const timedOut = new Promise<undefined>((resolve) => {
-    git.env(env).outputHandler((_, ...streams) => {
-      timer = setTimeout(() => {
-        resolve(undefined);
-        deadline.abort();
-        for (const stream of streams.slice(0, 2)) (stream as Readable).destroy();
-      }, seconds * 1000);
-    });
-  });
-  try {
-    return await Promise.race([timedOut, git.raw([...locationArguments(call), '--no-optional-locks', ...args])]);
-  } catch (error) {
-    throw new GitError((error as Error).message.replace(/^Error: /, ''));
-  } finally {
-    clearTimeout(timer);
+function whyNotStarted(error: Error): string {
+  return errorCode(error) === 'ENOENT' ? 'git was not found on the PATH' : `git could not start: ${causeOf(error)}`;
+}
+
+function failureOf(exitCode: number | null, stderr: string, { alsoAccept }: GitCall): string | undefined {
+  const lines = stderr.trim().split(/\r?\n/);
+  if (exitCode === 0 || exitCode === alsoAccept) {
+    const warning = lines.find((line) => UNREAD_WARNING.test(line));
+    return warning && `git could not read everything: ${warning.replace(/^warning: /, '')}`;
   }
-}
-
-function locationArguments({ cwd, gitDir, workTree }: GitCall): string[] {
-  return ['-C', cwd, ...(gitDir ? [`--git-dir=${gitDir}`] : []), ...(workTree ? [`--work-tree=${workTree}`] : [])];
-}
-
-function failureOf(exitCode: number | null, lines: readonly string[]): string {
-  if (lines[0]?.includes('spawn git ENOENT')) return 'git was not found on the PATH';
   const complaint = lines.find((line) => line.startsWith('fatal:')) ?? lines[0];
   return `git ${exitCode === null ? 'was killed' : `failed with exit code ${exitCode}`}${complaint ? `: ${complaint}` : ''}`;
 }

@@ -1,6 +1,18 @@
 // Stops a run at its Nth change to the disk or call to git. Tests use it in their own process, to throw,
 // and preload it into the built command, to be killed.
-const CHANGES = ['chmod', 'copyFile', 'fsync', 'mkdir', 'rename', 'rmdir', 'symlink', 'unlink', 'utimes', 'writeFile'];
+const CHANGES = [
+  'chmod',
+  'copyFile',
+  'fsync',
+  'link',
+  'mkdir',
+  'rename',
+  'rmdir',
+  'symlink',
+  'unlink',
+  'utimes',
+  'writeFile',
+];
 
 /** The methods of `fs` that change a disk, each calling `beforeStep` first. */
 function watchChanges(fs, beforeStep, more = []) {
@@ -8,7 +20,7 @@ function watchChanges(fs, beforeStep, more = []) {
   const watch = (name, original) => [
     name,
     (...args) => {
-      beforeStep(name);
+      beforeStep(name, args);
       return original(...args);
     },
   ];
@@ -25,10 +37,13 @@ if (STOP_AT_STEP && process.argv[1]?.endsWith('.cjs')) {
   let steps = 0;
   const count = () => ++steps === Number(STOP_AT_STEP) && process.kill(process.pid, STOP_SIGNAL);
   // Dying before a flush or a read leaves the same disk as dying before the next change, so only changes count.
-  Object.assign(
-    fs,
-    watchChanges(fs, (name) => name !== 'fsyncSync' && count()),
-  );
+  // Nor does a second try at a file that was held.
+  let last;
+  const countChange = (name, [path]) => {
+    if (name !== 'fsyncSync' && last !== `${name} ${path}`) count();
+    last = `${name} ${path}`;
+  };
+  Object.assign(fs, watchChanges(fs, countChange));
   childProcess.spawn = (program, args, options) => {
     if (program === 'git' && args.some((arg) => ['mktree', '-w', 'update-ref'].includes(arg))) count();
     return spawn(program, args, options);

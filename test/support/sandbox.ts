@@ -75,6 +75,10 @@ export interface RunOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   input?: string | Uint8Array;
+  /** Another build to run, such as a released one. */
+  command?: string;
+  /** Whether node:fs is left as this system has it. */
+  withoutWindowsFs?: boolean;
 }
 
 export function outcome(status: number | null, stdout: string, stderr: string) {
@@ -118,9 +122,10 @@ export function sandbox(letters = 'cd') {
     git: (path: string, ...args: string[]) =>
       execFileSync('git', args, { cwd: at(path), env, encoding: 'utf8', stdio: 'pipe' }).trimEnd(),
     run(args: string[], options: RunOptions = {}) {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [BUILT_COMMAND, ...args], {
+      const preloads = [options.withoutWindowsFs ? '' : env.NODE_OPTIONS, options.env?.NODE_OPTIONS];
+      const { status, stdout, stderr } = spawnSync(process.execPath, [options.command ?? BUILT_COMMAND, ...args], {
         cwd: options.cwd ?? home,
-        env: { ...env, ...options.env, NODE_OPTIONS: `${env.NODE_OPTIONS} ${options.env?.NODE_OPTIONS ?? ''}` },
+        env: { ...env, ...options.env, NODE_OPTIONS: preloads.join(' ') },
         input: options.input,
         encoding: 'utf8',
         maxBuffer: Number.POSITIVE_INFINITY,

@@ -1,7 +1,7 @@
 // What node:fs does on Windows and not on Linux or under Wine. Each is from the source named; none was seen on Windows.
 // A call gets `at` (the path, its drive and the sandbox's traits), `next` (the call as it would be) and its arguments.
 const { constants } = require('node:fs');
-const { basename, isAbsolute, sep } = require('node:path');
+const paths = require('node:path');
 
 const TEXTS = {
   EACCES: 'permission denied',
@@ -84,6 +84,7 @@ module.exports = [
   {
     name: 'A rename neither leaves its drive nor replaces a folder',
     source: "libuv's fs__rename, which calls MoveFileExW without MOVEFILE_COPY_ALLOWED",
+    isOff: true,
     renameSync(at, next, _, dest) {
       const to = at.other(dest);
       if (to && to.volume() !== at.volume()) fail('EXDEV', 'rename', at.path, dest);
@@ -94,7 +95,7 @@ module.exports = [
     name: 'Git hides a .git file, and a hidden file cannot be opened with w',
     source: "Node's docs on file system flags; Git's compat/mingw.c",
     ...onOpen((at, next, flag) => {
-      const isHidden = /^w\+?$/.test(flag) && basename(at.path) === '.git' && at.stats()?.isFile();
+      const isHidden = /^w\+?$/.test(flag) && paths.basename(at.path) === '.git' && at.stats()?.isFile();
       return isHidden ? fail('EPERM', 'open', at.path) : next();
     }),
   },
@@ -103,8 +104,8 @@ module.exports = [
     source: "libuv's fs__create_junction before 1.49.2",
     isOff: true,
     symlinkSync(_, next, target, path, type) {
-      const gains = type === 'junction' && isAbsolute(String(target)) && !String(target).endsWith(sep);
-      return gains ? next(Buffer.concat([Buffer.from(target), Buffer.from(sep)]), path, type) : next();
+      const gains = type === 'junction' && paths.isAbsolute(String(target)) && !String(target).endsWith(paths.sep);
+      return gains ? next(Buffer.concat([Buffer.from(target), Buffer.from(paths.sep)]), path, type) : next();
     },
   },
   {

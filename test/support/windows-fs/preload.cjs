@@ -2,7 +2,7 @@
 // sandbox's environment into each Node process. On Windows itself the sandbox's drives are folders, so it is needed too.
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
-const { dirname, join, resolve } = require('node:path');
+const paths = require('node:path');
 
 const ON_A_DRIVE = /^((.*[/\\]drive-litter-test-\w+)[/\\]drives[/\\][a-z])(?=[/\\]|$)/i;
 /** In a sandbox's folder: the traits of its entries by file id, so that a trait moves with its entry. */
@@ -35,14 +35,17 @@ const statsOf = (path) => orUndefined(() => fs.lstatSync(path, { bigint: true, t
 
 function traitsIn(sandbox) {
   if (!traitsBySandbox.has(sandbox))
-    traitsBySandbox.set(sandbox, orUndefined(() => JSON.parse(fs.readFileSync(join(sandbox, TRAITS_FILE)))) ?? {});
+    traitsBySandbox.set(
+      sandbox,
+      orUndefined(() => JSON.parse(fs.readFileSync(paths.join(sandbox, TRAITS_FILE)))) ?? {},
+    );
   return traitsBySandbox.get(sandbox);
 }
 
 /** Undefined for anything that is not on a sandbox's drive. */
 function entryOf(target) {
   if (typeof target === 'number') return openEntries.get(target);
-  const path = resolve(String(target));
+  const path = paths.resolve(String(target));
   const [, root, sandbox] = ON_A_DRIVE.exec(path) ?? [];
   if (!root) return undefined;
   const traits = traitsIn(sandbox);
@@ -52,12 +55,12 @@ function entryOf(target) {
     isRoot: path === root,
     stats: () => statsOf(path),
     volume: () => orUndefined(() => fs.realpathSync(root)),
-    parent: () => entryOf(dirname(path)),
-    child: (name) => entryOf(join(path, name)),
+    parent: () => entryOf(paths.dirname(path)),
+    child: (name) => entryOf(paths.join(path, name)),
     other: entryOf,
     has: (trait) => traits[trait]?.includes(String(statsOf(path)?.ino)) ?? false,
     isUnder: (trait) => trait in traits && (entry.has(trait) || (!entry.isRoot && entry.parent().isUnder(trait))),
-    noteDownload: () => plainly(() => fs.appendFileSync(join(sandbox, DOWNLOADS_FILE), `${path}\n`)),
+    noteDownload: () => plainly(() => fs.appendFileSync(paths.join(sandbox, DOWNLOADS_FILE), `${path}\n`)),
   };
   return entry;
 }
@@ -103,11 +106,11 @@ function giveTrait(path, trait) {
   const { sandbox } = entryOf(path);
   const traits = traitsIn(sandbox);
   traits[trait] = [...(traits[trait] ?? []), String(statsOf(path).ino)];
-  fs.writeFileSync(join(sandbox, TRAITS_FILE), JSON.stringify(traits));
+  fs.writeFileSync(paths.join(sandbox, TRAITS_FILE), JSON.stringify(traits));
 }
 
 function downloadsIn(sandbox) {
-  const text = orUndefined(() => fs.readFileSync(join(sandbox, DOWNLOADS_FILE), 'utf8')) ?? '';
+  const text = orUndefined(() => fs.readFileSync(paths.join(sandbox, DOWNLOADS_FILE), 'utf8')) ?? '';
   return text.split('\n').filter(Boolean);
 }
 
