@@ -1,6 +1,7 @@
 import { hostSegmentsBelow, pathBelow } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
-import type { Candidate, Finding, Kind } from '../scan/finding.ts';
+import type { Candidate, Finding } from '../scan/finding.ts';
+import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
@@ -15,27 +16,12 @@ export interface FindingView {
   scopeArguments: string[];
 }
 
-const KINDS: Record<Kind, string> = {
-  'drive-letter': 'phantom',
-  'mount-prefix': 'phantom',
-  'temp-sink': 'temp sink',
-  'null-device': 'stand-in for /dev/null',
-  'new-root-folder': 'new root folder',
-  'reserved-name': 'reserved name',
-  'flattened-path': 'flattened path',
-  'path-list': 'mangled path list',
-  'unexpanded-variable': 'unexpanded variable',
-};
-
 const MAX_BLOCKERS_SHOWN = 10;
 
 /** `phantom of D:\`, `flattened path for C:\Users\me\wt`. */
-export function describeKind({ kind, intendedPath, confidence }: Candidate): string {
-  const name = KINDS[kind];
-  if (!intendedPath) return name;
-  return name === 'phantom'
-    ? `${confidence === 'low' ? 'possible ' : ''}phantom of ${intendedPath}`
-    : `${name} for ${intendedPath}`;
+export function describeKind(candidate: Candidate): string {
+  const { label, describe } = KINDS[candidate.kind];
+  return describe?.(candidate) ?? (candidate.intendedPath ? `${label} for ${candidate.intendedPath}` : label);
 }
 
 export function headline(finding: Finding, { style, now }: FindingView): string {

@@ -16,6 +16,7 @@ export const NOT_WINDOWS = [
 const SKIP_REASONS: Record<Skipped['reason'], string> = {
   link: 'it is a link or holds only links, which are never followed',
   'holds-cwd': 'it holds the current folder and is probably deliberate',
+  tracked: 'git tracks it',
   ignored: 'it is ignored by your settings',
 };
 

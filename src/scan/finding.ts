@@ -1,30 +1,26 @@
 import type { Place } from '../paths/drive-map.ts';
 import type { State } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
+import type { Kind, KindMatch } from './kinds/index.ts';
 
-export type Kind =
-  | 'drive-letter'
-  | 'temp-sink'
-  | 'mount-prefix'
-  | 'null-device'
-  | 'new-root-folder'
-  | 'reserved-name'
-  | 'flattened-path'
-  | 'path-list'
-  | 'unexpanded-variable';
+export type { Kind };
 
 /** Something whose name and position make it look like litter. Its contents have not been read. */
-export interface Candidate extends Place {
-  kind: Kind;
-  confidence: 'high' | 'low';
-  evidence: string[];
-  /** Where it was meant to go, if that can be worked out. */
-  intendedPath: string | null;
+export interface Candidate extends Place, KindMatch {
+  /** The children that a program keeps there on purpose. Known once it has been walked. */
+  owned?: OwnedChild[];
+  /** It lies inside a finding, and has that finding's kind and evidence. */
+  isPart?: boolean;
+}
+
+export interface OwnedChild {
+  name: string;
+  owner: string;
 }
 
 export interface Skipped {
   path: string;
-  reason: 'link' | 'holds-cwd' | 'ignored';
+  reason: 'link' | 'holds-cwd' | 'ignored' | 'tracked';
 }
 
 export interface Unreadable {
@@ -56,6 +52,8 @@ export interface Finding extends Candidate {
   unreadable: Unreadable[];
   blockers: Blocker[];
   action: Action;
+  /** Nothing is at its path. All that is left of it is an entry in a repository's list of worktrees. */
+  gone?: boolean;
 }
 
 export const QUARANTINE_FOLDER = '.drive-litter';

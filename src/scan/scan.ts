@@ -59,16 +59,28 @@ export function statusOf(litter: readonly unknown[], unreadable: readonly Unread
   return litter.length > 0 ? 'litter' : unreadable.length > 0 ? 'incomplete' : 'clean';
 }
 
+export interface ScopeSurvey extends Survey, Pick<Search, 'candidates'> {
+  parents: Set<string>;
+}
+
+/** The candidates in a scope. What they hold has not been read. */
+export async function searchScope({ machine, git }: Scanner, scope: Scope): Promise<Search> {
+  const { project, sinceMs } = scope;
+  return project ? searchProject(machine, git, project) : searchRoots(machine, drivesIn(machine, scope), sinceMs);
+}
+
 /** Everything up to the point where git is asked about the checkouts. */
-export async function surveyScope(
-  { machine, git, keepGoing }: Scanner,
-  scope: Scope,
-): Promise<Survey & Pick<Search, 'candidates'> & { parents: Set<string> }> {
-  const { project, sinceMs, repos = [] } = scope;
-  const search = project
-    ? await searchProject(machine, git, project)
-    : searchRoots(machine, drivesIn(machine, scope), sinceMs);
-  const surveyed = survey(machine, search, keepGoing);
+export async function surveyScope(scanner: Scanner, scope: Scope): Promise<ScopeSurvey> {
+  return surveySearch(scanner, scope, await searchScope(scanner, scope));
+}
+
+export function surveySearch(
+  { machine, keepGoing }: Scanner,
+  { project, sinceMs, repos = [] }: Scope,
+  search: Search,
+  listed?: ReadonlySet<string>,
+): ScopeSurvey {
+  const surveyed = survey(machine, search, keepGoing, listed);
   const folders = project ? [machine.cwd, project.hostPath] : [machine.cwd];
   return {
     ...surveyed,

@@ -1,24 +1,24 @@
 import { causeOf, isMissing } from '../host/errors.ts';
-import { childOf, hostPathHolds, type Place, rootOf } from '../paths/drive-map.ts';
-import type { RootDetector, Route, KindMatch } from './kinds/detector.ts';
-import { driveLetter } from './kinds/drive-letter.ts';
-import { mountPrefix } from './kinds/mount-prefix.ts';
-import { newRootFolder } from './kinds/new-root-folder.ts';
-import { nullDevice } from './kinds/null-device.ts';
-import { tempSink } from './kinds/temp-sink.ts';
+import { isMountPoint } from '../host/file-system.ts';
+import { childOf, hostPathHolds, isOnDrive, type Place, rootOf } from '../paths/drive-map.ts';
+import { segmentsOf } from '../paths/windows-path.ts';
+import type { Route } from './kinds/detector.ts';
+import { type KindMatch, ROOT_DETECTORS, type RootDetector, rootDetector } from './kinds/index.ts';
+import { madeSince } from './kinds/new-root-folder.ts';
 import type { MountedDrive } from './drives.ts';
-import type { Search } from './finding.ts';
+import type { Candidate, Search } from './finding.ts';
 import { ignorePolicy } from '../config/ignore.ts';
+import { linksAtRoots, weighLinksInto } from './links-into.ts';
 import type { Machine } from './machine.ts';
 import { hasInvalidName, INVALID_NAME } from './walk.ts';
 
-export const ROOT_DETECTORS: readonly RootDetector[] = [driveLetter, mountPrefix, tempSink, nullDevice];
+export { ROOT_DETECTORS };
 
 /** Finds the candidates at the roots of `drives`. With `sinceMs`, any other root folder made since then is one too. */
 export function searchRoots(machine: Machine, drives: readonly MountedDrive[], sinceMs?: number): Search {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
-  const byAge = sinceMs === undefined ? undefined : newRootFolder(sinceMs);
+  const byAge = sinceMs === undefined ? undefined : rootDetector('new-root-folder', madeSince(sinceMs));
   const search: Search = { candidates: [], skipped: [], unreadable: [] };
 
   function skip({ path }: Place, reason: 'link' | 'ignored'): void {
@@ -30,8 +30,8 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
       try {
         const stats = files.lstatSync(place.hostPath);
         // Windows shows a volume that is mounted in a folder as a plain folder.
-        const isMountPoint = stats.isDirectory() && stats.dev !== files.statSync(folder.hostPath).dev;
-        if (stats.isSymbolicLink() || isMountPoint) skip(place, 'link');
+        if (stats.isSymbolicLink() || (stats.isDirectory() && isMountPoint(files, place.hostPath, stats.dev)))
+          skip(place, 'link');
         else if (rest.length === 0) consider(place, detector.judge(place, stats.isDirectory(), machine));
         else if (stats.isDirectory()) follow(detector, place, files.readdirSync(place.hostPath), rest);
       } catch (error) {
@@ -44,7 +44,7 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
   function consider(place: Place, match: KindMatch | undefined): void {
     if (!match || search.candidates.some(({ hostPath }) => hostPathHolds(place.hostPath, hostPath))) return;
     if (ignored.covers(place.hostPath)) skip(place, 'ignored');
-    else search.candidates.push({ ...place, ...match });
+    else search.candidates.push(weighLinksInto(machine, { ...place, ...match }, linksAtRoots(machine)));
   }
 
   for (const drive of drives.filter(({ state }) => state !== 'alias')) {
@@ -60,6 +60,21 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
     }
   }
   return search;
+}
+
+/** The finding at a drive's root that a path would lie in, judged by its names alone, since it may be gone. */
+export function findingByName(machine: Machine, place: Place): Candidate | undefined {
+  const drive = machine.drives.find(({ letter }) => isOnDrive(place) && place.path.startsWith(letter));
+  if (!drive || ignorePolicy(machine).covers(place.path)) return undefined;
+  const names = segmentsOf(place.path);
+  for (const detector of ROOT_DETECTORS) {
+    const route = detector.route(machine);
+    if (route.length > names.length || !route.every((matches, depth) => matches(names[depth] ?? ''))) continue;
+    const root = childOf(rootOf(drive), ...names.slice(0, route.length));
+    const match = detector.judge(root, true, machine) ?? detector.judge(root, false, machine);
+    if (match) return { ...root, ...match, confidence: 'low', evidence: [] };
+  }
+  return undefined;
 }
 
 export function whyUnreadable(error: unknown): string {

@@ -2,16 +2,19 @@
 import { identityOf } from '../host/file-system.ts';
 import { foldersHolding } from '../host/locate.ts';
 import { type Checkout, readCheckouts } from '../worktree/checkout.ts';
-import type { Candidate, Search, Skipped, Unreadable } from './finding.ts';
+import type { Candidate, OwnedChild, Search, Skipped, Unreadable } from './finding.ts';
 import { ignorePolicy } from '../config/ignore.ts';
 import type { Machine } from './machine.ts';
 import { whyUnreadable } from './search-roots.ts';
-import { type Tree, type WalkOptions, walkTree } from './walk.ts';
+import { KINDS } from './kinds/index.ts';
+import { type ChildTotals, type Tree, type WalkOptions, walkTree } from './walk.ts';
 
 /** A candidate that has been walked. Its checkouts are as their files describe them; git has not confirmed them. */
 export interface Surveyed {
   candidate: Candidate;
   tree: Tree;
+  /** Empty unless they were asked for. */
+  children: ChildTotals[];
   checkouts: Checkout[];
   holdsCwd: boolean;
 }
@@ -24,7 +27,8 @@ export interface Survey {
 
 export type KeepGoing = WalkOptions['keepGoing'];
 
-export function survey(machine: Machine, search: Search, keepGoing?: KeepGoing): Survey {
+/** Walks each candidate, and lists the children of those whose host paths are in `listed`. */
+export function survey(machine: Machine, search: Search, keepGoing?: KeepGoing, listed?: ReadonlySet<string>): Survey {
   const result: Survey = { litter: [], skipped: [...search.skipped], unreadable: [...search.unreadable] };
   const surveyor = createSurveyor(machine, keepGoing);
   for (const candidate of search.candidates) {
@@ -34,7 +38,7 @@ export function survey(machine: Machine, search: Search, keepGoing?: KeepGoing):
         result.skipped.push({ path, reason: 'holds-cwd' });
         continue;
       }
-      const surveyed = surveyor.walk(candidate);
+      const surveyed = surveyor.walk(candidate, listed?.has(candidate.hostPath));
       const { files, links, ignored, unreadable, stopped, gitFolders } = surveyed.tree;
       result.skipped.push(...ignored.map((inner) => ({ path: inner, reason: 'ignored' as const })));
       const holdsNothingElse = files + unreadable.length + gitFolders.length === 0 && !stopped;
@@ -49,7 +53,7 @@ export function survey(machine: Machine, search: Search, keepGoing?: KeepGoing):
 
 export interface Surveyor {
   holdsCwd(candidate: Candidate): boolean;
-  walk(candidate: Candidate): Surveyed;
+  walk(candidate: Candidate, listsChildren?: boolean): Surveyed;
 }
 
 export function createSurveyor(machine: Machine, keepGoing?: KeepGoing): Surveyor {
@@ -62,9 +66,23 @@ export function createSurveyor(machine: Machine, keepGoing?: KeepGoing): Surveyo
     return holding.has(identityOf(files, hostPath));
   }
 
-  function walk(candidate: Candidate): Surveyed {
-    const tree = walkTree(files, candidate, { ignored, keepGoing });
-    return { candidate, tree, checkouts: readCheckouts(machine, tree.gitFolders), holdsCwd: holdsCwd(candidate) };
+  function walk(candidate: Candidate, listsChildren = false): Surveyed {
+    const ownerOf = candidate.isPart ? undefined : KINDS[candidate.kind].ownerOf;
+    const owned: OwnedChild[] = [];
+    const children: ChildTotals[] = [];
+    function onChild(child: ChildTotals): void {
+      const owner = ownerOf?.(child.name);
+      if (owner) owned.push({ name: child.name, owner });
+      if (listsChildren) children.push(child);
+    }
+    const tree = walkTree(files, candidate, { ignored, keepGoing, ...((ownerOf || listsChildren) && { onChild }) });
+    return {
+      candidate: owned.length > 0 ? { ...candidate, owned } : candidate,
+      tree,
+      children,
+      checkouts: readCheckouts(machine, tree.gitFolders),
+      holdsCwd: holdsCwd(candidate),
+    };
   }
   return { holdsCwd, walk };
 }

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import type { IgnorePolicy } from '../config/ignore.ts';
 import { causeOf, isMissing } from '../host/errors.ts';
-import type { FileReader } from '../host/file-system.ts';
+import { exists, type FileReader, isMountPoint } from '../host/file-system.ts';
 import { childOf, hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
 import type { GitFolder } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
@@ -24,11 +24,19 @@ export interface Tree {
   stopped: boolean;
 }
 
+/** The part of a tree that one entry at its top accounts for. */
+export interface ChildTotals extends Pick<Tree, 'files' | 'bytes' | 'modifiedMs'> {
+  name: string;
+  isFolder: boolean;
+}
+
 export interface WalkOptions {
   /** What to leave out. */
   ignored?: IgnorePolicy;
   /** Called every few hundred entries with the files counted so far. Returning false stops the walk. */
   keepGoing?: (root: Place, files: number) => boolean;
+  /** Called for each entry at the top. Its totals are complete once the walk has ended. */
+  onChild?: (child: ChildTotals) => void;
 }
 
 const ENTRIES_PER_CHECK = 256;
@@ -40,13 +48,19 @@ export function hasInvalidName(hostPath: string): boolean {
   return hostPath.includes('\ufffd');
 }
 
+/** An invalid name is listed with U+FFFD in it. If a real name reads the same, that one would be read in its place. */
+export function twinSpotter(): (name: string, hostPath: string) => boolean {
+  const seen = new Set<string>();
+  return (name, hostPath) => hasInvalidName(name) && seen.size === seen.add(hostPath).size;
+}
+
 export function creationTime({ birthtimeMs, mtimeMs }: Stats): number {
   // Zero on a file system that records no creation time.
   return birthtimeMs || mtimeMs;
 }
 
 /** Measures a file or folder and notes every git checkout in it, following no link. Throws only if the root fails. */
-export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }: WalkOptions = {}): Tree {
+export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, onChild }: WalkOptions = {}): Tree {
   const rootStats = files.lstatSync(root.hostPath);
   const tree: Tree = {
     files: 0,
@@ -63,26 +77,38 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }:
   // Breadth first, so that a walk which is cut short has seen the checkouts near the top.
   let level: Folder[] = [];
   let entries = 0;
+  const isTwin = twinSpotter();
 
   const placeAt = (hostPath: string): Place => childOf(root, ...(hostSegmentsBelow(root.hostPath, hostPath) ?? []));
 
-  function count(hostPath: string, stats: Stats, inGitDir: boolean): void {
-    if (stats.mtimeMs > tree.modifiedMs) tree.modifiedMs = stats.mtimeMs;
+  function count(hostPath: string, stats: Stats, inGitDir: boolean, child?: ChildTotals): void {
+    addTo(tree, stats);
+    if (child) addTo(child, stats);
     if (stats.isSymbolicLink()) tree.links++;
-    else if (!stats.isDirectory()) {
-      tree.files++;
-      tree.bytes += stats.size;
-    } else if (stats.dev === rootStats.dev) level.push({ hostPath, inGitDir });
-    else tree.unreadable.push({ path: placeAt(hostPath).path, reason: 'another volume is mounted here' });
+    else if (!stats.isDirectory()) return;
+    else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats.dev, rootStats.dev))
+      level.push({ hostPath, inGitDir, child });
+    else noteUnreadable(hostPath, 'another volume is mounted here');
+  }
+
+  function beginChild(name: string, stats: Stats): ChildTotals | undefined {
+    if (!onChild) return undefined;
+    const child = { name, isFolder: stats.isDirectory(), files: 0, bytes: 0, modifiedMs: 0 };
+    onChild(child);
+    return child;
+  }
+
+  function noteUnreadable(hostPath: string, reason: string): void {
+    tree.unreadable.push({ path: placeAt(hostPath).path, reason });
   }
 
   function noteFailure(hostPath: string, error: unknown): void {
-    if (!isMissing(error)) tree.unreadable.push({ path: placeAt(hostPath).path, reason: causeOf(error) });
-    else if (hasInvalidName(hostPath)) tree.unreadable.push({ path: placeAt(hostPath).path, reason: INVALID_NAME });
+    if (!isMissing(error)) noteUnreadable(hostPath, causeOf(error));
+    else if (hasInvalidName(hostPath)) noteUnreadable(hostPath, INVALID_NAME);
     else tree.changed = true;
   }
 
-  function readFolder({ hostPath: folder, inGitDir }: Folder): void {
+  function readFolder({ hostPath: folder, inGitDir, child }: Folder): void {
     const firstChild = level.length;
     for (const name of namesAsRead(files, folder)) {
       tree.stopped = entries++ % ENTRIES_PER_CHECK === 0 && keepGoing?.(root, tree.files) === false;
@@ -92,7 +118,11 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }:
       if (isDotGit) tree.gitFolders.push({ ...placeAt(folder), bare: false });
       try {
         if (ignored?.covers(hostPath)) tree.ignored.push(placeAt(hostPath).path);
-        else count(hostPath, files.lstatSync(hostPath), inGitDir || isDotGit);
+        else if (isTwin(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
+        else {
+          const stats = files.lstatSync(hostPath);
+          count(hostPath, stats, inGitDir || isDotGit, child ?? beginChild(name, stats));
+        }
       } catch (error) {
         noteFailure(hostPath, error);
       }
@@ -101,7 +131,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing }:
     const hasObjects = children.some(({ hostPath }) => hostPath === `${folder}${sep}objects`);
     if (hasObjects && !inGitDir && isBareRepository({ files }, folder)) {
       tree.gitFolders.push({ ...placeAt(folder), bare: true });
-      for (const child of children) child.inGitDir = true;
+      for (const inner of children) inner.inGitDir = true;
     }
   }
 
@@ -125,6 +155,21 @@ interface Folder {
   hostPath: string;
   /** A git dir holds folders that look like bare repositories, such as those of its submodules. */
   inGitDir: boolean;
+  child: ChildTotals | undefined;
+}
+
+function addTo(totals: Tree | ChildTotals, stats: Stats): void {
+  if (stats.mtimeMs > totals.modifiedMs) totals.modifiedMs = stats.mtimeMs;
+  if (stats.isDirectory() || stats.isSymbolicLink()) return;
+  totals.files++;
+  totals.bytes += stats.size;
+}
+
+/** Whether a folder is known to hold nothing but folders. */
+export function holdsNoFile(files: FileReader, folder: Place): boolean {
+  if (!exists(files, folder.hostPath)) return true;
+  const tree = walkTree(files, folder, { keepGoing: (_, found) => found === 0 });
+  return tree.files + tree.links + tree.unreadable.length === 0;
 }
 
 /** Streams the names, so that one folder of a million files needs no more memory than a small one. */

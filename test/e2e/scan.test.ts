@@ -53,7 +53,7 @@ test.each([
   [['--since', '2999-01-01'], 'in the future'],
   [['--repo', 'C:/'], 'not in a git repository'],
   [['--project', 'D:/nowhere'], 'does not exist'],
-  [['sacn'], 'Unknown argument: sacn'],
+  [['sacn'], 'Did you mean scan?'],
 ])('%j is a usage error', (args, message) => {
   expect(sandbox().run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });

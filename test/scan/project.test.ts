@@ -24,7 +24,7 @@ function project(...names: string[]) {
 }
 
 test.each([
-  ['src/NUL', 'src\\NUL', 'reserved-name', null, ['null', 'nul.ts', 'annul/x']],
+  ['src/NUL', 'src\\NUL', 'reserved-name', null, ['null.ts', 'nullable', 'annul/x']],
   ['C\uf03a/Users/me/p/x', 'C\uf03a', 'flattened-path', 'C:\\', ['C/Users/x']],
   ['Usersmerwt/x', 'Usersmerwt', 'flattened-path', 'C:\\Users\\me\\r\\wt', ['UsersMenu.tsx', 'Usersyou/x', 'Users/x']],
   ['CUsersmepout.txt', 'CUsersmepout.txt', 'flattened-path', 'C:\\Users\\me\\p\\out.txt', ['CUsers.ts']],

@@ -1,9 +1,3 @@
-import { isMountPrefix } from '../../paths/phantom.ts';
-import type { RootDetector } from './detector.ts';
-import { judgePhantom, namesMountedDrive } from './phantom.ts';
+import { ROOT_DETECTORS, type RootDetector } from './index.ts';
 
-/** `C:\mnt\d` and `C:\cygdrive\d`, from WSL's and Cygwin's spellings. */
-export const mountPrefix: RootDetector = {
-  route: (machine) => [isMountPrefix, namesMountedDrive(machine)],
-  judge: (place, isFolder, machine) => (isFolder ? judgePhantom('mount-prefix', place, machine) : undefined),
-};
+export const mountPrefix = ROOT_DETECTORS.find(({ isPrefixSuspect }) => isPrefixSuspect) as RootDetector;

@@ -1,6 +1,6 @@
 import { QUARANTINE_FOLDER } from '../finding.ts';
 import { creationTime } from '../walk.ts';
-import type { RootDetector } from './detector.ts';
+import { type KindDefinition, type RootRule, stray } from './detector.ts';
 
 const WINDOWS_FOLDERS = new Set([
   '$getcurrent',
@@ -38,14 +38,19 @@ export function isExpectedAtRoot(name: string): boolean {
   return WINDOWS_FOLDERS.has(lowerCase) || lowerCase === QUARANTINE_FOLDER || /^found\.\d{3}$/.test(lowerCase);
 }
 
-/** `D:\work`, from `/work/…`: only its age gives it away. */
-export function newRootFolder(sinceMs: number): RootDetector {
+/** `D:\work`, from `/work/…`. Only its age gives it away, so its rule is made for each search. */
+export const newRootFolder: KindDefinition = {
+  label: 'new root folder',
+  origin: () => ({ by: 'path' }),
+  strictOnly: true,
+};
+
+export function madeSince(sinceMs: number): RootRule {
   return {
     route: () => [(name) => !isExpectedAtRoot(name)],
     judge({ hostPath }, isFolder, { files }) {
       if (!isFolder || creationTime(files.lstatSync(hostPath)) < sinceMs) return undefined;
-      const evidence = [`it was created at the drive's root after ${new Date(sinceMs).toISOString()}`];
-      return { kind: 'new-root-folder', confidence: 'low', evidence, intendedPath: null };
+      return stray('low', `it was created at the drive's root after ${new Date(sinceMs).toISOString()}`);
     },
   };
 }

@@ -1,21 +1,41 @@
-import type { FileReader } from '../../host/file-system.ts';
-import { named, type RootDetector } from './detector.ts';
+import { basename } from 'node:path';
+import { type FileReader, namesIn } from '../../host/file-system.ts';
+import { childOf, type Place } from '../../paths/drive-map.ts';
+import { sameName } from '../../paths/windows-path.ts';
+import { type KindDefinition, type Match, named, stray } from './detector.ts';
 
 const LFS_HOOKS = new Set(['post-checkout', 'post-commit', 'post-merge', 'pre-push']);
+const LFS_EVIDENCE = 'it holds only the hooks that git-lfs installs when core.hooksPath is /dev/null';
 
-export const LFS_EVIDENCE = 'it holds only the hooks that git-lfs installs when core.hooksPath is /dev/null';
+/** `dev\null`, from `/dev/null`. `C:\dev` is often a real folder of projects, and is never part of the finding. */
+export const nullDevice: KindDefinition = {
+  label: 'stand-in for /dev/null',
+  atRoot: [
+    {
+      route: () => [named('dev'), named('null')],
+      judge: (place, isFolder, { files }) => atRoot(files, place, isFolder),
+    },
+  ],
+  inProject:
+    ({ files }) =>
+    (entry, folder) => {
+      if (!/^null$/i.test(entry.name) || !entry.isDirectory()) return undefined;
+      if (!sameName(basename(folder().hostPath), 'dev')) return undefined;
+      if (!holdsOnlyLfsHooks(files, childOf(folder(), entry.name))) return undefined;
+      return { ...stray('high', LFS_EVIDENCE), isThrowaway: true, ownsParent: true };
+    },
+  origin: () => ({ by: 'path', depth: 2 }),
+};
 
-export function holdsOnlyLfsHooks(files: FileReader, folder: string): boolean {
-  const entries = files.readdirSync(folder, { withFileTypes: true });
-  return entries.length > 0 && entries.every((entry) => entry.isFile() && LFS_HOOKS.has(entry.name));
+function atRoot(files: FileReader, place: Place, isFolder: boolean): Match | undefined {
+  if (isFolder && !holdsOnlyLfsHooks(files, place)) return undefined;
+  const evidence = isFolder ? LFS_EVIDENCE : 'Windows has no /dev/null, so output sent there became this file';
+  return { ...stray('low', evidence), isThrowaway: true };
 }
 
-/** `C:\dev\null`, from `/dev/null`. `C:\dev` is often a real folder of projects, and is never part of the finding. */
-export const nullDevice: RootDetector = {
-  route: () => [named('dev'), named('null')],
-  judge({ hostPath }, isFolder, { files }) {
-    if (isFolder && !holdsOnlyLfsHooks(files, hostPath)) return undefined;
-    const evidence = isFolder ? LFS_EVIDENCE : 'Windows has no /dev/null, so output sent there became this file';
-    return { kind: 'null-device', confidence: 'low', evidence: [evidence], intendedPath: null };
-  },
-};
+function holdsOnlyLfsHooks(files: FileReader, folder: Place): boolean {
+  const names = namesIn(files, folder.hostPath);
+  const isHook = (name: string): boolean =>
+    LFS_HOOKS.has(name) && files.lstatSync(childOf(folder, name).hostPath).isFile();
+  return names.length > 0 && names.every(isHook);
+}

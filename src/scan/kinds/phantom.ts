@@ -1,21 +1,37 @@
-// What `D:\d` and `C:\mnt\d` share: each stands in for the root of the drive that it names.
+// `D:\d` and `C:\mnt\d` each stand in for the root of the drive that it names.
 import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
+import { isMountPrefix } from '../../paths/phantom.ts';
 import { letterOf, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
 import { hasAnswered, type MountedDrive } from '../drives.ts';
-import type { Kind } from '../finding.ts';
 import type { Machine } from '../machine.ts';
-import type { KindMatch } from './detector.ts';
+import type { KindDefinition, Match } from './detector.ts';
 
 const MAX_MIRRORS_SHOWN = 3;
 
-export function namesMountedDrive({ mounted }: Machine): (name: string) => boolean {
+/** `D:\d`, from Git Bash's `/d/…`. */
+export const driveLetter: KindDefinition = {
+  label: 'phantom',
+  describe: ({ confidence, intendedPath }) =>
+    `${confidence === 'low' ? 'possible ' : ''}phantom${intendedPath ? ` of ${intendedPath}` : ''}`,
+  atRoot: [{ route: (machine) => [namesMountedDrive(machine)], judge }],
+  origin: () => ({ by: 'path' }),
+};
+
+/** `C:\mnt\d` and `C:\cygdrive\d`, from WSL's and Cygwin's spellings. */
+export const mountPrefix: KindDefinition = {
+  ...driveLetter,
+  atRoot: [{ route: (machine) => [isMountPrefix, namesMountedDrive(machine)], judge, isPrefixSuspect: true }],
+  origin: () => ({ by: 'path', depth: 2 }),
+};
+
+function namesMountedDrive({ mounted }: Machine): (name: string) => boolean {
   return (name) => mounted.some(({ letter }) => sameName(letter, name));
 }
 
-export function judgePhantom(kind: Kind, place: Place, machine: Machine): KindMatch | undefined {
+function judge(place: Place, isFolder: boolean, machine: Machine): Match | undefined {
   const names = segmentsOf(place.path);
   const drive = machine.mounted.find(({ letter }) => sameName(letter, names.at(-1) ?? ''));
-  if (!drive) return undefined;
+  if (!drive || !isFolder) return undefined;
 
   const intendedPath = onDrive(drive.letter);
   const mirrors = mirroredFolders(place, drive, machine);
@@ -25,7 +41,8 @@ export function judgePhantom(kind: Kind, place: Place, machine: Machine): KindMa
 
   const isLowerCase = names.every((name) => name === name.toLowerCase());
   if (!isLowerCase) evidence.push('shells spell it in lower case, so it may be a backup or a restore');
-  return { kind, confidence: isLowerCase && mirrors.length > 0 ? 'high' : 'low', evidence, intendedPath };
+  const confidence = isLowerCase && mirrors.length > 0 ? 'high' : 'low';
+  return { confidence, evidence, intendedPath, ownsParent: names.length > 1 };
 }
 
 function mirroredFolders(place: Place, drive: MountedDrive, { files }: Machine): string[] {

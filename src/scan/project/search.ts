@@ -1,82 +1,107 @@
+import type { Dirent } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { causeOf } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
+import { entryAt, exists, isMountPoint } from '../../host/file-system.ts';
 import { type Git, recordsOf } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../machine.ts';
-import { projectJudge } from './names.ts';
+import { type KindMatch, projectJudge } from '../kinds/index.ts';
+import { weighLinksInto } from '../links-into.ts';
+import { INVALID_NAME, twinSpotter } from '../walk.ts';
 import { whyUnreadable } from '../search-roots.ts';
 
-const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
+export const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 
-/** Finds the candidates inside a project, leaving out whatever git tracks. */
-export async function searchProject(machine: Machine, git: Git, project: Place): Promise<Search> {
+/** Finds the candidates inside a project, setting apart those that git tracks. */
+export async function searchProject(
+  machine: Machine,
+  git: Git,
+  project: Place,
+): Promise<Search & { tracked: Candidate[] }> {
   const search: Search = { candidates: [], skipped: [], unreadable: [] };
   const trackedIn = new Map<string, Promise<Set<string>>>();
 
   async function isTracked({ hostPath }: Candidate): Promise<boolean> {
     const checkout = ancestry(dirname(hostPath)).find((folder) => exists(machine.files, join(folder, '.git')));
     if (!checkout) return false;
-    const tracked = trackedIn.get(checkout) ?? trackedPaths(git, checkout);
-    trackedIn.set(checkout, tracked);
-    return (await tracked).has(hostSegmentsBelow(checkout, hostPath)?.join('/').toLowerCase() ?? '');
+    const paths = trackedIn.get(checkout) ?? trackedPaths(git, checkout);
+    trackedIn.set(checkout, paths);
+    return (await paths).has(hostSegmentsBelow(checkout, hostPath)?.join('/').toLowerCase() ?? '');
   }
 
   const untracked: Candidate[] = [];
-  addMatchesUnder(project.hostPath, machine, project, search);
+  const tracked: Candidate[] = [];
+  const addMatchesUnder = matchFinder(machine, project, search);
+  addMatchesUnder(project.hostPath);
   // The list grows on the way: a tracked folder with a suspect name is an ordinary one, and may hold litter.
   for (const candidate of search.candidates) {
     try {
-      if (!(await isTracked(candidate))) untracked.push(candidate);
-      else if (entryAt(machine.files, candidate.hostPath)?.isDirectory())
-        addMatchesUnder(candidate.hostPath, machine, project, search);
+      if (!(await isTracked(candidate))) untracked.push(weighLinksInto(machine, candidate));
+      else {
+        tracked.push(candidate);
+        search.skipped.push({ path: candidate.path, reason: 'tracked' });
+        if (entryAt(machine.files, candidate.hostPath)?.isDirectory()) addMatchesUnder(candidate.hostPath);
+      }
     } catch (error) {
       const reason = `it looks like litter, but whether git tracks it is unknown: ${causeOf(error)}`;
       search.unreadable.push({ path: candidate.path, reason });
     }
   }
-  return { ...search, candidates: untracked.toSorted((left, right) => (left.path < right.path ? -1 : 1)) };
+  return { ...search, tracked, candidates: untracked.toSorted((left, right) => (left.path < right.path ? -1 : 1)) };
 }
 
-/** Every tracked file and every folder that holds one, in lower case. */
 async function trackedPaths(git: Git, checkout: string): Promise<Set<string>> {
-  const tracked = new Set<string>();
-  for (const file of recordsOf((await git(['ls-files', '-z'], { cwd: checkout })).toLowerCase(), '\0')) {
-    for (let path = file; path && !tracked.has(path); path = path.slice(0, Math.max(path.lastIndexOf('/'), 0))) {
-      tracked.add(path);
+  return withFolders(recordsOf((await git(['ls-files', '-z'], { cwd: checkout })).toLowerCase(), '\0'));
+}
+
+/** Paths as git lists them, and every folder that holds one. */
+export function withFolders(files: readonly string[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of files) {
+    for (let path = file; path && !paths.has(path); path = path.slice(0, Math.max(path.lastIndexOf('/'), 0))) {
+      paths.add(path);
     }
   }
-  return tracked;
+  return paths;
 }
 
-function addMatchesUnder(top: string, machine: Machine, project: Place, search: Search): void {
+/** Adds to `search` what matches under a folder of the project. A match is not entered. */
+function matchFinder(machine: Machine, project: Place, search: Search): (top: string) => void {
+  const { files } = machine;
   const ignored = ignorePolicy(machine);
   const judge = projectJudge(machine, project);
-  const pending = [top];
+  const isTwin = twinSpotter();
 
-  for (let hostPath = pending.pop(); hostPath; hostPath = pending.pop()) {
-    const route = hostPath;
-    const folder = (): Place => childOf(project, ...(hostSegmentsBelow(project.hostPath, route) ?? []));
+  function consider(entry: Dirent, place: Place, match: KindMatch): void {
+    const { path, hostPath } = place;
+    if (entry.isSymbolicLink() || (entry.isDirectory() && isMountPoint(files, hostPath)))
+      search.skipped.push({ path, reason: 'link' });
+    else if (ignored.covers(hostPath)) search.skipped.push({ path, reason: 'ignored' });
+    else search.candidates.push({ ...place, ...match });
+  }
+
+  function searchFolder(hostPath: string, pending: string[]): void {
+    const folder = (): Place => childOf(project, ...(hostSegmentsBelow(project.hostPath, hostPath) ?? []));
     try {
-      if (ignored.covers(hostPath)) {
-        search.skipped.push({ path: folder().path, reason: 'ignored' });
-        continue;
-      }
-      for (const entry of machine.files.readdirSync(hostPath, { withFileTypes: true })) {
+      if (ignored.covers(hostPath)) return void search.skipped.push({ path: folder().path, reason: 'ignored' });
+      for (const entry of files.readdirSync(hostPath, { withFileTypes: true })) {
+        const { name } = entry;
         const match = judge(entry, folder);
-        if (match) {
-          const place = childOf(folder(), entry.name);
-          if (entry.isSymbolicLink()) search.skipped.push({ path: place.path, reason: 'link' });
-          else if (ignored.covers(place.hostPath)) search.skipped.push({ path: place.path, reason: 'ignored' });
-          else search.candidates.push({ ...place, ...match });
-        } else if (entry.isDirectory() && !NOT_ENTERED.has(entry.name.toLowerCase())) {
-          pending.push(hostPath + sep + entry.name);
-        }
+        if (!match && (!entry.isDirectory() || NOT_ENTERED.has(name.toLowerCase()))) continue;
+        if (isTwin(name, hostPath + sep + name))
+          search.unreadable.push({ path: childOf(folder(), name).path, reason: INVALID_NAME });
+        else if (match) consider(entry, childOf(folder(), name), match);
+        else pending.push(hostPath + sep + name);
       }
     } catch (error) {
       search.unreadable.push({ path: folder().path, reason: whyUnreadable(error) });
     }
   }
+
+  return (top) => {
+    const pending = [top];
+    for (let hostPath = pending.pop(); hostPath; hostPath = pending.pop()) searchFolder(hostPath, pending);
+  };
 }

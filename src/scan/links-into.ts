@@ -1,0 +1,82 @@
+// `D:\work` may be a link to `D:\d\work`: someone found their files in the litter, and went on using them there.
+import type { Dirent } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { entryAt, linkTargetOf } from '../host/file-system.ts';
+import { locateReported, routeFrom } from '../host/locate.ts';
+import { hostPathHolds, placeOf } from '../paths/drive-map.ts';
+import type { Candidate } from './finding.ts';
+import type { Machine } from './machine.ts';
+
+/** How many pairs of a folder in the litter and its intended twin are compared. */
+const MAX_TWINS = 200;
+
+/** Lowers the confidence of a candidate that a link leads into. */
+export function weighLinksInto(
+  machine: Machine,
+  candidate: Candidate,
+  linksAtRoots: readonly string[] = [],
+): Candidate {
+  if (!candidate.intendedPath && linksAtRoots.length === 0) return candidate;
+  const links = new Set([...linksAtRoots, ...linksAtIntendedPaths(machine, candidate)]);
+  const link = [...links].find((each) => leadsInto(machine, each, candidate.hostPath));
+  if (!link) return candidate;
+  const evidence = `${placeOf(machine.drives, link).path} is a link into it, so it is in use`;
+  return { ...candidate, confidence: 'low', evidence: [evidence, ...candidate.evidence], isThrowaway: false };
+}
+
+export function linksAtRoots({ mounted }: Machine): string[] {
+  return mounted.flatMap(({ hostRoot, entries }) => linksAmong(hostRoot, entries));
+}
+
+function linksAmong(folder: string, entries: Dirent[]): string[] {
+  return entries.flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
+}
+
+/** No search can find every link, so this one looks where such a link is made: where the files were meant to be. */
+function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Candidate): string[] {
+  const { files } = machine;
+  const list = (folder: string): Dirent[] =>
+    unlessFailing(() => files.readdirSync(folder, { withFileTypes: true })) ?? [];
+  const top = intendedPath && unlessFailing(() => locateReported(machine, intendedPath));
+  const stats = top ? unlessFailing(() => entryAt(files, top)) : undefined;
+  if (!top || !stats) return [];
+
+  const links = stats.isSymbolicLink() ? [top] : [];
+  const twins =
+    stats.isDirectory() || machine.drives.some(({ hostRoot }) => hostRoot === top)
+      ? [{ stray: hostPath, intended: top }]
+      : [];
+  for (const { stray, intended } of twins) {
+    const entries = list(intended);
+    links.push(...linksAmong(intended, entries));
+    const folders = new Map(
+      entries.filter((entry) => entry.isDirectory()).map(({ name }) => [name.toLowerCase(), name]),
+    );
+    for (const entry of folders.size > 0 && twins.length < MAX_TWINS ? list(stray) : []) {
+      const twin = entry.isDirectory() && folders.get(entry.name.toLowerCase());
+      if (twin && twins.length < MAX_TWINS)
+        twins.push({ stray: join(stray, entry.name), intended: join(intended, twin) });
+    }
+  }
+  return links.filter((link) => !hostPathHolds(hostPath, link));
+}
+
+function leadsInto({ files, lostDrives }: Machine, link: string, litter: string): boolean {
+  const route = unlessFailing(() => {
+    // A link to a share or a drive that does not answer could block for good.
+    const target = resolve(dirname(link), linkTargetOf(files, link).toString());
+    if (/^\\\\(?![?.]\\(?!UNC))/.test(target) || lostDrives.some(({ hostRoot }) => hostPathHolds(hostRoot, target)))
+      return undefined;
+    return routeFrom(files, litter, files.realpathSync.native(link));
+  });
+  return route !== undefined;
+}
+
+/** This only gathers evidence. The walk reports whatever cannot be read in the litter itself. */
+function unlessFailing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

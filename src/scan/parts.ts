@@ -1,0 +1,193 @@
+// The one resolver from typed PATHs to findings and parts of findings. It takes time in proportion to the PATHs.
+import { basename, dirname } from 'node:path';
+import { ignorePolicy } from '../config/ignore.ts';
+import { UserError } from '../host/errors.ts';
+import { entryAt, exists, identityOf, namesIn } from '../host/file-system.ts';
+import { matchCase } from '../host/locate.ts';
+import { ancestry, childOf, hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
+import { isBareRepository } from '../worktree/registrations.ts';
+import type { Candidate, Search } from './finding.ts';
+import { KINDS } from './kinds/index.ts';
+import type { Machine } from './machine.ts';
+import { createListings, type Expansion, pathExpander, remembering } from './typed-paths.ts';
+
+/** A finding, or a path inside one. */
+export interface Part {
+  typed: string;
+  root: Candidate;
+  /** `root` itself, or a path inside it described as if it were a finding. */
+  part: Candidate;
+  /** A `*` matched it, so the user may not have had it in mind. */
+  isMatch: boolean;
+}
+
+export interface ResolveOptions {
+  project?: Place | undefined;
+  /** A worktree moves whole, so a path inside one is refused unless it is only to be looked at. */
+  entersCheckouts?: boolean;
+  /** Asked about a PATH that is not there, before that is called an error. */
+  whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | undefined;
+}
+
+interface Location extends Pick<Part, 'root' | 'part'> {
+  /** The first link on the way down from the root. */
+  link?: Place | undefined;
+  /** The first checkout on the way down from the root. */
+  checkout?: Place | undefined;
+}
+
+/** Every part that the PATHs name, in their order. It throws for a PATH that names none. */
+export function resolveParts(
+  machine: Machine,
+  search: Pick<Search, 'candidates' | 'skipped' | 'unreadable'>,
+  typedPaths: readonly string[],
+  { project, entersCheckouts, whenMissing }: ResolveOptions = {},
+): Part[] {
+  const listings = createListings(machine.files);
+  const expand = pathExpander(machine, listings, project ? [machine.cwd, project.hostPath] : [machine.cwd]);
+  const locate = locator(machine, search.candidates, (folder, name) => listings.find(folder, name) ?? name);
+  const ignored = ignorePolicy(machine);
+
+  function partsOf(typed: string, { hostPaths, isPattern }: Expansion): Part[] {
+    const parts = hostPaths.flatMap((hostPath) => {
+      const location = locate(hostPath);
+      if (!location && !isPattern) throw notAFinding(typed, placeOf(machine.drives, hostPath), search, project);
+      if (!location) return [];
+      const { root, part, link, checkout } = location;
+      if (link) throw new UserError(`${typed} lies beyond the link ${link.path}, and links are never followed`);
+      if (checkout && !entersCheckouts) {
+        const hint = 'A worktree moves whole: name that folder instead.';
+        throw new UserError(`${typed} is part of the worktree ${checkout.path}`, hint);
+      }
+      if (!ignored.covers(part.hostPath)) return { typed, root, part, isMatch: isPattern };
+      if (isPattern) return [];
+      throw new UserError(`${typed} is ignored by your settings`);
+    });
+    if (parts.length > 0) return parts;
+    throw new UserError(`${typed} matches no finding, and nothing inside one`, scanHint(project));
+  }
+
+  return typedPaths.flatMap((typed) => {
+    let expansion: Expansion;
+    try {
+      expansion = expand(typed);
+    } catch (error) {
+      const gone = error instanceof UserError ? whenMissing?.(typed) : undefined;
+      if (!gone) throw error;
+      return { ...gone, typed, isMatch: false };
+    }
+    return partsOf(typed, expansion);
+  });
+}
+
+/** Finds the candidate that holds a host path, by whatever route reaches it. */
+function locator(
+  machine: Machine,
+  roots: readonly Candidate[],
+  listedName: (folder: string, name: string) => string,
+): (hostPath: string) => Location | undefined {
+  const { files } = machine;
+  const byPath = new Map(roots.map((root) => [root.hostPath, root]));
+  let byIdentity: Map<string | undefined, Candidate> | undefined;
+
+  const natures = remembering((folder) => natureOf(machine, folder));
+
+  function descend({ root, part: folder, link, checkout }: Location, typedName: string): Location {
+    const nature = link ? 'link' : natures(folder.hostPath);
+    return {
+      root,
+      // Windows finds a name in any case, but an undo must bring it back in its own.
+      part: partOf(folder, nature === 'link' ? typedName : listedName(folder.hostPath, typedName)),
+      link: link ?? (nature === 'link' ? folder : undefined),
+      checkout: checkout ?? (nature === 'checkout' ? folder : undefined),
+    };
+  }
+
+  const locate = remembering((hostPath): Location | undefined => {
+    let root = byPath.get(hostPath);
+    if (!root) {
+      const above = dirname(hostPath) === hostPath ? undefined : locate(dirname(hostPath));
+      if (above) return descend(above, basename(hostPath));
+      byIdentity ??= new Map(roots.map((each) => [identityOf(files, each.hostPath), each]));
+      const identity = identityOf(files, hostPath);
+      root = identity ? byIdentity.get(identity) : undefined;
+    }
+    return root && { root, part: root };
+  });
+  return locate;
+}
+
+function natureOf(machine: Machine, hostPath: string): 'link' | 'checkout' | 'folder' {
+  const { files } = machine;
+  if (entryAt(files, hostPath)?.isSymbolicLink()) return 'link';
+  return exists(files, matchCase(files, hostPath, ['.git'])) || isBareRepository(machine, hostPath)
+    ? 'checkout'
+    : 'folder';
+}
+
+/** What lies at `route` inside a candidate, described as if it were one. */
+export function partOf(folder: Candidate, ...route: string[]): Candidate {
+  const { kind, confidence, evidence, intendedPath, isThrowaway } = folder;
+  const intended = intendedPath && pathBelow(intendedPath, ...route);
+  return {
+    ...childOf(folder, ...route),
+    kind,
+    confidence,
+    evidence,
+    intendedPath: intended,
+    isThrowaway,
+    isPart: true,
+  };
+}
+
+/** The entries at the top of a part, without the ignored ones. A file has none, and neither has a checkout. */
+export function childParts(machine: Machine, { typed, root, part }: Part): Part[] {
+  if (natureOf(machine, part.hostPath) !== 'folder') return [];
+  const ignored = ignorePolicy(machine);
+  return namesIn(machine.files, part.hostPath)
+    .map((name) => ({ typed, root, part: partOf(part, name), isMatch: true }))
+    .filter((child) => !ignored.covers(child.part.hostPath));
+}
+
+/** The program that keeps a part there on purpose. */
+export function ownerOf({ root, part }: Pick<Part, 'root' | 'part'>): string | undefined {
+  const [top] = hostSegmentsBelow(root.hostPath, part.hostPath) ?? [];
+  return top && KINDS[root.kind].ownerOf?.(top);
+}
+
+/** Leaves out what is named twice, or lies inside another part. */
+export function outermost(parts: readonly Part[]): Part[] {
+  const firsts = new Map<string, Part>();
+  for (const each of parts) if (!firsts.has(each.part.hostPath)) firsts.set(each.part.hostPath, each);
+  const isHeld = remembering((folder) => ancestry(folder).some((above) => firsts.has(above)));
+  return [...firsts.values()].filter(({ part }) => !isHeld(dirname(part.hostPath)));
+}
+
+export function notAFinding(
+  typed: string,
+  { path }: Place,
+  { skipped, unreadable }: Pick<Search, 'skipped' | 'unreadable'>,
+  project: Place | undefined,
+): UserError {
+  const unread = unreadable.find((above) => liesIn(above.path, path));
+  if (unread) return new UserError(`${unread.path} could not be read: ${unread.reason}`);
+  if (skipped.some((entry) => entry.reason === 'tracked' && entry.path === path))
+    return new UserError(`${typed} is tracked by git, so it is never moved`, 'Have git stop tracking it first.');
+  return new UserError(`${typed} is not a finding, or inside one`, scanHint(project));
+}
+
+/** For paths as reports spell them. */
+function liesIn(folder: string, path: string): boolean {
+  const asFolder = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/[/\\]?$/, '/')
+      .replaceAll('\\', '/');
+  return asFolder(path).startsWith(asFolder(folder));
+}
+
+function scanHint(project: Place | undefined): string {
+  return project
+    ? 'drive-litter scan --project lists the findings.'
+    : 'drive-litter scan lists the findings. For litter inside a project, add --project.';
+}

@@ -1,0 +1,92 @@
+// From what the user named, or from a whole scan, to examined findings that a command can act on.
+import { dirname } from 'node:path';
+import { examine } from './examine.ts';
+import type { Candidate, Finding, Unreadable } from './finding.ts';
+import { notAFinding, outermost, type Part, resolveParts } from './parts.ts';
+import { type Scanner, type Scope, type ScopeSurvey, searchScope, surveyScope, surveySearch } from './scan.ts';
+import { createSurveyor, type Surveyed } from './survey.ts';
+
+/** A finding, or a part of one that has been examined as if it were one. */
+export interface Target extends Finding {
+  /** The highest folder that goes along once it is empty. */
+  emptiesUpTo: string;
+  /** Only a `*` named it. */
+  isMatch?: boolean;
+}
+
+export async function allTargets(
+  scanner: Scanner,
+  scope: Scope,
+): Promise<{ targets: Target[]; unreadable: Unreadable[] }> {
+  const { litter, parents, unreadable } = await surveyScope(scanner, scope);
+  const findings = await examine(scanner.machine, scanner.git, litter, parents);
+  return { targets: findings.map((finding) => ({ ...finding, emptiesUpTo: topOf(finding) })), unreadable };
+}
+
+export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: readonly string[]): Promise<Target[]> {
+  return examineParts(scanner, await surveyNamed(scanner, scope, typedPaths));
+}
+
+export interface NamedSurvey {
+  parts: (Part & { surveyed: Surveyed })[];
+  /** The whole scope, since what else is in it can stand in the way of a part. */
+  whole: ScopeSurvey;
+}
+
+/** Walks what the PATHs name. `looksInside` also lists each one's children, and allows a path inside a checkout. */
+export async function surveyNamed(
+  scanner: Scanner,
+  scope: Scope,
+  typedPaths: readonly string[],
+  looksInside = false,
+): Promise<NamedSurvey> {
+  const { machine } = scanner;
+  const { project } = scope;
+  const search = await searchScope(scanner, scope);
+  const named = resolveParts(machine, search, typedPaths, { project, entersCheckouts: looksInside });
+  const listed = new Set(looksInside ? named.map(({ part }) => part.hostPath) : []);
+  return surveyParts(scanner, scope, surveySearch(scanner, scope, search, listed), named, looksInside);
+}
+
+/** Walks the outermost of `named`, which `resolveParts` found in `whole`. A whole finding is not walked again. */
+export function surveyParts(
+  { machine, keepGoing }: Scanner,
+  { project }: Scope,
+  whole: ScopeSurvey,
+  named: readonly Part[],
+  listsChildren = false,
+): NamedSurvey {
+  const walked = new Map(whole.litter.map((surveyed) => [surveyed.candidate.path, surveyed]));
+  const holdingCwd = new Set(whole.skipped.flatMap(({ path, reason }) => (reason === 'holds-cwd' ? path : [])));
+  const isReported = ({ root }: Part): boolean => walked.has(root.path) || holdingCwd.has(root.path);
+  const reported = named.filter(isReported);
+  const stray = named.find((each) => !isReported(each) && (!each.isMatch || reported.length === 0));
+  if (stray) throw notAFinding(stray.typed, stray.part, whole, project);
+
+  const surveyor = createSurveyor(machine, keepGoing);
+  const parts = outermost(reported).map((each) => ({
+    ...each,
+    surveyed: walked.get(each.part.path) ?? surveyor.walk(each.part, listsChildren),
+  }));
+  return { parts, whole };
+}
+
+/** One target for each part, in the same order. */
+export async function examineParts({ machine, git }: Scanner, { parts, whole }: NamedSurvey): Promise<Target[]> {
+  const findings = await examine(
+    machine,
+    git,
+    parts.map(({ surveyed }) => surveyed),
+    whole.parents,
+    whole.litter,
+  );
+  return findings.map((finding, index) => ({
+    ...finding,
+    emptiesUpTo: topOf(parts[index]?.root ?? finding),
+    isMatch: parts[index]?.isMatch,
+  }));
+}
+
+function topOf({ hostPath, ownsParent }: Candidate): string {
+  return ownsParent ? dirname(hostPath) : hostPath;
+}
