@@ -15,9 +15,19 @@ export interface Item {
 }
 
 export interface PlannedItem extends Item {
+  action: 'clean' | 'rescue';
+  group: Group;
   /** The quarantine folder that takes its journal. */
   store: Place;
+  /** Sentences that the user should read before agreeing. */
+  notes: string[];
   comparisons?: Comparison[];
+}
+
+/** Items of one kind in one repository, or else in one folder, which a report may show as one. */
+export interface Group {
+  folder: string;
+  kind: string;
 }
 
 /** How one rescued file or folder compares with what is at its intended path. */
@@ -25,7 +35,34 @@ export interface Comparison {
   path: string;
   intendedPath: string;
   status: 'missing' | 'identical' | 'different';
+  /** For two files that differ. */
+  difference?: Difference;
+  /** The side whose file ends up at the intended path. Without it, what differs stays where it is. */
+  settled?: 'litter' | 'intended';
+  warnings?: Warning[];
+  /** Git's diff from the intended file to the litter's, when it was asked for. */
+  diff?: string[];
 }
+
+export interface Difference {
+  lineEndingsOnly: boolean;
+  /** How much later the litter's file was changed than the intended one. Negative when it is the older. */
+  newerByMs: number;
+  /** The latest commit that gave the intended file the content that the litter's has. */
+  oldCommit: Commit | null;
+}
+
+export interface Commit {
+  id: string;
+  subject: string;
+  committedAt: string;
+}
+
+/** A reason to think twice before one file arrives at `intendedPath`. */
+export type Warning = { path: string; intendedPath: string; heldBack: boolean } & (
+  | { type: 'deleted-on-purpose'; commit: Commit }
+  | { type: 'configuration'; role: string }
+);
 
 export interface Outcome {
   path: string;
@@ -34,8 +71,18 @@ export interface Outcome {
 }
 
 export interface Plan {
+  command: 'clean' | 'rescue' | 'triage';
+  project?: Place | undefined;
   items: PlannedItem[];
-  refusals: Outcome[];
+  refusals: Refusal[];
+}
+
+/** Something that the plan leaves where it is. */
+export interface Refusal extends Outcome {
+  group?: Group;
+  /** The rescued tree that it is left behind in. */
+  leftIn?: string;
+  comparisons?: Comparison[];
 }
 
 export function refusal(path: string, ...blockers: Blocker[]): Outcome {

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { ADMIN, addWorktree, incident, makeRepository, PARENT, remove, TREE, tryGit } from '../support/incident.ts';
@@ -166,12 +166,13 @@ test('a link where the quarantine belongs is not written through', async () => {
 
 describe('an entry is left to a worktree that was', () => {
   const copyTree = (from: string, to: string) => cpSync(from, to, { recursive: true });
+  const moveTree = (from: string, to: string) => [copyTree(from, to), rmSync(from, { recursive: true })];
 
   test.each([
-    ['moved by hand to its intended path', renameSync, 'D:/wt/a', PARENT, 'D:/d'],
+    ['moved by hand to its intended path', moveTree, 'D:/wt/a', PARENT, 'D:/d'],
     ['copied by hand to its intended path', copyTree, 'D:/wt/a', PARENT, 'D:/d'],
-    ['moved by hand to the current folder', renameSync, 'C:/a', 'C:/a/lib', 'D:/d'],
-    ['moved by hand to another part of the phantom', renameSync, 'D:/d/a', PARENT, 'D:/d/wt'],
+    ['moved by hand to the current folder', moveTree, 'C:/a', 'C:/a/lib', 'D:/d'],
+    ['moved by hand to another part of the phantom', moveTree, 'D:/d/a', PARENT, 'D:/d/wt'],
   ])('%s', async (_, transfer, tree, cwd, named) => {
     const box = incident();
     transfer(box.at(TREE), box.at(tree));

@@ -12,7 +12,12 @@ export const cleanCommand = defineCommand({
         array: true,
         describe: 'Findings, or things inside them. With none: only what is beyond doubt and holds no work',
       })
-      .options({ ...APPLY_OPTIONS, ...SCOPE_OPTIONS, ...JSON_OPTION }),
+      .options({
+        ...APPLY_OPTIONS,
+        ...SCOPE_OPTIONS,
+        verbose: { type: 'boolean', describe: 'List every path and step' },
+        ...JSON_OPTION,
+      }),
   examples: [
     ['clean', 'Print the plan for everything that is plainly litter'],
     ['clean D:/d --apply', 'Quarantine one phantom, with the work in it'],
@@ -20,7 +25,7 @@ export const cleanCommand = defineCommand({
     ['clean --project . --apply', 'Quarantine the litter inside this project'],
   ],
   async run(options, context) {
-    const { clean } = await import('../changes/new-run.ts');
-    return clean(options.paths ?? [], options, context);
+    const { runChoices } = await import('../run-choices.ts');
+    return runChoices([{ action: 'clean', paths: options.paths ?? [] }], options, context);
   },
 });

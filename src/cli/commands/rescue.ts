@@ -11,15 +11,34 @@ export const rescueCommand = defineCommand({
         type: 'string',
         array: true,
         demandOption: true,
-        describe: 'Findings, or things inside them',
+        describe: 'Findings, or things inside them; * matches within a name',
       })
-      .options({ ...APPLY_OPTIONS, ...SCOPE_OPTIONS, ...JSON_OPTION }),
+      .options({
+        prefer: {
+          choices: ['litter', 'intended', 'newer'] as const,
+          requiresArg: true,
+          describe: 'Where a file differs from the one at its intended path, keep this one and quarantine the other',
+        },
+        diff: { type: 'boolean', describe: 'Show how each such file differs' },
+        to: { type: 'string', requiresArg: true, describe: 'Move each path into this folder instead' },
+        'hold-back': {
+          type: 'boolean',
+          describe: 'Leave files that were deleted on purpose, or that would come alive as configuration',
+        },
+        ...APPLY_OPTIONS,
+        ...SCOPE_OPTIONS,
+        verbose: { type: 'boolean', describe: 'List every path and step' },
+        ...JSON_OPTION,
+      }),
   examples: [
-    ['rescue D:/d', 'Show what is missing, identical or different at the intended path'],
+    ['rescue D:/d --diff', 'Show what is missing, identical or different at the intended path'],
     ['rescue D:/d/wt/a --apply', 'Move one worktree to D:\\wt\\a, still registered'],
+    ['rescue C:/c --prefer newer --apply', 'Of two files that differ, keep the newer'],
+    ['rescue C:/tmp/agent-1 --to D:/repos --apply', 'Move a clone to D:\\repos\\agent-1'],
   ],
   async run(options, context) {
-    const { rescue } = await import('../changes/new-run.ts');
-    return rescue(options.paths, options, context);
+    const { paths, prefer, to, holdBack } = options;
+    const { runChoices } = await import('../run-choices.ts');
+    return runChoices([{ action: 'rescue', paths, prefer, to, holdBack }], options, context);
   },
 });

@@ -1,119 +1,112 @@
 // Decides, entry by entry, what rescuing a tree means for the place that it was meant to be.
 import { basename, dirname, join } from 'node:path';
-import { entryAt, exists, identityOf, namesIn } from '../../host/file-system.ts';
-import { foldersHolding, routeFrom } from '../../host/locate.ts';
-import { ancestry, hostPathHolds, isDriveRoot, toWindowsPath } from '../../paths/drive-map.ts';
+import { entryAt, identityOf, namesIn } from '../../host/file-system.ts';
+import { routeFrom } from '../../host/locate.ts';
+import { ancestry, isDriveRoot } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
+import type { Repository } from '../../worktree/classify.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
 import { haveSameContent } from '../digest.ts';
+import type { Comparison } from '../plan.ts';
 import { shown } from '../safe-files.ts';
-import type { RunHost } from '../run-host.ts';
+import { type Planner, remembered } from './planner.ts';
 import type { Target } from './targets.ts';
 
-export interface Move {
-  status: 'missing';
+/** An entry of the litter and its destination, as host paths. */
+export interface Match extends Omit<Comparison, 'path' | 'intendedPath'> {
   from: string;
   to: string;
-  crossesVolumes: boolean;
-  replacesEmptyFolder: boolean;
+  /** Why it stays where it is. */
+  obstacle?: string;
+  /** Both are plain files, so that one can take the other's place. */
+  isTwin?: boolean;
+  replacesEmptyFolder?: boolean;
 }
 
-/** `from` and `to` are host paths. An `emptied` folder exists at both, and has had all of its entries dealt with. */
-export type Match =
-  | Move
-  | { status: 'identical' | 'emptied'; from: string; to: string }
-  | { status: 'different'; from: string; to: string; reason: string };
+/** Whether the litter's entry ends up at its destination. */
+export function arrives({ status, settled, obstacle }: Match): boolean {
+  return !obstacle && (status === 'missing' || settled === 'litter');
+}
 
-/** Children come before their folder. `claimed` holds the destinations that the plan has already given away. */
-export async function compareTrees(
-  host: RunHost,
-  target: Target,
-  destination: string,
-  claimed: Set<string>,
-): Promise<Match[]> {
-  const { disk } = host;
-  const checkouts = new Set(
-    target.repositories.filter(({ state }) => state !== 'stale').map(({ hostPath }) => hostPath),
-  );
-  const matches: Match[] = [];
-
-  /** These three return whether everything at `from` leaves. */
-  function record(match: Match): boolean {
-    matches.push(match);
-    return match.status !== 'different';
+/** For each folder, the checkouts at or below it. */
+export function checkoutsByFolder(repositories: readonly Repository[]): (hostPath: string) => Repository[] {
+  const below = remembered((): Repository[] => []);
+  for (const repository of repositories) {
+    for (const folder of ancestry(repository.hostPath)) below(folder).push(repository);
   }
+  return below;
+}
 
-  async function visit(from: string, to: string): Promise<boolean> {
+export interface ComparedTrees {
+  matches: Match[];
+  /** The litter's empty folders that exist at the destination too. */
+  emptyFolders: string[];
+}
+
+/** Goes down as far as both sides have a folder. */
+export async function compareTrees(planner: Planner, target: Target, destination: string): Promise<ComparedTrees> {
+  const { host, machine, arriving } = planner;
+  const { disk } = host;
+  const live = target.repositories.filter(({ state }) => state !== 'stale');
+  const checkouts = new Set(live.map(({ hostPath }) => hostPath));
+  const rivalEntry = rivalFinder(planner, live);
+  const matches: Match[] = [];
+  const emptyFolders: string[] = [];
+  const claimed = new Set<string>();
+
+  async function matchOf(from: string, to: string): Promise<Match | undefined> {
     const [source, existing] = [disk.lstatSync(from), entryAt(disk, to)];
-    const stays = (reason: string): boolean => record({ status: 'different', from, to, reason });
-    const forbidden = whyForbidden(host, target, from, to, claimed);
+    const stays = (obstacle: string): Match => ({ status: 'different', from, to, obstacle });
+    const key = to.toLowerCase();
+    if (claimed.has(key) || arriving.hasAtOrAbove(key) || (!existing && arriving.hasBelow(key)))
+      return stays(`something else in this rescue is going to ${shown(host, to)}; rescue again afterwards`);
+    const forbidden = whyForbidden(planner, target, from, to);
     if (forbidden) return stays(forbidden);
 
     const isWhole = checkouts.has(from);
     if (!existing || (isWhole && existing.isDirectory() && namesIn(disk, to).length === 0)) {
-      if (existing && foldersHolding(disk, host.machine.cwd).has(identityOf(disk, to)))
+      if (existing && planner.holdsCwd(to))
         return stays(`${shown(host, to)} is the current folder, which cannot be replaced`);
-      const rival = rivalEntry(host, target, from, to);
+      const rival = rivalEntry(from, to);
       if (rival) return stays(`git already lists another worktree at ${shown(host, rival)}`);
-      claimed.add(to.toLowerCase());
-      const crossesVolumes = areOnDifferentVolumes(host, from, to);
-      return record({ status: 'missing', from, to, crossesVolumes, replacesEmptyFolder: existing !== undefined });
+      claimed.add(key);
+      return { status: 'missing', from, to, replacesEmptyFolder: existing !== undefined };
     }
     if (isWhole) return stays(`${shown(host, to)} exists, and a git checkout moves whole or not at all`);
     // Under a mount root a drive may itself be a link.
-    if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(host.machine.drives, to)))
-      return visitChildren(from, to);
-    if (await haveSameContent(host, from, to)) return record({ status: 'identical', from, to });
-    return stays(
-      existing.isSymbolicLink()
-        ? `${shown(host, to)} is a link, which is never followed`
-        : `${shown(host, to)} exists and is different`,
-    );
+    if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(machine.drives, to))) return undefined;
+    if (await haveSameContent(host, from, to)) return { status: 'identical', from, to };
+    if (existing.isSymbolicLink()) return stays(`${shown(host, to)} is a link, which is never followed`);
+    const isTwin = source.isFile() && existing.isFile();
+    if (isTwin) claimed.add(key);
+    return { ...stays(`${shown(host, to)} exists and is different`), isTwin };
   }
 
-  async function visitChildren(from: string, to: string): Promise<boolean> {
+  async function visit(from: string, to: string): Promise<void> {
+    const match = await matchOf(from, to);
+    if (match) return void matches.push(match);
+    const names = namesIn(disk, from).sort();
+    if (names.length === 0) emptyFolders.push(from);
     const present = namesIn(disk, to);
     const [exact, byLowerCase] = [new Set(present), new Map(present.map((name) => [name.toLowerCase(), name]))];
-    let allLeave = true;
-    for (const name of namesIn(disk, from).sort()) {
+    for (const name of names) {
       const counterpart = exact.has(name) ? name : (byLowerCase.get(name.toLowerCase()) ?? name);
-      allLeave = (await visit(join(from, name), join(to, counterpart))) && allLeave;
+      await visit(join(from, name), join(to, counterpart));
     }
-    return allLeave && record({ status: 'emptied', from, to });
   }
 
   await visit(target.hostPath, destination);
-  return matches;
+  return { matches, emptyFolders };
 }
 
-export function nearestExisting({ disk }: RunHost, hostPath: string): string {
-  return ancestry(hostPath).find((folder) => exists(disk, folder)) ?? hostPath;
-}
-
-function areOnDifferentVolumes(host: RunHost, from: string, to: string): boolean {
-  const { disk, machine } = host;
-  const letterOf = (hostPath: string): string | undefined => toWindowsPath(machine.drives, hostPath)?.charAt(0);
-  return (
-    letterOf(from) !== letterOf(to) ||
-    disk.lstatSync(from).dev !== disk.statSync(nearestExisting(host, dirname(to))).dev
-  );
-}
-
-function whyForbidden(
-  host: RunHost,
-  target: Target,
-  from: string,
-  to: string,
-  claimed: Set<string>,
-): string | undefined {
+function whyForbidden({ host, leaving }: Planner, target: Target, from: string, to: string): string | undefined {
   const { disk } = host;
-  if (claimed.has(to.toLowerCase()))
-    return `something else in this rescue is going to ${shown(host, to)}; rescue again afterwards`;
   const store = ancestry(to).find(
     (folder) =>
       basename(folder).toLowerCase() === QUARANTINE_FOLDER && isDriveRoot(host.machine.drives, dirname(folder)),
   );
   if (store) return `${shown(host, store)} is the quarantine`;
+  if (leaving.hasAtOrAbove(to)) return `${shown(host, to)} is taken away by this same plan`;
   // D:\d\d\x was meant for D:\d\x, and a file there would be compared with the phantom itself.
   const identity = identityOf(disk, to);
   const isInsideSource =
@@ -122,14 +115,17 @@ function whyForbidden(
 }
 
 /** A second entry for one path would leave git unable to tell the two apart. */
-function rivalEntry({ machine }: RunHost, { repositories }: Target, from: string, to: string): string | undefined {
-  for (const { state, hostPath, gitDir, commonDir } of repositories) {
-    if (state !== 'registered' || !commonDir || !hostPathHolds(from, hostPath)) continue;
-    const tree = to + hostPath.slice(from.length);
-    const isTaken = registrationsOf(machine, commonDir).some(
-      ({ adminDir, readings }) => adminDir !== gitDir && readings[0] === tree,
-    );
-    if (isTaken) return tree;
-  }
-  return undefined;
+function rivalFinder({ machine }: Planner, live: Repository[]): (from: string, to: string) => string | undefined {
+  const registeredIn = checkoutsByFolder(live.filter(({ gitfile, state }) => gitfile && state !== 'copy'));
+  const entriesByTree = remembered(
+    (commonDir) => new Map(registrationsOf(machine, commonDir).map((entry) => [entry.readings[0], entry.adminDir])),
+  );
+  return (from, to) => {
+    for (const { hostPath, gitDir, commonDir } of registeredIn(from)) {
+      const tree = to + hostPath.slice(from.length);
+      const listed = gitDir && commonDir && entriesByTree(commonDir).get(tree);
+      if (listed && listed !== gitDir) return tree;
+    }
+    return undefined;
+  };
 }

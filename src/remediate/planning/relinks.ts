@@ -1,4 +1,4 @@
-// Moving `D:\d\x` to `D:\x` changes both the path and the depth, so absolute and relative links each need rewriting.
+// Moving `D:\d\x` to `D:\x` changes both the path and the depth, so absolute and relative pointers each need rewriting.
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { entryAt, exists, identityOf, targetIdentityOf } from '../../host/file-system.ts';
 import { locate, readingsOf } from '../../host/locate.ts';
@@ -9,6 +9,7 @@ import type { Repository } from '../../worktree/classify.ts';
 import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
 import type { Step } from '../step.ts';
 import { locationOf } from '../run-host.ts';
+import { remembered } from './planner.ts';
 
 export interface Relocation {
   machine: Machine;
@@ -21,55 +22,65 @@ export function relocationBy(machine: Machine, moves: readonly { from: string; t
   // By identity, since git reports real paths and a drive may be reached through a link.
   const folders = moves.filter(({ from }) => entryAt(files, from)?.isDirectory());
   const destinations = new Map(folders.map(({ from, to }) => [identityOf(files, from), to]));
-  function after(hostPath: string): string {
+  const after = remembered((hostPath): string => {
     const destination = destinations.get(identityOf(files, hostPath));
     return (
       destination ?? (dirname(hostPath) === hostPath ? hostPath : join(after(dirname(hostPath)), basename(hostPath)))
     );
-  }
+  });
   return { machine, after };
 }
 
 export function relinkSteps(relocation: Relocation, { state, hostPath: tree, gitfile, gitDir }: Repository): Step[] {
   const { machine, after } = relocation;
-  if (!gitDir || state === 'stale') return [];
+  if (!gitDir || !exists(machine.files, tree) || state === 'stale') return [];
   const steps: Step[] = [];
+  const hasOwnEntry = state === 'registered' || state === 'locked';
 
   function relink(file: string, pattern: RegExp, rewrite: (line: string) => string): void {
-    const before = exists(machine.files, file)
-      ? machine.files
-          .readFileSync(file, 'utf8')
-          .split(/\r?\n/)
-          .find((line) => pattern.test(line))
-      : undefined;
-    if (before === undefined) return;
-    const line = rewrite(before);
-    if (line !== before) steps.push({ type: 'relink', file: locationOf(machine, after(file)), before, after: line });
+    const lines = exists(machine.files, file) ? machine.files.readFileSync(file, 'utf8').split(/\r?\n/) : [];
+    for (const before of lines.filter((line) => pattern.test(line))) {
+      const line = rewrite(before);
+      if (line !== before) steps.push({ type: 'relink', file: locationOf(machine, after(file)), before, after: line });
+    }
   }
   const replacing = (line: string, spelling: string, base: string, target: string): string =>
     line.replace(spelling, () => respell(relocation, spelling, base, target));
 
-  if (state === 'registered') {
+  if (hasOwnEntry) {
     const file = join(gitDir, 'gitdir');
     const spelling = withoutDotGit(readLinkFile(machine.files, file) ?? '');
-    relink(file, /./, (line) => replacing(line, spelling, gitDir, tree));
+    relink(file, /\S/, (line) => replacing(line, spelling, gitDir, tree));
   }
   if (gitfile) {
     const spelling = gitfileTarget(readLinkFile(machine.files, gitfile) ?? '');
-    relink(gitfile, /./, (line) => replacing(line, spelling, tree, gitDir));
+    relink(gitfile, /^gitdir: /, (line) => replacing(line, spelling, tree, gitDir));
   }
   for (const config of state === 'copy' ? [] : ['config', 'config.worktree']) {
     relink(join(gitDir, config), /^\s*worktree\s*=/i, (line) => {
       const spelling = line.replace(/^.*?=\s*"?|"?\s*$/g, '').replace(/\\(.)/g, '$1');
       if (!linkReadings(machine, spelling, gitDir).some((reading) => isSame(machine, reading, tree))) return line;
       const moved = respell(relocation, spelling, gitDir, tree);
-      return moved === spelling ? line : `\tworktree = "${moved.replace(/["\\]/g, '\\$&')}"`;
+      return moved === spelling ? line : `\tworktree = ${quoted(moved)}`;
     });
   }
+  // A clone made with --shared or --reference borrows objects from the stores that this file lists.
+  const objects = join(gitDir, 'objects');
+  relink(join(objects, 'info', 'alternates'), /^[^#]/, (line) => {
+    const isQuoted = line.startsWith('"');
+    const spelling = isQuoted ? line.slice(1, -1).replace(/\\(["\\])/g, '$1') : line;
+    const lender = linkReadings(machine, spelling, objects).find((reading) => exists(machine.files, reading));
+    const moved = lender ? respell(relocation, spelling, objects, lender) : spelling;
+    return moved === spelling ? line : isQuoted ? quoted(moved) : moved;
+  });
   return steps;
 }
 
-/** A link from `base` to `target`, after the move, in the manner that `spelling` had before it. */
+function quoted(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** A pointer from `base` to `target`, after the move, in the manner that `spelling` had before it. */
 export function respell({ machine, after }: Relocation, spelling: string, base: string, target: string): string {
   const [newBase, newTarget] = [after(base), after(target)];
   const spelled = readDrivePath(spelling);

@@ -1,9 +1,9 @@
 // From what the user named, or from a whole scan, to the trees that a plan may move.
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
+import { entryAt, exists, namesIn } from '../../host/file-system.ts';
 import { findTypedPath, listedAs, matchCase, routeFrom } from '../../host/locate.ts';
-import { childOf, hostPathHolds, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
+import { ancestry, childOf, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
 import { examine } from '../../scan/examine.ts';
 import type { Candidate, Finding, Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
@@ -11,55 +11,69 @@ import type { Machine } from '../../scan/machine.ts';
 import { type Scanner, type Scope, surveyScope } from '../../scan/scan.ts';
 import { createSurveyor } from '../../scan/survey.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
+import type { PathSet } from './planner.ts';
 
-/** A finding, or a part of one that has been examined as if it were one. */
-export interface Target extends Finding {
+/** A finding, or something inside one. */
+export interface Part extends Candidate {
   /** The highest folder that goes along once it is empty. */
   emptiesUpTo: string;
 }
 
-export async function allTargets(
-  scanner: Scanner,
-  scope: Scope,
-): Promise<{ targets: Target[]; unreadable: Unreadable[] }> {
-  const { litter, parents, unreadable } = await surveyScope(scanner, scope);
-  const findings = await examine(scanner.machine, scanner.git, litter, parents);
-  return { targets: findings.map((finding) => ({ ...finding, emptiesUpTo: topOf(finding, scope) })), unreadable };
+/** A part that has been examined as if it were a finding. */
+export type Target = Finding & Part;
+
+/** One look at the litter, which serves every choice of a plan. */
+export interface Litter {
+  findings: Part[];
+  unreadable: Unreadable[];
+  named(typedPaths: readonly string[]): Part[];
+  examine(parts: readonly Part[]): Promise<Target[]>;
+  childrenOf(part: Part): Part[];
 }
 
-export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: readonly string[]): Promise<Target[]> {
+export async function openLitter(scanner: Scanner, scope: Scope): Promise<Litter> {
   const { machine, git, keepGoing } = scanner;
-  const bases = scope.project ? [machine.cwd, scope.project.hostPath] : [machine.cwd];
-  const hostPaths = typedPaths.map((typed) => findTypedPath(machine, typed, ...bases));
   const { litter, candidates, skipped, unreadable, parents } = await surveyScope(scanner, scope);
-  const reported = new Set(
-    [...litter.map(({ candidate }) => candidate), ...skipped.filter(({ reason }) => reason === 'holds-cwd')].map(
-      ({ path }) => path,
-    ),
-  );
-  const roots = candidates.filter(({ path }) => reported.has(path));
-
-  const named = hostPaths.map((hostPath, index) => {
-    const typed = typedPaths[index] ?? '';
-    const found = narrow(machine, roots, hostPath, typed);
-    if (!found) throw notAFinding(typed, placeOf(machine.drives, hostPath), unreadable, scope);
-    return found;
-  });
-  const outermost = named.filter(({ part }, index) =>
-    named.every(
-      ({ part: other }, otherIndex) =>
-        !hostPathHolds(other.hostPath, part.hostPath) || (other.hostPath === part.hostPath && otherIndex >= index),
-    ),
-  );
+  const walked = new Map(litter.map((surveyed) => [surveyed.candidate.hostPath, surveyed]));
+  const heldByCwd = new Set(skipped.flatMap(({ reason, path }) => (reason === 'holds-cwd' ? path : [])));
+  const roots = candidates.filter(({ path, hostPath }) => walked.has(hostPath) || heldByCwd.has(path));
+  const bases = scope.project ? [machine.cwd, scope.project.hostPath] : [machine.cwd];
   const surveyor = createSurveyor(machine, keepGoing);
-  const surveyed = outermost.map(
-    ({ part }) => litter.find(({ candidate }) => candidate === part) ?? surveyor.walk(part),
-  );
-  const findings = await examine(machine, git, surveyed, parents, litter);
-  return findings.map((finding, index) => ({
-    ...finding,
-    emptiesUpTo: topOf(outermost[index]?.root ?? finding, scope),
-  }));
+
+  return {
+    findings: litter.map(({ candidate }) => ({ ...candidate, emptiesUpTo: topOf(candidate, scope) })),
+    unreadable,
+    named(typedPaths) {
+      const parts = typedPaths.map((typed) => {
+        const hostPath = findTypedPath(machine, typed, ...bases);
+        const found = narrow(machine, roots, hostPath, typed);
+        if (!found) throw notAFinding(typed, placeOf(machine.drives, hostPath), unreadable, scope);
+        return { ...found.part, emptiesUpTo: topOf(found.root, scope) };
+      });
+      const byPath = new Map(parts.map((part) => [part.hostPath, part]));
+      return [...byPath.values()].filter(({ hostPath }) => !ancestry(dirname(hostPath)).some((up) => byPath.has(up)));
+    },
+    async examine(parts) {
+      const surveyed = parts.map((part) => walked.get(part.hostPath) ?? surveyor.walk(part));
+      const findings = await examine(machine, git, surveyed, parents, litter);
+      return findings.map((finding, index) => ({ ...finding, emptiesUpTo: parts[index]?.emptiesUpTo ?? '' }));
+    },
+    childrenOf: (part) =>
+      namesIn(machine.files, part.hostPath)
+        .sort()
+        .map((name) => ({
+          ...part,
+          ...childOf(part, name),
+          intendedPath: part.intendedPath && pathBelow(part.intendedPath, name),
+        })),
+  };
+}
+
+/** The largest pieces of a part that hold nothing of `taken`. */
+export function piecesBeside(litter: Litter, part: Part, taken: PathSet): Part[] {
+  if (taken.hasAtOrAbove(part.hostPath)) return [];
+  if (!taken.hasBelow(part.hostPath)) return [part];
+  return litter.childrenOf(part).flatMap((child) => piecesBeside(litter, child, taken));
 }
 
 /** `C:\mnt`, and a project's `dev`, exist only for the litter in them. A real `C:\dev` is someone's folder. */

@@ -1,0 +1,54 @@
+// From the choices that clean, rescue or triage gathered to one run.
+import type { Comparison, Plan, PlannedItem } from '../remediate/plan.ts';
+import { type Choice, plan } from '../remediate/planning/plan-choices.ts';
+import { twinDiff } from '../remediate/planning/twins.ts';
+import type { RunHost } from '../remediate/run-host.ts';
+import { planLines, resultLines } from '../report/plan-text.ts';
+import { commandLine } from '../report/suggest.ts';
+import { colouredDiff } from '../report/twin-text.ts';
+import type { Context } from './command.ts';
+import { type ChangeOptions, planAndApply } from './plan-and-apply.ts';
+import { scopeArguments } from './scope.ts';
+
+type Options = ChangeOptions & { verbose?: boolean | undefined; diff?: boolean | undefined };
+
+/** Prints the plan and, with `apply`, asks and carries it out. Resolves to the exit code. */
+export function runChoices(choices: readonly Choice[], options: Options, context: Context): Promise<number> {
+  const view = { style: context.terminal.style, verbose: options.verbose ?? false };
+  return planAndApply(options, context, {
+    nothingToDo: choices.every(({ action }) => action === 'rescue') ? 'Nothing to rescue.' : 'No litter to clean.',
+    anywhere: choices.some(({ action }) => action === 'clean-worktree'),
+    async propose(host, { scope }) {
+      const planned = await plan(host, scope, choices);
+      const diffs = options.diff ? await addDiffs(host, planned) : [];
+      return {
+        plan: planned,
+        planned: planned.items.map(itemJson),
+        lines: [...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']), ...planLines(planned, view)],
+        resultLines({ runId, outcomes }) {
+          const undo = runId && commandLine('undo', runId, ...scopeArguments({ project: scope.project }), '--apply');
+          return [
+            ...resultLines(planned, outcomes, view),
+            ...(undo ? [`Nothing was deleted. To take it back: ${undo}`] : []),
+          ];
+        },
+      };
+    },
+  });
+}
+
+function itemJson({ path, comparisons, notes, steps }: PlannedItem): { path: string; [field: string]: unknown } {
+  return { path, comparisons, notes: notes.length > 0 ? notes : undefined, steps };
+}
+
+/** Puts each twin's diff on its comparison, for the JSON, and returns them all. */
+async function addDiffs(host: RunHost, { items, refusals }: Plan): Promise<string[][]> {
+  const twins = new Set<Comparison>([...items, ...refusals].flatMap(({ comparisons = [] }) => comparisons));
+  const diffs = [...twins]
+    .filter(({ difference }) => difference && !difference.lineEndingsOnly)
+    .map(async (twin) => {
+      twin.diff = await twinDiff(host, twin);
+      return twin.diff;
+    });
+  return Promise.all(diffs);
+}

@@ -1,0 +1,109 @@
+// What the items of one plan need to know of each other.
+import { dirname, join } from 'node:path';
+import { exists, identityOf, namesIn } from '../../host/file-system.ts';
+import { foldersHolding } from '../../host/locate.ts';
+import { ancestry, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
+import type { Blocker, Candidate } from '../../scan/finding.ts';
+import type { Machine } from '../../scan/machine.ts';
+import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
+import { locationOf, type RunHost } from '../run-host.ts';
+import type { Step } from '../step.ts';
+
+/** Host paths, kept so that asking about a folder above them costs no more than asking about one of them. */
+export class PathSet {
+  readonly #paths = new Set<string>();
+  readonly #above = new Set<string>();
+
+  constructor(hostPaths: Iterable<string> = []) {
+    for (const hostPath of hostPaths) this.add(hostPath);
+  }
+
+  add(hostPath: string): void {
+    this.#paths.add(hostPath);
+    for (let folder = dirname(hostPath); !this.#above.has(folder); folder = dirname(folder)) this.#above.add(folder);
+  }
+
+  has(hostPath: string): boolean {
+    return this.#paths.has(hostPath);
+  }
+
+  hasBelow(folder: string): boolean {
+    return this.#above.has(folder);
+  }
+
+  hasAtOrBelow(hostPath: string): boolean {
+    return this.has(hostPath) || this.hasBelow(hostPath);
+  }
+
+  hasAtOrAbove(hostPath: string): boolean {
+    return this.#paths.size > 0 && ancestry(hostPath).some((folder) => this.has(folder));
+  }
+}
+
+/** `compute`, run once for each key. */
+export function remembered<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}
+
+export class Planner {
+  readonly machine: Machine;
+  readonly numbering = new Numbering();
+  readonly items: PlannedItem[] = [];
+  /** By host path, so that a later choice can take what an earlier one left. */
+  readonly refusals = new Map<string, Refusal>();
+  /** What the items so far take away. */
+  readonly leaving = new PathSet();
+  /** The destinations that they fill, in lower case. */
+  readonly arriving = new PathSet();
+  readonly #stayingIn: (folder: string) => Set<string>;
+  readonly #groupFolderOf: (folder: string) => string;
+  readonly #holdingCwd: Set<string | undefined>;
+
+  constructor(
+    readonly host: RunHost,
+    readonly project: Place | undefined,
+  ) {
+    const { files, drives, cwd } = host.machine;
+    this.machine = host.machine;
+    this.#holdingCwd = foldersHolding(files, cwd);
+    this.#groupFolderOf = remembered((folder) => {
+      const checkout = project && ancestry(folder).find((above) => exists(files, join(above, '.git')));
+      return placeOf(drives, checkout ?? project?.hostPath ?? folder).path;
+    });
+    this.#stayingIn = remembered((folder) => {
+      const children = namesIn(files, folder).map((name) => join(folder, name));
+      return new Set(children.filter((child) => !this.leaving.has(child)));
+    });
+  }
+
+  at(hostPath: string): string {
+    return locationOf(this.machine, hostPath);
+  }
+
+  groupOf({ hostPath, kind }: Candidate): Group {
+    return { folder: this.#groupFolderOf(dirname(hostPath)), kind };
+  }
+
+  refuse(part: Candidate, ...blockers: Blocker[]): void {
+    this.refusals.set(part.hostPath, { ...refusal(part.path, ...blockers), group: this.groupOf(part) });
+  }
+
+  holdsCwd(hostPath: string): boolean {
+    return this.#holdingCwd.has(identityOf(this.machine.files, hostPath));
+  }
+
+  /** Notes that something leaves, and removes the folders above it, up to `top`, that will then hold nothing. */
+  vacate(hostPath: string, top: string): Step[] {
+    const folder = dirname(hostPath);
+    this.leaving.add(hostPath);
+    if (!hostPathHolds(top, folder)) return [];
+    const staying = this.#stayingIn(folder);
+    staying.delete(hostPath);
+    if (staying.size > 0 || this.leaving.has(folder) || this.holdsCwd(folder)) return [];
+    return [{ type: 'remove-folder', path: this.at(folder) }, ...this.vacate(folder, top)];
+  }
+}

@@ -1,0 +1,161 @@
+import { basename, join } from 'node:path';
+import { UserError } from '../../host/errors.ts';
+import { exists } from '../../host/file-system.ts';
+import { locateReported, readingsOf } from '../../host/locate.ts';
+import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
+import type { Blocker } from '../../scan/finding.ts';
+import { walkTree } from '../../scan/walk.ts';
+import { type Comparison, type Refusal, refusal } from '../plan.ts';
+import { blockedRoute } from '../route.ts';
+import type { RunHost } from '../run-host.ts';
+import { shown } from '../safe-files.ts';
+import { lackOfSpace } from '../steps/copy.ts';
+import { storeFor } from '../store/store.ts';
+import { danglingLinkNotes, withWarnings } from './arrivals.ts';
+import { arrives, compareTrees, type Match } from './compare.ts';
+import { readFileHistory } from './file-history.ts';
+import type { Planner } from './planner.ts';
+import { crossesVolumes, nearestExisting, rescueSteps } from './rescue-steps.ts';
+import { type Litter, piecesBeside, type Target } from './targets.ts';
+import { type Preference, settleTwin } from './twins.ts';
+
+export interface RescueChoice {
+  action: 'rescue';
+  /** As the user typed them. */
+  paths: readonly string[];
+  /** Settles the files that differ from their twins. */
+  prefer?: Preference | undefined;
+  /** A folder that takes each path under its own name, in place of the intended path. */
+  to?: string | undefined;
+  /** Leaves the files that were deleted on purpose, or would come alive as configuration. */
+  holdBack?: boolean | undefined;
+}
+
+export async function planRescue(planner: Planner, litter: Litter, choice: RescueChoice): Promise<void> {
+  const folder = choice.to === undefined ? undefined : typedFolder(planner.host, choice.to);
+  const chosenDestinations = new Map<string, string | undefined>();
+  const pieces = litter.named(choice.paths).flatMap((part) =>
+    piecesBeside(litter, part, planner.leaving).map((piece) => {
+      const route = [basename(part.hostPath), ...(hostSegmentsBelow(part.hostPath, piece.hostPath) ?? [])];
+      chosenDestinations.set(piece.hostPath, folder && join(folder, ...route));
+      return piece;
+    }),
+  );
+  for (const target of await litter.examine(pieces)) {
+    const destination = destinationOf(planner, target, chosenDestinations.get(target.hostPath));
+    const blockers = [...target.blockers, ...(typeof destination === 'string' ? [] : [destination])];
+    if (typeof destination === 'string' && blockers.length === 0) await planItem(planner, target, destination, choice);
+    else planner.refuse(target, ...blockers);
+  }
+}
+
+/** The folder that `--to` names. It need not exist yet. */
+function typedFolder({ machine, disk }: RunHost, typed: string): string {
+  if (!typed) throw new UserError('--to needs a folder');
+  if (/^[a-z]:[^/\\]/i.test(typed))
+    throw new UserError(`--to ${typed} is not a whole path`, 'Bash drops unquoted backslashes: use forward slashes.');
+  const readings = readingsOf(machine, typed, machine.cwd);
+  const folder = readings.find((reading) => exists(disk, reading)) ?? readings[0];
+  if (!folder) throw new UserError(`--to ${typed} is not on a drive that is mounted`);
+  if (disk.lstatSync(folder, { throwIfNoEntry: false })?.isFile()) throw new UserError(`--to ${typed} is not a folder`);
+  return folder;
+}
+
+/** The host path that the target goes to, or why it cannot. */
+function destinationOf({ host, project }: Planner, { intendedPath }: Target, chosen?: string): string | Blocker {
+  const destination = chosen ?? (intendedPath && locateReported(host.machine, intendedPath));
+  if (!destination) {
+    return intendedPath
+      ? { reason: `the drive of ${intendedPath} is not available`, wayForward: 'mount it, or name a folder with --to' }
+      : { reason: 'where it was meant to go is not known', wayForward: 'name a folder with --to, or clean it' };
+  }
+  const reason = blockedRoute(host, destination, project?.hostPath);
+  return reason ? { reason, wayForward: 'links are never followed, so name a real folder with --to' } : destination;
+}
+
+async function planItem(planner: Planner, target: Target, destination: string, choice: RescueChoice): Promise<void> {
+  const { host, machine } = planner;
+  const { path, hostPath } = target;
+  const compared = await compareTrees(planner, target, destination);
+  const { matches, notes } = await judged(host, target, compared.matches, choice);
+  const moves = matches.filter(arrives);
+  const copies = moves.filter((move) => crossesVolumes(host, move));
+  const copied = sizeOf(host, copies).bytes;
+  const shortage = copies.length > 0 && lackOfSpace(host, nearestExisting(host, destination), copied);
+  if (shortage) return planner.refuse(target, { reason: shortage, wayForward: 'free some space there' });
+
+  const comparisons = matches.map((match) => {
+    const comparison = comparisonOf(host, match);
+    if (match.obstacle) planner.refusals.set(match.from, leftBehind(target, match, comparison, choice));
+    return comparison;
+  });
+  for (const { to } of moves) planner.arriving.add(to.toLowerCase());
+  const store = storeFor(machine, hostPath, planner.project);
+  const { steps, risks } = rescueSteps(planner, target, { ...compared, matches }, copies, store);
+  if (steps.length === 0) return;
+  const quarantined = [
+    ...copies,
+    ...matches.filter((match) => !match.obstacle && !arrives(match)),
+    ...moves.flatMap(({ to, settled }) => (settled ? { from: to } : [])),
+  ];
+  planner.items.push({
+    action: 'rescue',
+    path,
+    group: planner.groupOf(target),
+    ...sizeOf(host, quarantined),
+    risks,
+    steps,
+    store,
+    notes: [...notes, ...danglingLinkNotes(host, target, moves)],
+    comparisons,
+  });
+}
+
+/** Settles the twins and warns of what arrives, with git's history of the intended paths. */
+async function judged(
+  host: RunHost,
+  { repositories }: Target,
+  matches: Match[],
+  { prefer, holdBack = false }: RescueChoice,
+): Promise<{ matches: Match[]; notes: string[] }> {
+  const checkouts = new Set(repositories.flatMap(({ state, hostPath }) => (state === 'stale' ? [] : hostPath)));
+  const asked = matches.filter((match) => (match.isTwin || arrives(match)) && !checkouts.has(match.from));
+  const history = await readFileHistory(
+    host,
+    asked.map(({ to }) => to),
+  );
+  return {
+    matches: matches
+      .map((match) => (match.isTwin ? settleTwin(host, match, history, prefer) : match))
+      .flatMap((match) => (arrives(match) ? withWarnings(host, match, checkouts, history, holdBack) : match)),
+    notes: history.failures,
+  };
+}
+
+function sizeOf({ disk }: RunHost, trees: readonly { from: string }[]): { files: number; bytes: number } {
+  const size = { files: 0, bytes: 0 };
+  for (const { from } of trees) {
+    const { files, bytes } = walkTree(disk, placeOf([], from));
+    size.files += files;
+    size.bytes += bytes;
+  }
+  return size;
+}
+
+function leftBehind(target: Target, match: Match, comparison: Comparison, { prefer }: RescueChoice): Refusal {
+  const sides = prefer ? 'neither is newer, so --prefer litter or intended' : '--prefer litter, intended or newer';
+  const wayForward = match.warnings
+    ? 'rescue it without --hold-back, or clean it'
+    : match.isTwin
+      ? `${sides} settles that`
+      : 'rescue it elsewhere with --to, or clean it';
+  return {
+    ...refusal(comparison.path, { reason: match.obstacle ?? '', wayForward }),
+    leftIn: target.path,
+    comparisons: [comparison],
+  };
+}
+
+function comparisonOf(host: RunHost, { from, to, status, difference, settled, warnings }: Match): Comparison {
+  return { path: shown(host, from), intendedPath: shown(host, to), status, difference, settled, warnings };
+}
