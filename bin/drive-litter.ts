@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import type * as Cli from '../src/cli/main.ts';
-import { isHookName } from '../src/agents/hook-names.ts';
+import { isHookName } from '../src/agents/agent.ts';
 import { startHook } from '../src/hooks/start.ts';
 import { loadBundle } from '../src/bundles/code-cache.ts';
 

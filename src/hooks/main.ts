@@ -1,18 +1,74 @@
-// The hooks bundle. Each call loads only the parts that it needs.
+// The hooks bundle. Each call loads only its own hook, its own agent and its own shell's reader.
+import type { HookName, Output, Reply } from '../agents/agent.ts';
 import type { Environment } from '../host/environment.ts';
-import { failureReply } from './failure.ts';
-import type { Invocation, Reply } from './protocol.ts';
-import { respond } from './stdio.ts';
+import { type JsonObject, parseObject } from '../host/json.ts';
+import { callIn, describeFailure, type Invocation, readInvocation } from './invocation.ts';
+import { readInput, respond } from './stdio.ts';
 
-export async function main(invocation: Invocation): Promise<never> {
-  const { hook } = invocation;
-  return respond(hook, await answer(invocation).catch((error: unknown) => failureReply(hook, error)));
+/** Far above the guard's own limit on a command, since the payload of a file tool also carries the file. */
+const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+
+/** An agent may divert a string of more than 10,000 characters to a file. */
+const MAX_TEXT_LENGTH = 9000;
+
+const UNCHECKED: Record<HookName, string> = {
+  'session-start': 'did not check the drives',
+  'pre-tool-use': 'did not check this call',
+  'post-tool-use': 'did not check the drives after this call',
+};
+
+/** Answers one call and ends the process. */
+export async function main(hook: HookName, options: readonly string[]): Promise<never> {
+  const environment = { env: process.env, cwd: currentFolder(), platform: process.platform };
+  return respond(await answer(await readInvocation(hook, options, environment), () => readInput(MAX_PAYLOAD_BYTES)));
 }
 
-async function answer(invocation: Invocation): Promise<Reply> {
-  return invocation.hook === 'session-start'
-    ? (await import('./session-start.ts')).sessionStart(invocation.environment)
-    : (await import('./pre-tool-use.ts')).preToolUse(invocation);
+/** No failure of ours blocks the agent, and none is hidden from the person. `read` gives undefined past the limit. */
+export async function answer(invocation: Invocation, read: () => string | undefined): Promise<Output> {
+  const { hook, agent } = invocation;
+  let payload: JsonObject | undefined;
+  let reply: Reply;
+  try {
+    if (hook === 'session-start') reply = await (await import('./start-note.ts')).startNote(invocation);
+    else {
+      const input = read();
+      payload = input === undefined ? undefined : parseObject(input);
+      reply = payload ? await replyToCall(payload, invocation) : replyToUnreadable(hook, input);
+    }
+  } catch (error) {
+    reply = { message: describeFailure(error, UNCHECKED[hook]) };
+  }
+  const [context, message, refusal] = [reply.context, reply.message, reply.refusal].map(clipped);
+  return agent.writeReply({ context, message, refusal }, hook, payload ?? {});
+}
+
+async function replyToCall(payload: JsonObject, invocation: Invocation): Promise<Reply> {
+  const call = callIn(payload, invocation);
+  if (invocation.hook === 'pre-tool-use') return (await import('./pre-tool-use.ts')).preToolUse(call, invocation);
+  return {};
+}
+
+function replyToUnreadable(hook: HookName, input: string | undefined): Reply {
+  if (hook !== 'pre-tool-use') return { message: `drive-litter ${UNCHECKED[hook]}. Its input could not be read.` };
+  const why =
+    input === undefined
+      ? '(budget-exhausted): it is larger than 16 MiB. Split it up.'
+      : 'because its input is not a JSON object, so it could not be checked.';
+  return { refusal: `drive-litter refused this call ${why}` };
+}
+
+function clipped(text: string | undefined): string | undefined {
+  if (!text) return undefined;
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** An agent may well have deleted the folder that it was working in. */
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return __dirname;
+  }
 }
 
 export async function warmUp(environment: Environment): Promise<void> {

@@ -1,24 +1,87 @@
-import { mayFire } from '../guard/fast-path.ts';
-import { settingsFor } from './call-settings.ts';
-import { describeFailure } from './failure.ts';
-import { type Invocation, parsePayload, type Reply, toolCallIn } from './protocol.ts';
+import type { HookCall, Reply } from '../agents/agent.ts';
+import { DEFAULT_CONFIG, loadConfig } from '../config/load.ts';
+import type { GuardContext } from '../guard/context.ts';
+import { localContext } from '../guard/local-context.ts';
+import { judge, type RuleFinding } from '../guard/verdict.ts';
+import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
+import type { Environment } from '../host/environment.ts';
+import { causeOf, UserError } from '../host/errors.ts';
+import { diskReader } from '../host/file-system.ts';
+import { describeFailure, type Invocation, runsOnWindows } from './invocation.ts';
 
-export async function preToolUse(invocation: Invocation): Promise<Reply> {
-  const { input, environment } = invocation;
-  if (input === undefined) return refuse('(budget-exhausted): it is larger than 16 MiB. Split it up.');
-  const payload = parsePayload(input);
-  if (!payload) return refuse('because its input is not a JSON object, so it could not be checked.');
-  const call = toolCallIn(payload);
-  if (!call) return {};
+const MAX_REASONS = 5;
 
-  const settings = await settingsFor(call, typeof payload.cwd === 'string' ? payload.cwd : environment.cwd, invocation);
-  const reply = mayFire(call, settings) ? (await import('./judgement.ts')).judgeCall(call, settings) : {};
-  const faults = settings.faults.map((fault) =>
-    describeFailure(fault, 'checked this call without one of its settings'),
-  );
-  return { ...reply, message: faults.join('\n') };
+/** A longer one would be cut short on its way to the model, and half a command is worse than none. */
+const MAX_FIX_LENGTH = 5000;
+
+export async function preToolUse(call: HookCall, invocation: Invocation): Promise<Reply> {
+  const [first] = call.toolCalls;
+  if (!first) return {};
+  const faults = [...invocation.faults];
+  const context = await contextOf(call, invocation, faults);
+  const hasLinuxPaths = 'filePath' in first && !runsOnWindows(invocation, call.cwd);
+  const judgeOne = hasLinuxPaths ? (await import('./linux-paths.ts')).judgeOnLinux : judge;
+  const findings = call.toolCalls.flatMap((toolCall) => judgeOne(toolCall, context).findings);
+  const messages = faults.map((fault) => describeFailure(fault, 'checked this call without one of its settings'));
+  return { ...replyTo(findings, 'filePath' in first ? 'path' : 'command'), message: messages.join('\n') };
 }
 
-function refuse(why: string): Reply {
-  return { refusal: `drive-litter refused this call ${why}` };
+/** What the call is judged under. A setting that cannot be used is left out, and its fault is added to `faults`. */
+async function contextOf(call: HookCall, invocation: Invocation, faults: unknown[]): Promise<GuardContext> {
+  const { agent, environment, assumesWindows } = invocation;
+  const { env, platform } = environment;
+
+  async function unlessFaulty<Setting>(read: () => Setting | Promise<Setting>, fallback: Setting): Promise<Setting> {
+    try {
+      return await read();
+    } catch (error) {
+      faults.push(error);
+      return fallback;
+    }
+  }
+
+  const windows = platform === 'win32' || assumesWindows || Boolean(env[MOUNT_ROOT_VARIABLE]);
+  const config = await unlessFaulty(() => loadConfig(environment, diskReader), DEFAULT_CONFIG);
+  const mountRoot = await unlessFaulty(() => driveSource(environment, diskReader)?.mountRoot, undefined);
+  let inherited: Environment = { cwd: call.cwd, platform, env: { ...env, [MOUNT_ROOT_VARIABLE]: mountRoot } };
+  if (call.toolCalls.some((toolCall) => 'shell' in toolCall && toolCall.shell === 'bash')) {
+    for (const file of await unlessFaulty(() => agent.sourcedFiles?.(environment, call.sessionId) ?? [], [])) {
+      inherited = await unlessFaulty(() => withExportsOf(file, inherited), inherited);
+    }
+  }
+  return localContext(inherited, config, { windows });
+}
+
+async function withExportsOf(file: string, environment: Environment): Promise<Environment> {
+  const { afterSourcing } = await import('../guard/startup-files.ts');
+  return afterSourcing(file, environment).catch((error: unknown) => {
+    const variable = Object.keys(environment.env).find(
+      (name) => name.endsWith('_FILE') && environment.env[name] === file,
+    );
+    throw new UserError(`Cannot read ${variable ? `${variable}, ` : ''}${file}: ${causeOf(error)}`);
+  });
+}
+
+function replyTo(findings: RuleFinding[], noun: string): Reply {
+  if (findings.length === 0) return {};
+  const refusals = findings.filter(({ level }) => level === 'deny');
+  const details = [...reasonLines([...refusals, ...findings]), ...fixLines(findings, noun)];
+  return refusals.length > 0
+    ? { refusal: ['drive-litter refused this call.', ...details].join('\n') }
+    : { context: ['drive-litter has a warning about this call.', ...details].join('\n') };
+}
+
+function reasonLines(findings: RuleFinding[]): string[] {
+  const reasons = [...new Set(findings.map(({ rule, message }) => `- ${rule}: ${message}`))];
+  const more = reasons.length > MAX_REASONS ? ['- and more, which drive-litter guard check lists'] : [];
+  return [...reasons.slice(0, MAX_REASONS), ...more];
+}
+
+/** A command has one correction. A patch has one for each of its files. */
+function fixLines(findings: RuleFinding[], noun: string): string[] {
+  const fixes = [...new Set(findings.flatMap(({ fix }) => fix || []))];
+  if (fixes.length === 0) return [];
+  if (fixes.join('\n').length > MAX_FIX_LENGTH)
+    return ['The correction is too long to show here; drive-litter guard check prints it.'];
+  return [`Corrected ${noun}${fixes.length > 1 ? 's' : ''}:`, ...fixes];
 }

@@ -1,8 +1,8 @@
 // Plain reads and writes: setting up process.stdin and process.stdout would cost more than the rest of a hook.
 import { readSync, writeSync } from 'node:fs';
+import type { Output } from '../agents/agent.ts';
 import { errorCode } from '../host/errors.ts';
-import type { HookName } from '../agents/hook-names.ts';
-import { outputOf, type Reply } from './protocol.ts';
+import { asciiJson } from '../host/json.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -34,10 +34,10 @@ export function readInputWithin(milliseconds: number): Promise<string> {
 }
 
 /** Ends the process, whatever is still pending. */
-export function respond(hook: HookName, reply: Reply): never {
-  const { stdout, stderr, exitCode } = outputOf(hook, reply);
-  writeAll(1, stdout);
-  writeAll(2, stderr);
+export function respond({ json, stderr, exitCode = 0 }: Output): never {
+  const stdout = asciiJson(json);
+  if (stdout !== '{}') writeAll(1, `${stdout}\n`);
+  if (stderr) writeAll(2, stderr);
   process.exit(exitCode);
 }
 

@@ -2,7 +2,8 @@
 import { parseConfig } from '../config/schema.ts';
 import { DEFAULT_CONFIG } from '../config/load.ts';
 import type { Environment } from '../host/environment.ts';
-import { type Invocation, outputOf, type Reply } from './protocol.ts';
+import { readInvocation } from './invocation.ts';
+import type { answer as Answer } from './main.ts';
 
 const SAMPLE_CALLS = [
   ['Bash', 'git status'],
@@ -17,15 +18,13 @@ const SAMPLE_CALLS = [
   ['Write', '/d/x'],
 ];
 
-export async function answerSamples(
-  answer: (invocation: Invocation) => Promise<Reply>,
-  environment: Environment,
-): Promise<void> {
+export async function answerSamples(answer: typeof Answer, environment: Environment): Promise<void> {
   parseConfig(Buffer.from(JSON.stringify({ ...DEFAULT_CONFIG, ignore: ['C:/tmp'], rules: { 'no-verify': 'deny' } })));
-  await answer({ hook: 'session-start', options: [], environment, input: '' });
+  await answer(await readInvocation('session-start', [], environment), () => '');
   for (const [tool, text] of SAMPLE_CALLS) {
     const payload = { cwd: 'C:\\', tool_name: tool, tool_input: { command: text, file_path: text } };
-    const hook = 'pre-tool-use';
-    outputOf(hook, await answer({ hook, options: ['--assume-windows'], environment, input: JSON.stringify(payload) }));
+    await answer(await readInvocation('pre-tool-use', ['--assume-windows'], environment), () =>
+      JSON.stringify(payload),
+    );
   }
 }

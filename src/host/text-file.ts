@@ -16,7 +16,7 @@ const MAX_BYTES = 4 * 1024 * 1024;
 
 /** Follows links. Refuses what could block or flood the reader. */
 export function readTextFile(path: string): TextFile {
-  const stats = unlessMissing(() => diskReader.statSync(path));
+  const stats = unlessMissing(() => diskReader.statSync(path, { throwIfNoEntry: false }));
   if (!stats) return { path, bytes: undefined, text: '' };
   if (!stats.isFile()) throw new Error('it is not a file');
   if (stats.size > MAX_BYTES) throw new Error('it is larger than 4 MiB');

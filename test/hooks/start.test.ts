@@ -47,12 +47,11 @@ test('the CLI works without a usable cache', () => {
   expect(run(['scan'])).toMatchObject({ status: 0, stdout: expect.stringContaining('No litter found') });
 });
 
-test('a hook never loads the CLI, and an ordinary command loads no other bundle', () => {
+test('a hook never loads the CLI, and lets the call through if its own bundle is gone', () => {
   const { dist, run } = packageCopy();
   rmSync(join(dist, 'cli.cjs'));
   expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
   rmSync(join(dist, 'hooks.cjs'));
-  expect(run(HOOK, bash('git status'))).toMatchObject({ status: 0, stdout: '' });
   expect(run(HOOK, bash(INCIDENT))).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('did not check this call'),

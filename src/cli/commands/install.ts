@@ -1,4 +1,4 @@
-import { HOOK_NAMES } from '../../agents/hook-names.ts';
+import { HOOK_NAMES } from '../../setup/install/hook-names.ts';
 import type { Direction } from '../../setup/install/plan.ts';
 import { SETTINGS_SCOPES, settingsPath } from '../../setup/install/scopes.ts';
 import { changeLines } from '../../setup/install/text.ts';

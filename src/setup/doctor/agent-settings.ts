@@ -4,7 +4,7 @@ import type { Check } from './text.ts';
 import { counted } from '../../report/format.ts';
 import { SETTINGS_SCOPES, type SettingsScope, settingsPath } from '../install/scopes.ts';
 import { readSettings, type SettingsFile } from '../install/settings.ts';
-import { isObject } from '../../hooks/json-object.ts';
+import { isObject } from '../../host/json.ts';
 import { orOk, suppressorChecks } from './suppressors.ts';
 
 export interface ScopedSettings extends SettingsFile {

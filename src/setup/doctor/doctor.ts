@@ -6,7 +6,7 @@ import { causeOf } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
 import type { Check } from './text.ts';
-import { HOOK_NAMES } from '../../agents/hook-names.ts';
+import { HOOK_NAMES } from '../install/hook-names.ts';
 import { readAgentSettings } from './agent-settings.ts';
 import { checkHook } from './installed-hooks.ts';
 import { checkStartupFiles } from './startup-files.ts';
@@ -22,7 +22,7 @@ export async function runChecks(environment: Environment): Promise<Check[]> {
     await orProblem('git', () => checkGit(environment)),
     await orProblem('config', () => checkConfig(environment)),
     ...checkEnvironment(environment.env),
-    ...checkStartupFiles(environment, files),
+    ...(await checkStartupFiles(environment, files)),
     ...settingsChecks,
     ...HOOK_NAMES.flatMap((hook) => checkHook(hook, files, environment)),
   ];

@@ -4,7 +4,7 @@ import { causeOf } from '../../host/errors.ts';
 import { diskReader, targetIdentityOf } from '../../host/file-system.ts';
 import { GUARDED_TOOLS } from '../../agents/claude/tools.ts';
 import type { Check } from './text.ts';
-import { type HookName } from '../../agents/hook-names.ts';
+import { type HookName } from '../install/hook-names.ts';
 import { type HookEntry, entriesOf, ownScript } from '../install/entries.ts';
 import type { ScopedSettings } from './agent-settings.ts';
 import { probeHook } from './probe.ts';

@@ -6,7 +6,7 @@ import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { causeOf, errorCode } from '../../host/errors.ts';
 import { unlessMissing } from '../../host/file-system.ts';
 import { ancestry } from '../../paths/drive-map.ts';
-import { HOOK_EVENTS, type HookName } from '../../agents/hook-names.ts';
+import { HOOK_EVENTS, type HookName } from '../install/hook-names.ts';
 
 const PROBE_SECONDS = 30;
 /** `D:\d\probe`, below the mount root. */

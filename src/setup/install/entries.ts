@@ -2,8 +2,8 @@
 import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { GUARDED_TOOLS } from '../../agents/claude/tools.ts';
-import { HOOK_EVENTS, type HookName } from '../../agents/hook-names.ts';
-import { isObject, type JsonObject } from '../../hooks/json-object.ts';
+import { HOOK_EVENTS, type HookName } from '../install/hook-names.ts';
+import { isObject, type JsonObject } from '../../host/json.ts';
 import type { Settings } from './settings.ts';
 
 /** An item of an event's array. */

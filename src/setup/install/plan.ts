@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { appendToArray, removeValue } from '../../host/json-edit.ts';
 import { requireReplaceable } from '../../host/text-file.ts';
 import type { HookChange } from './text.ts';
-import { HOOK_EVENTS, type HookName } from '../../agents/hook-names.ts';
+import { HOOK_EVENTS, type HookName } from '../install/hook-names.ts';
 import { entriesOf, groupFor, ownScript } from './entries.ts';
 import { parseSettings, readSettings, type SettingsFile } from './settings.ts';
 

@@ -3,8 +3,8 @@ import { causeOf, UserError } from '../../host/errors.ts';
 import { repeatedKey } from '../../host/json-edit.ts';
 import { parseJsonc } from '../../host/jsonc.ts';
 import { readTextFile, type TextFile } from '../../host/text-file.ts';
-import { HOOK_EVENTS } from '../../agents/hook-names.ts';
-import { isObject, type JsonObject } from '../../hooks/json-object.ts';
+import { HOOK_EVENTS } from '../install/hook-names.ts';
+import { isObject, type JsonObject } from '../../host/json.ts';
 
 /** Only the way down to our two events is checked. What other people put there is theirs. */
 export interface Settings extends JsonObject {

@@ -1,10 +1,4 @@
-// The two hooks, as Claude Code knows them.
-
 export const HOOK_NAMES = ['session-start', 'pre-tool-use'] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 export const HOOK_EVENTS = { 'session-start': 'SessionStart', 'pre-tool-use': 'PreToolUse' } as const;
-
-export function isHookName(name: string | undefined): name is HookName {
-  return HOOK_NAMES.includes(name as HookName);
-}

@@ -1,0 +1,54 @@
+// What the rest of the program knows of a coding agent. Each folder beside this file holds one.
+import type { ToolCall } from '../guard/context.ts';
+import type { Environment } from '../host/environment.ts';
+import type { JsonObject } from '../host/json.ts';
+
+export const HOOK_NAMES = ['session-start', 'pre-tool-use', 'post-tool-use'] as const;
+export type HookName = (typeof HOOK_NAMES)[number];
+
+export function isHookName(name: string | undefined): name is HookName {
+  return HOOK_NAMES.includes(name as HookName);
+}
+
+export interface Agent {
+  /** The product's name, for messages. */
+  title: string;
+  /** Where it keeps the user's settings. */
+  homeFolder(environment: Environment): string;
+  /** `environment.platform` is the OS that the call is taken to run on. */
+  readCall(payload: JsonObject, environment: Environment): HookCall;
+  /** Never approves a call, which would skip the user's own permission prompt. */
+  writeReply(reply: Reply, hook: HookName, payload: JsonObject): Output;
+  /** The files that it sources before each Bash call, in order. */
+  sourcedFiles?(environment: Environment, sessionId?: string): string[];
+}
+
+/** A hook's payload, in no agent's terms. */
+export interface HookCall {
+  /** As the agent spells it. */
+  cwd: string;
+  /** The agent's own name for the tool. */
+  tool?: string | undefined;
+  /** One command, or one entry for each file that is written. Empty for a tool that the guard does not read. */
+  toolCalls: ToolCall[];
+  sessionId?: string | undefined;
+  callId?: string | undefined;
+  durationMs?: number | undefined;
+  transcriptPath?: string | undefined;
+}
+
+export interface Reply {
+  /** For the model. */
+  context?: string | undefined;
+  /** For the person. */
+  message?: string | undefined;
+  /** Why the tool call must not run. */
+  refusal?: string | undefined;
+}
+
+export interface Output {
+  /** Printed as JSON, unless every field is undefined. */
+  json: JsonObject;
+  stderr?: string | undefined;
+  exitCode?: number | undefined;
+}

@@ -1,0 +1,91 @@
+// The parts of a payload and of a reply that several agents have in common.
+import { posix, win32 } from 'node:path';
+import type { ToolCall } from '../guard/context.ts';
+import type { Environment } from '../host/environment.ts';
+import { isObject, type JsonObject } from '../host/json.ts';
+import type { Shell } from '../shell/model.ts';
+import type { HookCall, Reply } from './agent.ts';
+
+/** How to read one tool's input. With neither `shell` nor `isPatch`, `field` is the path of a file that it writes. */
+export interface ToolForm {
+  field: string;
+  /** `native` is the shell that the agent picks for the OS, whatever it calls the tool. */
+  shell?: Shell | 'native';
+  isPatch?: boolean;
+  /** The field that may name another folder to run in. */
+  folder?: string;
+}
+
+export type ToolForms = Readonly<Record<string, ToolForm>>;
+
+/** No PowerShell statement starts so. */
+const STARTS_AS_BASH = /^\s*(?:export +)?\w+=/;
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** Reads a payload with the snake_case names that most agents use. The others rename their fields to these. */
+export function readHookCall(payload: JsonObject, tools: ToolForms, { cwd, platform }: Environment): HookCall {
+  const { tool_input: input, duration_ms: durationMs } = payload;
+  const tool = textOf(payload.tool_name);
+  const form = tool !== undefined && Object.hasOwn(tools, tool) ? tools[tool] : undefined;
+  const fields = isObject(input) ? input : {};
+  return {
+    cwd: folderOf(textOf(payload.cwd) ?? cwd, textOf(form?.folder && fields[form.folder]), platform),
+    tool,
+    toolCalls: form ? toolCallsIn(input, form, platform) : [],
+    sessionId: textOf(payload.session_id),
+    callId: textOf(payload.tool_use_id),
+    durationMs: typeof durationMs === 'number' ? durationMs : undefined,
+    transcriptPath: textOf(payload.transcript_path),
+  };
+}
+
+function toolCallsIn(input: unknown, { field, shell, isPatch }: ToolForm, platform: NodeJS.Platform): ToolCall[] {
+  const text = isObject(input) ? textOf(input[field]) : undefined;
+  // A patch may be the whole input.
+  if (isPatch) return pathsInPatch(text ?? textOf(input) ?? '').map((filePath) => ({ filePath }));
+  if (text === undefined) return [];
+  if (!shell) return [{ filePath: text }];
+  return [{ shell: shell === 'native' ? nativeShell(text, platform === 'win32') : shell, command: text }];
+}
+
+/** PowerShell on Windows, unless the command shows that the user or the model chose Git Bash. */
+export function nativeShell(command: string, isWindows: boolean): 'bash' | 'powershell' {
+  return isWindows && !STARTS_AS_BASH.test(command) ? 'powershell' : 'bash';
+}
+
+function folderOf(cwd: string, folder: string | undefined, platform: NodeJS.Platform): string {
+  if (!folder) return cwd;
+  return (platform === 'win32' && !cwd.startsWith('/') ? win32 : posix).resolve(cwd, folder);
+}
+
+/** The files that an `apply_patch` patch writes. A line of a file's own text starts with a sign or a space. */
+export function pathsInPatch(patch: string): string[] {
+  const headers = patch.matchAll(/^\*\*\* (?:Add File|Update File|Move to): (.+)/gm);
+  return [...new Set(Array.from(headers, ([, path = '']) => path.trim()))];
+}
+
+/** The `hookSpecificOutput` of a reply. */
+export function eventOutput({ context, refusal }: Reply, hookEventName: string): JsonObject | undefined {
+  if (refusal) return { hookEventName, permissionDecision: 'deny', permissionDecisionReason: refusal };
+  return context ? { hookEventName, additionalContext: context } : undefined;
+}
+
+/** Refuses in both of the ways that JSON can. An exit code would not survive the shell that runs the hook. */
+export function jsonReply(reply: Reply, hookEventName: string): JsonObject {
+  return {
+    decision: reply.refusal && 'block',
+    reason: reply.refusal,
+    systemMessage: reply.message,
+    hookSpecificOutput: eventOutput(reply, hookEventName),
+  };
+}
+
+/** Claude Code's names for the events, which Codex and Copilot CLI have adopted. */
+export const COMMON_EVENTS = {
+  'session-start': 'SessionStart',
+  'pre-tool-use': 'PreToolUse',
+  'post-tool-use': 'PostToolUse',
+} as const;
