@@ -20,7 +20,13 @@ export interface Agent {
   /** Never approves a call, which would skip the user's own permission prompt. */
   writeReply(reply: Reply, hook: HookName, payload: JsonObject): Output;
   /** The files that it sources before each Bash call, in order. */
-  sourcedFiles?(environment: Environment, sessionId?: string): string[];
+  sourcedFiles?(environment: Environment, sessionId?: string): SourcedFile[];
+}
+
+export interface SourcedFile {
+  path: string;
+  /** The variable that names it, if one does. */
+  namedBy?: string;
 }
 
 /** A hook's payload, in no agent's terms. */

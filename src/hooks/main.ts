@@ -1,5 +1,6 @@
 // The hooks bundle. Each call loads only its own hook, its own agent and its own shell's reader.
 import type { HookName, Output, Reply } from '../agents/agent.ts';
+import type { ConfigEnvironment } from '../config/load.ts';
 import type { Environment } from '../host/environment.ts';
 import { type JsonObject, parseObject } from '../host/json.ts';
 import { callIn, describeFailure, type Invocation, readInvocation } from './invocation.ts';
@@ -45,7 +46,16 @@ export async function answer(invocation: Invocation, read: () => string | undefi
 async function replyToCall(payload: JsonObject, invocation: Invocation): Promise<Reply> {
   const call = callIn(payload, invocation);
   if (invocation.hook === 'pre-tool-use') return (await import('./pre-tool-use.ts')).preToolUse(call, invocation);
-  return {};
+  const {
+    toolCalls: [toolCall],
+    tool = '',
+    ...facts
+  } = call;
+  if (!toolCall || !('shell' in toolCall)) return {};
+  const { agent, environment, configFile } = invocation;
+  const { postToolUse } = await import('./post-tool-use.ts');
+  const configured: ConfigEnvironment = { ...environment, configFile };
+  return postToolUse({ ...facts, ...toolCall, tool, agent: agent.name }, configured);
 }
 
 function replyToUnreadable(hook: HookName, input: string | undefined): Reply {

@@ -1,5 +1,7 @@
-import type { HookCall, Reply } from '../agents/agent.ts';
+import { isAbsolute } from 'node:path';
+import type { HookCall, Reply, SourcedFile } from '../agents/agent.ts';
 import { DEFAULT_CONFIG, loadConfig } from '../config/load.ts';
+import { CATALOGUE } from '../guard/catalogue.ts';
 import type { GuardContext } from '../guard/context.ts';
 import { localContext } from '../guard/local-context.ts';
 import { judge, type RuleFinding } from '../guard/verdict.ts';
@@ -7,7 +9,7 @@ import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
-import { describeFailure, type Invocation, runsOnWindows } from './invocation.ts';
+import { describeFailure, type Invocation } from './invocation.ts';
 
 const MAX_REASONS = 5;
 
@@ -19,16 +21,14 @@ export async function preToolUse(call: HookCall, invocation: Invocation): Promis
   if (!first) return {};
   const faults = [...invocation.faults];
   const context = await contextOf(call, invocation, faults);
-  const hasLinuxPaths = 'filePath' in first && !runsOnWindows(invocation, call.cwd);
-  const judgeOne = hasLinuxPaths ? (await import('./linux-paths.ts')).judgeOnLinux : judge;
-  const findings = call.toolCalls.flatMap((toolCall) => judgeOne(toolCall, context).findings);
+  const findings = call.toolCalls.flatMap((toolCall) => judge(toolCall, context).findings);
   const messages = faults.map((fault) => describeFailure(fault, 'checked this call without one of its settings'));
   return { ...replyTo(findings, 'filePath' in first ? 'path' : 'command'), message: messages.join('\n') };
 }
 
 /** What the call is judged under. A setting that cannot be used is left out, and its fault is added to `faults`. */
 async function contextOf(call: HookCall, invocation: Invocation, faults: unknown[]): Promise<GuardContext> {
-  const { agent, environment, assumesWindows } = invocation;
+  const { agent, environment, assumesWindows, configFile } = invocation;
   const { env, platform } = environment;
 
   async function unlessFaulty<Setting>(read: () => Setting | Promise<Setting>, fallback: Setting): Promise<Setting> {
@@ -41,24 +41,26 @@ async function contextOf(call: HookCall, invocation: Invocation, faults: unknown
   }
 
   const windows = platform === 'win32' || assumesWindows || Boolean(env[MOUNT_ROOT_VARIABLE]);
-  const config = await unlessFaulty(() => loadConfig(environment, diskReader), DEFAULT_CONFIG);
   const mountRoot = await unlessFaulty(() => driveSource(environment, diskReader)?.mountRoot, undefined);
+  const projectFolder = isAbsolute(call.cwd) ? call.cwd : undefined;
+  const loaded = await unlessFaulty(
+    () => loadConfig({ ...environment, configFile, projectFolder }, diskReader, CATALOGUE),
+    undefined,
+  );
+  if (loaded?.projectFault) faults.push(loaded.projectFault);
   let inherited: Environment = { cwd: call.cwd, platform, env: { ...env, [MOUNT_ROOT_VARIABLE]: mountRoot } };
   if (call.toolCalls.some((toolCall) => 'shell' in toolCall && toolCall.shell === 'bash')) {
     for (const file of await unlessFaulty(() => agent.sourcedFiles?.(environment, call.sessionId) ?? [], [])) {
       inherited = await unlessFaulty(() => withExportsOf(file, inherited), inherited);
     }
   }
-  return localContext(inherited, config, { windows });
+  return localContext(inherited, loaded ?? DEFAULT_CONFIG, { windows, assumesWindows });
 }
 
-async function withExportsOf(file: string, environment: Environment): Promise<Environment> {
+async function withExportsOf({ path, namedBy }: SourcedFile, environment: Environment): Promise<Environment> {
   const { afterSourcing } = await import('../guard/startup-files.ts');
-  return afterSourcing(file, environment).catch((error: unknown) => {
-    const variable = Object.keys(environment.env).find(
-      (name) => name.endsWith('_FILE') && environment.env[name] === file,
-    );
-    throw new UserError(`Cannot read ${variable ? `${variable}, ` : ''}${file}: ${causeOf(error)}`);
+  return afterSourcing(path, environment).catch((error: unknown) => {
+    throw new UserError(`Cannot read ${namedBy ? `${namedBy}, ` : ''}${path}: ${causeOf(error)}`);
   });
 }
 

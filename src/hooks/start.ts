@@ -8,7 +8,7 @@ export async function startHook(hook: HookName, options: readonly string[]): Pro
   try {
     return await (loadBundle(__dirname, 'hooks', require).exports as typeof Hooks).main(hook, options);
   } catch (error) {
-    const systemMessage = `drive-litter did not check this call. Install it again: ${String(error)}`;
+    const systemMessage = `drive-litter did not check this call. It is damaged, or has a bug: ${String(error)}`;
     process.getBuiltinModule('node:fs').writeSync(1, `${JSON.stringify({ systemMessage })}\n`);
     return process.exit(0);
   }

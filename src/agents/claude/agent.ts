@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { diskReader, exists, namesIn } from '../../host/file-system.ts';
-import type { Agent } from '../agent.ts';
+import type { Agent, SourcedFile } from '../agent.ts';
 import { COMMON_EVENTS, eventOutput, readHookCall } from '../protocol.ts';
 import { GUARDED_TOOLS } from './tools.ts';
 
@@ -25,13 +25,13 @@ export const agent: Agent = {
   },
 
   sourcedFiles(environment, sessionId) {
-    const named = environment.env.CLAUDE_ENV_FILE;
-    return [...(named ? [named] : []), ...writtenByHooks(environment, sessionId)];
+    const path = environment.env.CLAUDE_ENV_FILE;
+    return [...(path ? [{ path, namedBy: 'CLAUDE_ENV_FILE' }] : []), ...writtenByHooks(environment, sessionId)];
   },
 };
 
 /** Each SessionStart hook gets a numbered file of its own to export variables in. */
-function writtenByHooks(environment: Environment, sessionId = ''): string[] {
+function writtenByHooks(environment: Environment, sessionId = ''): SourcedFile[] {
   if (!/^[\w-]+$/.test(sessionId)) return [];
   const folder = join(agent.homeFolder(environment), 'session-env', sessionId);
   const names = exists(diskReader, folder) ? namesIn(diskReader, folder) : [];
@@ -39,5 +39,5 @@ function writtenByHooks(environment: Environment, sessionId = ''): string[] {
   return names
     .filter((name) => name.endsWith('.sh'))
     .sort((left, right) => (padded(left) < padded(right) ? -1 : 1))
-    .map((name) => join(folder, name));
+    .map((name) => ({ path: join(folder, name) }));
 }

@@ -6,6 +6,7 @@ import { defineCommand } from '../command.ts';
 export const hookCommand = defineCommand({
   usage: 'hook <name>',
   summary: 'What an agent runs, with a payload on standard input; install sets it up',
+  hidden: true,
   options: (cli) =>
     cli.positional('name', { choices: HOOK_NAMES, demandOption: true, describe: 'Which hook' }).options({
       agent: { type: 'string', choices: AGENT_NAMES, requiresArg: true, describe: 'Whose protocol to speak' },

@@ -2,7 +2,7 @@ import { HOOK_NAMES } from '../../setup/install/hook-names.ts';
 import type { Direction } from '../../setup/install/plan.ts';
 import { SETTINGS_SCOPES, settingsPath } from '../../setup/install/scopes.ts';
 import { changeLines } from '../../setup/install/text.ts';
-import { type Command, defineCommand, EXIT } from '../command.ts';
+import { type Subcommand, defineCommand, EXIT } from '../command.ts';
 import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
 
 const OPTIONS = {
@@ -26,7 +26,7 @@ interface Wording {
   done: string;
 }
 
-function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Command {
+function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Subcommand {
   return defineCommand({
     usage: direction,
     summary,

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { configPath, DEFAULT_CONFIG, loadConfig } from '../../config/load.ts';
+import { configPath, loadConfig } from '../../config/load.ts';
+import { CATALOGUE } from '../../guard/catalogue.ts';
 import { driveSource } from '../../host/drive-source.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
@@ -44,10 +45,10 @@ async function checkGit({ env }: Environment): Promise<string> {
 }
 
 async function checkConfig(environment: Environment): Promise<string> {
-  const config = await loadConfig(environment, diskReader);
+  const config = await loadConfig(environment, diskReader, CATALOGUE);
   const source = driveSource(environment, diskReader);
   if (source?.candidates.length === 0) throw new Error(`No drives found in ${source.mountRoot}`);
   const path = configPath(environment);
-  const found = config === DEFAULT_CONFIG ? `Using the defaults: there is no ${path}` : `${path} is valid`;
+  const found = config.files.length === 0 ? `Using the defaults: there is no ${path}` : `${path} is valid`;
   return source ? found : `${found}. This is not Windows, so only policy rules apply`;
 }
