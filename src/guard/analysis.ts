@@ -1,4 +1,4 @@
-import type { Reading } from '../shell/model.ts';
+import type { Dialect, Reading } from '../shell/model.ts';
 import { emptyReading, type ReadOptions, readCommands } from '../shell/read.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { gitCommand } from './git-command.ts';
@@ -14,7 +14,11 @@ export function cleanScript(text: string): string {
  * What a call would run and which paths it would use. Spans index the command after `cleanScript`.
  * With `onPart`, a long command is handed over a part at a time, and only the last is returned.
  */
-export function analyse(call: ToolCall, context: GuardContext, onPart?: (part: Analysis) => void): Analysis {
+export function analyse(
+  call: ToolCall | { shell: Dialect; command: string },
+  context: GuardContext,
+  onPart?: (part: Analysis) => void,
+): Analysis {
   const { env, cwd, disk } = context;
   if ('filePath' in call) {
     return { ...emptyReading(), context, shell: undefined, paths: [fileToolUse(call.filePath, cwd)], gitCommands: [] };

@@ -1,7 +1,6 @@
 // Lets a hook pass an ordinary call without loading a parser, so it must import nothing heavy.
-import type { RuleName } from '../config/vocabulary.ts';
 import { SUPPRESSORS } from '../shell/variables.ts';
-import { enabledRules } from './catalogue.ts';
+import { enabledRules, type RuleName } from './catalogue.ts';
 import type { GuardSettings, ShellCall, ToolCall } from './context.ts';
 
 const LONGEST_PLAIN_TEXT = 2000;

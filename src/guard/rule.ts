@@ -1,6 +1,6 @@
 import type { RuleLevel } from '../config/vocabulary.ts';
 import { printable } from '../paths/printable.ts';
-import { type Reading, type Shell, type Span, UNKNOWN, type Unread } from '../shell/model.ts';
+import { type Dialect, type Reading, type Span, UNKNOWN, type Unread } from '../shell/model.ts';
 import type { GuardContext } from './context.ts';
 import type { Correction } from './edits.ts';
 import type { GitCommand } from './git-command.ts';
@@ -10,7 +10,7 @@ import type { PathUse } from './paths/uses.ts';
 export interface Analysis extends Reading {
   context: GuardContext;
   /** The shell of the outermost text. Undefined for a file tool. */
-  shell: Shell | undefined;
+  shell: Dialect | undefined;
   paths: PathUse[];
   gitCommands: GitCommand[];
 }

@@ -5,7 +5,7 @@ import type { WindowsPath } from '../paths/windows-path.ts';
 export const SHELLS = ['bash', 'powershell'] as const;
 export type Shell = (typeof SHELLS)[number];
 
-/** `cmd` is only ever reached through `cmd /c`. */
+/** No tool call is in `cmd`: it is reached through `cmd /c`, or in a workflow's step. */
 export type Dialect = Shell | 'cmd';
 
 /** Stands for each piece of a value that only running the command would reveal. No real argument can hold it. */

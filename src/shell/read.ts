@@ -10,7 +10,7 @@ import {
 } from './budget.ts';
 import { readCmd } from './cmd/reader.ts';
 import { followLauncher } from './launchers.ts';
-import type { Dialect, Reader, Reading, Script, ScriptReader, Shell, Span, Word } from './model.ts';
+import type { Dialect, Reader, Reading, Script, ScriptReader, Span, Word } from './model.ts';
 import { readPowerShell } from './powershell/reader.ts';
 import { inheritedVariables } from './variables.ts';
 import { spanOf } from './words.ts';
@@ -34,7 +34,7 @@ export interface ReadOptions {
 const COMMANDS_PER_PART = 50;
 
 /** What `text` would run. Nothing is run, and no text makes this throw. */
-export function readCommands(shell: Shell, text: string, options: ReadOptions = {}): Reading {
+export function readCommands(shell: Dialect, text: string, options: ReadOptions = {}): Reading {
   const reading = emptyReading();
   if (Buffer.byteLength(text) > MAX_TEXT_BYTES) return { ...reading, budgetExhausted: true };
   const whole = { start: 0, end: text.length, text, value: text };

@@ -2,7 +2,7 @@ import { win32 } from 'node:path';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { spell } from '../../paths/spellings.ts';
 import { isAtOrBelow, letterOf, type WindowsPath } from '../../paths/windows-path.ts';
-import type { Shell } from '../../shell/model.ts';
+import type { Dialect } from '../../shell/model.ts';
 import type { GuardContext } from '../context.ts';
 import { convertWithCygpath, replacePathStart } from '../corrections.ts';
 import { type Correction, firstOf, replaceSpan } from '../edits.ts';
@@ -55,7 +55,7 @@ function* asTyped(use: PathUse, intended: WindowsPath, { context, shell }: Analy
   };
 }
 
-function respell(use: PathUse, intended: WindowsPath, outermost: Shell | undefined): Correction {
+function respell(use: PathUse, intended: WindowsPath, outermost: Dialect | undefined): Correction {
   const { path, word, command } = use;
   if (!command) return replaceSpan(word, intended);
   const start = firstOf(
