@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
-import { entryAt, exists } from '../host/file-system.ts';
+import { entryAt, exists, isMountPoint } from '../host/file-system.ts';
+import { placeOf } from '../paths/drive-map.ts';
 import { shown } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
 
@@ -13,7 +14,6 @@ const ENTRIES_PER_CHECKPOINT = 2000;
  */
 export async function deleteTree(host: RunHost, root: string): Promise<void> {
   const { disk } = host;
-  const volume = entryAt(disk, root)?.dev;
   let entries = 0;
 
   function deleteFile(hostPath: string): void {
@@ -32,12 +32,15 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
     // Never deleteFile for a link: clearing its attributes would change its target.
     if (stats.isSymbolicLink()) return disk.unlinkSync(hostPath);
     if (!stats.isDirectory()) return deleteFile(hostPath);
-    if (stats.dev !== volume)
+    if (hostPath !== root && isMountPoint(disk, hostPath, stats.dev))
       throw new UserError(`another volume is mounted at ${shown(host, hostPath)}; unmount it first`);
 
     if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);
     for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
-      if (entries++ % ENTRIES_PER_CHECKPOINT === 0) await host.checkpoint();
+      if (entries++ % ENTRIES_PER_CHECKPOINT === 0) {
+        host.keepGoing?.(placeOf(host.machine.drives, root), entries - 1);
+        await host.checkpoint();
+      }
       if (entry.isFile()) deleteFile(hostPath + sep + entry.name);
       else await deleteEntry(hostPath + sep + entry.name);
     }

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../host/errors.ts';
-import { entryAt } from '../host/file-system.ts';
+import { entryAt, linkTargetOf } from '../host/file-system.ts';
 import { shown } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
 
@@ -18,7 +18,7 @@ export async function digestOf(
 
   async function add(hostPath: string): Promise<void> {
     const stats = disk.lstatSync(hostPath);
-    if (stats.isSymbolicLink()) hash.update('link ').update(disk.readlinkSync(hostPath, 'buffer')).update('\0');
+    if (stats.isSymbolicLink()) hash.update('link ').update(linkTargetOf(disk, hostPath)).update('\0');
     else if (stats.isFile()) await addContent(host, hash.update(`file ${stats.size}\0`), hostPath, stats.size);
     else if (!stats.isDirectory()) throw new UserError(`${shown(host, hostPath)} is not a file, a folder or a link`);
     else {

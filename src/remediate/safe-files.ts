@@ -1,14 +1,10 @@
 // The few ways in which a run changes the disk. None overwrites, follows a link or leaves a file half written.
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { isInUse, whyRootRefused } from '../host/disk.ts';
 import { causeOf, errorCode, isMissing, UserError } from '../host/errors.ts';
 import { exists, unlessMissing } from '../host/file-system.ts';
-import { placeOf } from '../paths/drive-map.ts';
+import { ancestry, placeOf } from '../paths/drive-map.ts';
 import type { RunHost } from './run-host.ts';
-
-const IN_USE = new Set<string | undefined>(['EBUSY', 'EPERM', 'EACCES']);
-/** Long enough for a virus scanner to let go, and short enough to wait for. */
-const RETRY_DELAYS_MS = [50, 200, 500, 1000];
 
 export const DRAFT_SUFFIX = '.drive-litter-draft';
 
@@ -17,29 +13,43 @@ export function shown({ machine }: RunHost, hostPath: string): string {
 }
 
 /** A plain rename, which never falls back to copying. */
-export async function renameWithoutOverwriting(host: RunHost, from: string, to: string): Promise<void> {
-  for (const delay of [...RETRY_DELAYS_MS, undefined]) {
-    if (exists(host.disk, to))
-      throw new UserError(`${shown(host, to)} already exists, and nothing is ever overwritten`);
-    try {
-      return host.disk.renameSync(from, to);
-    } catch (error) {
-      if (!IN_USE.has(errorCode(error))) throw error;
-      if (delay === undefined) {
-        throw new UserError(
-          `${shown(host, from)} is in use or protected: ${causeOf(error)}. Close any terminal, editor, Explorer window or ` +
-            'program that has it or a file in it open, and try again',
-        );
-      }
-      await sleep(delay);
-    }
+export function renameWithoutOverwriting(host: RunHost, from: string, to: string): void {
+  if (exists(host.disk, to)) throw new UserError(`${shown(host, to)} already exists, and nothing is ever overwritten`);
+  try {
+    host.disk.renameSync(from, to);
+  } catch (error) {
+    if (!isInUse(error) || whyRootRefused(host.machine.drives, error)) throw error;
+    throw new UserError(
+      `${shown(host, from)} is in use or protected: ${causeOf(error)}. Close any terminal, editor, Explorer window or ` +
+        'program that has it or a file in it open, and try again',
+    );
+  }
+}
+
+/** One folder at a time, since Node's recursive mkdir reports a read-only or full drive as a missing path. */
+export function makeFolders({ disk }: RunHost, folder: string): void {
+  const folders = ancestry(folder);
+  const missing = folders.slice(
+    0,
+    folders.findIndex((above) => exists(disk, above)),
+  );
+  for (const path of missing.toReversed()) disk.mkdirSync(path);
+}
+
+/** A failed write or flush comes with no path of its own. */
+function writingTo(hostPath: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (errorCode(error)) (error as NodeJS.ErrnoException).path ??= hostPath;
+    throw error;
   }
 }
 
 /** Writes one of our own or git's small files, so that a crash leaves either the old content or the new. */
 export function replaceFile(host: RunHost, hostPath: string, content: string | Uint8Array): void {
   discardDraft(host, hostPath);
-  host.disk.writeFileSync(hostPath + DRAFT_SUFFIX, content, { flag: 'wx', flush: true });
+  writingTo(hostPath, () => host.disk.writeFileSync(hostPath + DRAFT_SUFFIX, content, { flag: 'wx', flush: true }));
   host.disk.renameSync(hostPath + DRAFT_SUFFIX, hostPath);
   flushFolder(host, dirname(hostPath));
 }
@@ -60,7 +70,7 @@ export function flushFolder(host: RunHost, folder: string): void {
 export function flush({ disk }: RunHost, hostPath: string, mode: 'r' | 'r+'): void {
   const descriptor = disk.openSync(hostPath, mode);
   try {
-    disk.fsyncSync(descriptor);
+    writingTo(hostPath, () => disk.fsyncSync(descriptor));
   } finally {
     disk.closeSync(descriptor);
   }
@@ -75,8 +85,13 @@ export function removeIfEmpty({ disk }: RunHost, folder: string): void {
   }
 }
 
+const FAULTS_OF_DESTINATION = new Set<string | undefined>(['ENOSPC', 'EDQUOT', 'EROFS', 'EFBIG']);
+
 /** Any failure as one line that names the path. */
 export function explain(host: RunHost, error: unknown): string {
-  const { path, syscall } = error as NodeJS.ErrnoException;
-  return syscall && path ? `${causeOf(error)} at ${shown(host, path)}` : causeOf(error);
+  const { code, path, dest = path } = error as NodeJS.ErrnoException & { dest?: string };
+  const refusal = whyRootRefused(host.machine.drives, error);
+  const place = refusal || FAULTS_OF_DESTINATION.has(code) ? dest : path;
+  if (!code || !place) return causeOf(error);
+  return `${causeOf(error)} at ${shown(host, place)}${refusal ? `: ${refusal}` : ''}`;
 }

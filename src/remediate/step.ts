@@ -21,6 +21,14 @@ const entry = v.object({
 
 const route = v.array(v.pipe(v.string(), v.check(staysInside)));
 
+/** What the undo of part of a run adds to a step that took a tree somewhere. It becomes two kinds of step. */
+const split = {
+  /** In the step for one part: the route to it from the top of the tree. */
+  within: v.optional(route),
+  /** In the step for the rest: the routes to the parts. */
+  restored: v.optional(v.array(route)),
+};
+
 const objectId = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 
 export const stepSchema = v.variant('type', [
@@ -46,6 +54,7 @@ export const stepSchema = v.variant('type', [
     receipt: v.optional(slot),
     /** From the tree down to each full repository in it that has no copy elsewhere. */
     clones: v.optional(v.array(route)),
+    ...split,
   }),
   v.object({
     type: v.literal('stow-gitfile'),
@@ -63,8 +72,9 @@ export const stepSchema = v.variant('type', [
     to: location,
     /** The git checkouts in it, each as its route from the top, joined by slashes. */
     checkouts: v.array(v.string()),
+    ...split,
   }),
-  v.object({ type: v.literal('copy'), from: location, to: location, slot }),
+  v.object({ type: v.literal('copy'), from: location, to: location, slot, ...split }),
   v.object({
     type: v.literal('relink'),
     file: v.pipe(location, v.regex(/[/\\](\.git|gitdir|config|config\.worktree|objects[/\\]info[/\\]alternates)$/i)),
@@ -78,3 +88,4 @@ export const stepSchema = v.variant('type', [
 export type Step = v.InferOutput<typeof stepSchema>;
 export type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
 export type WorktreeEntry = v.InferOutput<typeof entry>;
+export type Route = v.InferOutput<typeof route>;

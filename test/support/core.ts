@@ -42,7 +42,9 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
       carryOut({ command: 'rescue', ...(await planRescue(host, await scanner(), {}, paths)) }),
     undo: async () => carryOut(await planUndo(host, readHistory(host.machine))),
     purge: async (discardWork = true) =>
-      carryOut(await planPurge(host, readHistory(host.machine), { olderThanMs: 0, discardWork })),
+      carryOut(
+        await planPurge(host, readHistory(host.machine), { olderThanMs: Number.NEGATIVE_INFINITY, discardWork }),
+      ),
   };
 }
 

@@ -1,18 +1,18 @@
 // Across volumes a tree is built beside its destination under a name of ours, verified, and only then given its name.
 import { dirname, isAbsolute, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
-import { exists } from '../../host/file-system.ts';
+import { exists, linkTargetOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { placeOf } from '../../paths/drive-map.ts';
 import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
 import { haveSameContent } from '../digest.ts';
-import { matchesReceipt, receiptFor } from '../receipt.ts';
+import { isSameAsOriginal, matchesReceipt, receiptFor } from '../receipt.ts';
 import { discardDraft, flush, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
-import type { StepOf } from '../step.ts';
+import type { Step, StepOf } from '../step.ts';
 import { hostPathOf, type RunHost } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
-import { heldByCaller } from './move.ts';
+import { endsOf, heldByCaller } from './move.ts';
 
 interface CopyPaths {
   source: string;
@@ -32,6 +32,15 @@ function isInPlace({ destination, staging, receipt }: CopyPaths, { disk }: StepC
   return exists(disk, receipt) && !exists(disk, staging) && exists(disk, destination);
 }
 
+async function isUnchanged(step: StepOf<'copy'>, steps: readonly Step[], context: StepContext): Promise<boolean> {
+  const { source, destination, receipt } = pathsOf(step, context);
+  if (!step.within && (await matchesReceipt(context, destination, receipt))) return true;
+  const stored = steps.filter((other) => other.type === 'quarantine').find(({ path }) => path === step.from);
+  const quarantined = stored && endsOf(stored, context).current;
+  const original = quarantined && exists(context.disk, quarantined) ? quarantined : source;
+  return isSameAsOriginal(context, destination, original, { relinked: true, partial: step.restored !== undefined });
+}
+
 export const copy: Handler<'copy'> = {
   async run(step, context) {
     const { source, destination, staging, receipt } = pathsOf(step, context);
@@ -42,7 +51,7 @@ export const copy: Handler<'copy'> = {
       throw new UserError(`the copy of ${shown(context, source)} does not match it; something may be writing there`);
     }
     replaceFile(context, receipt, await receiptFor(context, staging));
-    await renameWithoutOverwriting(context, staging, destination);
+    renameWithoutOverwriting(context, staging, destination);
   },
 
   async reverse(step, context) {
@@ -50,20 +59,21 @@ export const copy: Handler<'copy'> = {
     const { source, destination, staging, receipt } = paths;
     if (isInPlace(paths, context)) {
       const isRedundant =
-        !routeFrom(context.disk, destination, source) && (await haveSameContent(context, source, destination));
-      if (isRedundant) await renameWithoutOverwriting(context, destination, staging);
+        !routeFrom(context.disk, destination, source) &&
+        (await isSameAsOriginal(context, destination, source, { partial: step.restored !== undefined }));
+      if (isRedundant) renameWithoutOverwriting(context, destination, staging);
       else context.note(`the copy at ${shown(context, destination)} differs from the original, and was kept`);
     }
     discardDraft(context, receipt);
-    removeFile(context, receipt);
+    // A part shares its receipt with the rest of the tree.
+    if (!step.within) removeFile(context, receipt);
     if (exists(context.disk, source)) await deleteTree(context, staging);
   },
 
-  async obstacle(step, context) {
+  async obstacle(step, context, _finished, steps) {
     const paths = pathsOf(step, context);
     if (!isInPlace(paths, context)) return undefined;
-    if (await matchesReceipt(context, paths.destination, paths.receipt))
-      return heldByCaller(paths.destination, context);
+    if (await isUnchanged(step, steps, context)) return heldByCaller(paths.destination, context);
     const original = `the original is in ${shown(context, context.runFolder)}`;
     return `${shown(context, paths.destination)} has changed since it was copied there, and undoing would strand those changes; ${original}`;
   },
@@ -94,6 +104,8 @@ async function copyTree(host: RunHost, from: string, to: string): Promise<void> 
 }
 
 function copyLink({ disk }: RunHost, from: string, to: string): void {
+  // It explains a link that this version of Node cannot read.
+  linkTargetOf(disk, from);
   const target = disk.readlinkSync(from);
   const isToFolder = disk.existsSync(from) ? disk.statSync(from).isDirectory() : true;
   const exactTarget = hasInvalidName(target) ? disk.readlinkSync(from, 'buffer') : target;

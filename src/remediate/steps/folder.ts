@@ -1,6 +1,6 @@
 import { UserError } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
-import { explain, removeIfEmpty } from '../safe-files.ts';
+import { entryAt } from '../../host/file-system.ts';
+import { explain, makeFolders, removeIfEmpty } from '../safe-files.ts';
 import { displayed, hostPathOf } from '../run-host.ts';
 import type { Handler } from './handler.ts';
 
@@ -24,8 +24,5 @@ export const removeFolder: Handler<'remove-folder'> = {
       context.note(`the empty folder stays: ${explain(context, error)}`);
     }
   },
-  reverse({ path }, { machine, disk }) {
-    const folder = hostPathOf(machine, path);
-    if (!exists(disk, folder)) disk.ensureDirSync(folder);
-  },
+  reverse: ({ path }, context) => makeFolders(context, hostPathOf(context.machine, path)),
 };

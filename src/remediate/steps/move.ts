@@ -1,46 +1,47 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists, identityOf } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
 import { haveSameContent } from '../digest.ts';
 import { matchesReceipt } from '../receipt.ts';
-import { renameWithoutOverwriting, shown } from '../safe-files.ts';
-import type { StepOf } from '../step.ts';
 import { displayed, hostPathOf, type RunHost } from '../run-host.ts';
+import { renameWithoutOverwriting, shown } from '../safe-files.ts';
+import type { Step, StepOf } from '../step.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { laterCheckoutIn } from './later-checkouts.ts';
+import { moveBack, type Return, takenAgain } from './move-back.ts';
 
-async function moveAway(from: string, identity: string, to: string, context: StepContext): Promise<void> {
-  if (identityOf(context.disk, from) !== identity)
-    throw new UserError(`${shown(context, from)} was removed or replaced since the plan was made`);
-  await renameWithoutOverwriting(context, from, to);
+/** The steps that take a tree somewhere. */
+export type Transfer = StepOf<'quarantine' | 'move' | 'copy'>;
+
+export function isTransfer(step: Step): step is Transfer {
+  return step.type === 'quarantine' || step.type === 'move' || step.type === 'copy';
 }
 
-async function moveBack(from: string, to: string, context: StepContext): Promise<void> {
-  const { disk } = context;
-  if (exists(disk, to)) {
-    disk.ensureDirSync(dirname(from));
-    await renameWithoutOverwriting(context, to, from);
-  } else if (!exists(disk, from)) {
-    context.note(`${shown(context, from)} could not be brought back, because ${shown(context, to)} is gone`);
-  }
+/** Where a step took a tree from, and to. */
+export function endsOf(step: Transfer, { machine, runId, runFolder }: StepContext): Return {
+  const { within, restored } = step;
+  if (step.type !== 'quarantine')
+    return { origin: hostPathOf(machine, step.from), current: hostPathOf(machine, step.to), within, restored };
+  const folder = step.store ? join(hostPathOf(machine, step.store), runId) : runFolder;
+  return {
+    origin: hostPathOf(machine, step.path),
+    current: join(folder, step.slot, ...(within ?? [])),
+    within,
+    restored,
+  };
 }
 
-function takenAgain(from: string, to: string, context: StepContext): string | undefined {
-  if (!exists(context.disk, from) || !exists(context.disk, to)) return undefined;
-  return `${shown(context, from)} exists again, and nothing is ever overwritten; rename or clean it, then undo this run by its id`;
-}
-
-export function storedPathOf(
-  { store, slot }: StepOf<'quarantine'>,
-  { machine, runId, runFolder }: StepContext,
-): string {
-  return join(store ? join(hostPathOf(machine, store), runId) : runFolder, slot);
+function moveAway(step: StepOf<'quarantine' | 'move'>, context: StepContext): void {
+  const { origin, current } = endsOf(step, context);
+  if (identityOf(context.disk, origin) !== step.identity)
+    throw new UserError(`${shown(context, origin)} was removed or replaced since the plan was made`);
+  renameWithoutOverwriting(context, origin, current);
 }
 
 export const quarantine: Handler<'quarantine'> = {
   async run(step, context) {
-    const { path, identity, sameAs, receipt } = step;
+    const { path, sameAs, receipt } = step;
     const { machine, runFolder } = context;
     const from = hostPathOf(machine, path);
     if (sameAs && !(await haveSameContent(context, from, hostPathOf(machine, sameAs)))) {
@@ -48,35 +49,36 @@ export const quarantine: Handler<'quarantine'> = {
     }
     if (receipt && !(await matchesReceipt(context, from, join(runFolder, receipt))))
       throw new UserError(`${displayed(path)} has changed since it was copied; something may be writing there`);
-    await moveAway(from, identity, storedPathOf(step, context), context);
+    moveAway(step, context);
   },
-  reverse: (step, context) => moveBack(hostPathOf(context.machine, step.path), storedPathOf(step, context), context),
+  reverse: (step, context) => moveBack(endsOf(step, context), context),
   obstacle(step, context, finished, steps) {
-    const { path, displaced } = step;
-    const stored = storedPathOf(step, context);
-    if (finished && !exists(context.disk, stored)) return `${shown(context, stored)} is missing from the quarantine`;
+    const ends = endsOf(step, context);
+    if (finished && !exists(context.disk, ends.current))
+      return `${shown(context, ends.current)} is missing from the quarantine`;
     // The file that took its place leaves first.
-    if (displaced && steps.some((other) => 'to' in other && other.to === path)) return undefined;
-    return takenAgain(hostPathOf(context.machine, path), stored, context);
+    if (step.displaced && steps.some((other) => 'to' in other && other.to === step.path)) return undefined;
+    return takenAgain(ends, context);
   },
 };
 
+/** If it never left, or is back already, then whatever is at the destination is someone else's. */
+function isAtOrigin(step: StepOf<'move'>, context: StepContext): boolean {
+  return !step.restored && identityOf(context.disk, endsOf(step, context).origin) === step.identity;
+}
+
 export const move: Handler<'move'> = {
-  run: ({ from, identity, to }, context) =>
-    moveAway(hostPathOf(context.machine, from), identity, hostPathOf(context.machine, to), context),
-  async reverse({ from, identity, to }, context) {
-    const source = hostPathOf(context.machine, from);
-    // If it never left, then whatever is at the destination is someone else's.
-    if (identityOf(context.disk, source) !== identity) await moveBack(source, hostPathOf(context.machine, to), context);
+  run: moveAway,
+  reverse(step, context) {
+    if (!isAtOrigin(step, context)) moveBack(endsOf(step, context), context);
   },
-  obstacle({ from, identity, to, checkouts }, context, finished, steps) {
-    const [source, destination] = [hostPathOf(context.machine, from), hostPathOf(context.machine, to)];
-    if (!exists(context.disk, destination) || (!finished && identityOf(context.disk, source) === identity))
-      return undefined;
+  obstacle(step, context, finished, steps) {
+    const ends = endsOf(step, context);
+    if (!exists(context.disk, ends.current) || (!finished && isAtOrigin(step, context))) return undefined;
     return (
-      takenAgain(source, destination, context) ??
-      heldByCaller(destination, context) ??
-      laterCheckoutIn(destination, checkouts, steps, context)
+      takenAgain(ends, context) ??
+      heldByCaller(ends.current, context) ??
+      laterCheckoutIn(ends.current, step.checkouts, steps, context)
     );
   },
 };

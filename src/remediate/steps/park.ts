@@ -5,14 +5,14 @@ import { exists, identityOf } from '../../host/file-system.ts';
 import { readCheckouts } from '../../worktree/checkout.ts';
 import { linkReadings, readRegistration } from '../../worktree/link-files.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
-import { removeIfEmpty, renameWithoutOverwriting, shown } from '../safe-files.ts';
+import { makeFolders, removeIfEmpty, renameWithoutOverwriting, shown } from '../safe-files.ts';
 import { findLockedAdminDir, pathsOf, vanishedParent } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { pinnedHead } from './pin.ts';
 import { reconcileBranch } from './reconcile-branch.ts';
 
 export const park: Handler<'park'> = {
-  async run({ entry }, context) {
+  run({ entry }, context) {
     const { adminDir, parkedDir } = pathsOf(entry, context);
     if (findLockedAdminDir(entry, context) !== adminDir)
       throw new UserError(`the entry for ${entry.tree} was unlocked or removed meanwhile`);
@@ -20,8 +20,8 @@ export const park: Handler<'park'> = {
       usesAdminDir(tree, adminDir, context),
     );
     if (liveTree) throw new UserError(`a worktree that uses this entry has appeared at ${shown(context, liveTree)}`);
-    context.disk.ensureDirSync(dirname(parkedDir));
-    await renameWithoutOverwriting(context, adminDir, parkedDir);
+    makeFolders(context, dirname(parkedDir));
+    renameWithoutOverwriting(context, adminDir, parkedDir);
   },
 
   async reverse({ entry, head }, context) {
@@ -35,8 +35,8 @@ export const park: Handler<'park'> = {
       );
       let freeDir = adminDir;
       for (let suffix = 1; exists(disk, freeDir); suffix++) freeDir = adminDir + suffix;
-      disk.ensureDirSync(dirname(adminDir));
-      await renameWithoutOverwriting(context, parkedDir, freeDir);
+      makeFolders(context, dirname(adminDir));
+      renameWithoutOverwriting(context, parkedDir, freeDir);
     }
     removeIfEmpty(context, dirname(parkedDir));
   },

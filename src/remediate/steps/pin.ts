@@ -7,6 +7,7 @@ import { removeIfEmpty } from '../safe-files.ts';
 import type { WorktreeEntry } from '../step.ts';
 import { pathsOf, vanishedParent } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
+import { keepLfsContent, restoreLfsContent } from './lfs-content.ts';
 
 const DURABLE = ['core.fsync=all'];
 const NOT_TEXT = /^(index|sharedindex\..*|modules|reftable|lfs|fsmonitor--daemon.*)$/;
@@ -18,8 +19,11 @@ export const pin: Handler<'pin'> = {
 
 /** Catches what was committed or staged while the tree was being moved. The first pin's reverse drops both. */
 export const repin: Handler<'repin'> = {
-  run: ({ entry }, context) => pinObjects(entry, pathsOf(entry, context).parkedDir, context),
-  reverse: () => undefined,
+  async run({ entry }, context) {
+    await pinObjects(entry, pathsOf(entry, context).parkedDir, context);
+    await keepLfsContent(entry, context);
+  },
+  reverse: ({ entry }, context) => restoreLfsContent(entry, context),
 };
 
 /** The pin is one commit: commits are its parents, and blobs and trees are its entries. */

@@ -9,19 +9,19 @@ import { findLockedAdminDir } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 
 export const stowGitfile: Handler<'stow-gitfile'> = {
-  async run({ tree, route, slot }, context) {
+  run({ tree, route, slot }, context) {
     const gitfile = join(context.runFolder, tree, ...route);
     if (!entryAt(context.disk, gitfile)?.isFile())
       throw new UserError(`${shown(context, gitfile)} is no longer a gitfile`);
-    await renameWithoutOverwriting(context, gitfile, join(context.runFolder, slot));
+    renameWithoutOverwriting(context, gitfile, join(context.runFolder, slot));
   },
 
-  async reverse({ tree, route, slot, owner }, context) {
+  reverse({ tree, route, slot, owner }, context) {
     const stowed = join(context.runFolder, slot);
     discardDraft(context, stowed);
     if (!exists(context.disk, stowed)) return;
     if (owner) followRenamedAdminDir(stowed, owner, context);
-    await renameWithoutOverwriting(context, stowed, join(context.runFolder, tree, ...route));
+    renameWithoutOverwriting(context, stowed, join(context.runFolder, tree, ...route));
   },
 };
 

@@ -1,14 +1,16 @@
 import { basename, join } from 'node:path';
 import * as v from 'valibot';
 import { causeOf, UserError } from '../../host/errors.ts';
-import { entryAt, type FileReader } from '../../host/file-system.ts';
+import { entryAt, exists, type FileReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';
 import { RISKS } from '../../worktree/risks.ts';
-import { replaceFile } from '../safe-files.ts';
+import { flushFolder, renameWithoutOverwriting, replaceFile } from '../safe-files.ts';
 import { stepSchema } from '../step.ts';
 import type { RunHost } from '../run-host.ts';
 
 export const JOURNAL_FILE = 'journal.json';
+/** The journal's name once the whole run is being purged. */
+export const PURGING_FILE = 'purging.json';
 export const FORMAT_VERSION = 2;
 
 const MAX_JOURNAL_BYTES = 256 * 1024 * 1024;
@@ -31,15 +33,19 @@ const journalSchema = v.object({
       bytes: count,
       risks: v.record(v.picklist(RISKS), count),
       steps: v.array(stepSchema),
+      /** Set while this item alone is being undone or purged. */
+      state: v.optional(v.picklist(['undoing', 'purging'])),
     }),
   ),
 });
 
 export type Journal = v.InferOutput<typeof journalSchema>;
 
+export type JournalItem = Journal['items'][number];
+
 export function writeJournal(host: RunHost, runFolder: string, journal: Journal): void {
   // Parsing drops whatever a plan carries beyond the format, and proves that the journal can be read back.
-  const text = `${JSON.stringify(v.parse(journalSchema, journal), null, 2)}\n`;
+  const text = `${JSON.stringify(v.parse(journalSchema, { ...journal, formatVersion: FORMAT_VERSION }), null, 2)}\n`;
   if (Buffer.byteLength(text) > MAX_JOURNAL_BYTES)
     throw new UserError('the plan has too many steps for one run; name its parts one by one');
   replaceFile(host, join(runFolder, JOURNAL_FILE), text);
@@ -47,7 +53,8 @@ export function writeJournal(host: RunHost, runFolder: string, journal: Journal)
 
 /** Anyone may have edited the file, so nothing in it is used before it has been checked. */
 export function readJournal(files: FileReader, runFolder: string): Journal {
-  const value = readJson(files, join(runFolder, JOURNAL_FILE));
+  const isPurging = exists(files, join(runFolder, PURGING_FILE));
+  const value = readJson(files, join(runFolder, isPurging ? PURGING_FILE : JOURNAL_FILE));
   const version = (value as Partial<Journal> | null)?.formatVersion;
   if (typeof version === 'number' && version > FORMAT_VERSION) {
     throw new UserError(`its journal is in the newer format ${version}; upgrade drive-litter`);
@@ -55,7 +62,13 @@ export function readJournal(files: FileReader, runFolder: string): Journal {
   const result = v.safeParse(journalSchema, value);
   if (!result.success) throw new UserError(`its journal is damaged at ${v.getDotPath(result.issues[0]) ?? 'the top'}`);
   if (result.output.runId !== basename(runFolder)) throw new UserError('its journal is damaged: it names another run');
-  return result.output;
+  return isPurging ? { ...result.output, state: 'purging' } : result.output;
+}
+
+/** By a rename, which a full drive still allows. */
+export function markPurging(host: RunHost, runFolder: string): void {
+  renameWithoutOverwriting(host, join(runFolder, JOURNAL_FILE), join(runFolder, PURGING_FILE));
+  flushFolder(host, runFolder);
 }
 
 function readJson(files: FileReader, path: string): unknown {

@@ -5,7 +5,7 @@ import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { type Journal, readJournal } from './journal.ts';
+import { type Journal, type JournalItem, readJournal } from './journal.ts';
 import type { Outcome } from '../plan.ts';
 import { allStores, isEmptyShell, runIdsIn } from './store.ts';
 import { locationOf } from '../run-host.ts';
@@ -83,7 +83,8 @@ function stateOf(parts: RunPart[], problems: Unreadable[]): Run['state'] {
   const states = parts.map(({ journal }) => journal.state);
   if (problems.length > 0) return 'unreadable';
   if (states.includes('purging')) return 'partly-purged';
-  return states.every((state) => state === 'complete') ? 'complete' : 'interrupted';
+  const isUndoing = parts.some(({ journal }) => journal.items.some(({ state }) => state === 'undoing'));
+  return states.every((state) => state === 'complete') && !isUndoing ? 'complete' : 'interrupted';
 }
 
 /** A run is named by its id, or by any ending that no other id has. */
@@ -126,4 +127,26 @@ export function requireUnchanged({ files }: Machine, runs: readonly Run[]): void
         'Nothing was done. Run the command again.',
       );
   }
+}
+
+export interface Size {
+  files: number;
+  bytes: number;
+}
+
+export function totalSize(all: readonly Size[]): Size {
+  return {
+    files: all.reduce((sum, { files }) => sum + files, 0),
+    bytes: all.reduce((sum, { bytes }) => sum + bytes, 0),
+  };
+}
+
+export function itemsOf({ parts }: Run): JournalItem[] {
+  return parts.flatMap(({ journal }) => journal.items);
+}
+
+/** What the quarantine holds by the journals' account, so no tree is read. `runs` counts those that hold a file. */
+export function spaceInQuarantine({ runs }: History): Size & { runs: number } {
+  const sizes = runs.map((run) => totalSize(itemsOf(run))).filter(({ files }) => files > 0);
+  return { runs: sizes.length, ...totalSize(sizes) };
 }

@@ -9,11 +9,12 @@ import { decodeText } from '../../host/text.ts';
 import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { JOURNAL_FILE } from './journal.ts';
-import { DRAFT_SUFFIX, discardDraft, flushFolder, removeFile, removeIfEmpty, replaceFile } from '../safe-files.ts';
+import { JOURNAL_FILE, PURGING_FILE } from './journal.ts';
+import { DRAFT_SUFFIX, flushFolder, removeFile, removeIfEmpty, replaceFile } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
+const JOURNAL_NAMES = [JOURNAL_FILE + DRAFT_SUFFIX, JOURNAL_FILE, PURGING_FILE];
 const GITIGNORE = '.gitignore';
 const RECORD_SUFFIX = '.store';
 
@@ -92,7 +93,7 @@ export function runIdsIn(files: FileReader, store: Place): string[] {
 
 /** What a run's folder holds besides its journal. */
 export function slotsIn(files: FileReader, runFolder: string): string[] {
-  return namesIn(files, runFolder).filter((name) => name !== JOURNAL_FILE && name !== JOURNAL_FILE + DRAFT_SUFFIX);
+  return namesIn(files, runFolder).filter((name) => !JOURNAL_NAMES.includes(name));
 }
 
 export function createRunFolder(host: RunHost, store: Place, runId: string, project: Place | undefined): string {
@@ -126,8 +127,7 @@ function createStore(host: RunHost, { path, hostPath }: Place): void {
 
 /** For a run's folder that holds only its journal. */
 export function removeRunFolder(host: RunHost, runFolder: string): void {
-  discardDraft(host, join(runFolder, JOURNAL_FILE));
-  removeFile(host, join(runFolder, JOURNAL_FILE));
+  for (const name of JOURNAL_NAMES) removeFile(host, join(runFolder, name));
   removeIfEmpty(host, runFolder);
   removeStoreIfEmpty(host, dirname(runFolder));
 }

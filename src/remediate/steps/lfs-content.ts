@@ -1,0 +1,92 @@
+// `git lfs prune` does not look at pins, so a parked entry keeps its own names for the content that only it needs.
+import { dirname, join, resolve } from 'node:path';
+import { errorCode } from '../../host/errors.ts';
+import { entryAt, exists, namesIn } from '../../host/file-system.ts';
+import {
+  DRAFT_SUFFIX,
+  discardDraft,
+  makeFolders,
+  removeFile,
+  removeIfEmpty,
+  renameWithoutOverwriting,
+} from '../safe-files.ts';
+import type { WorktreeEntry } from '../step.ts';
+import { pathsOf } from './entry.ts';
+import type { StepContext } from './handler.ts';
+
+const KEPT_LFS_FOLDER = 'drive-litter-lfs';
+
+/** git-lfs takes nothing larger for a pointer. */
+const MAX_POINTER_BYTES = 1024;
+const CONTENT_ID = /^[0-9a-f]{64}$/;
+
+async function objectsFolder(commonDir: string, { git }: StepContext): Promise<string> {
+  const storage = await git(['config', '--get', 'lfs.storage'], { cwd: commonDir, gitDir: commonDir, alsoAccept: 1 });
+  return resolve(commonDir, storage.trim() || 'lfs', 'objects');
+}
+
+function placeOfContent(objects: string, id: string): string {
+  return join(objects, id.slice(0, 2), id.slice(2, 4), id);
+}
+
+export async function keepLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
+  const { disk, git } = context;
+  const { commonDir, parkedDir, pinRef } = pathsOf(entry, context);
+  // git-lfs makes this folder, or else has been told of another in the config.
+  const mayUseLfs =
+    exists(disk, join(commonDir, 'lfs')) ||
+    /^\s*\[lfs\]/im.test(disk.readFileSync(join(commonDir, 'config'), 'latin1'));
+  if (!mayUseLfs) return;
+
+  // Content on a branch is either unpushed, and so spared by a prune, or can be fetched again.
+  const call = { cwd: commonDir, gitDir: commonDir };
+  const small = [
+    '--objects',
+    '--no-object-names',
+    '--missing=allow-any',
+    `--filter=blob:limit=${MAX_POINTER_BYTES + 1}`,
+  ];
+  const ownObjects = await git(
+    ['rev-list', ...small, `${pinRef}/objects`, '--not', '--branches', '--tags', '--remotes'],
+    call,
+  );
+  if (!ownObjects) return;
+  const contents = await git(['cat-file', '--batch'], { ...call, input: ownObjects });
+  const objects = await objectsFolder(commonDir, context);
+  for (const id of new Set(contents.match(/(?<=^oid sha256:)[0-9a-f]{64}$/gm))) {
+    const [content, kept] = [placeOfContent(objects, id), join(parkedDir, KEPT_LFS_FOLDER, id)];
+    if (!entryAt(disk, content)?.isFile() || exists(disk, kept)) continue;
+    makeFolders(context, dirname(kept));
+    linkOrCopy(content, kept, context);
+  }
+}
+
+function linkOrCopy(from: string, to: string, context: StepContext): void {
+  const { disk } = context;
+  try {
+    disk.linkSync(from, to);
+  } catch (error) {
+    // FAT has no hard links, and the content may be stored on another volume.
+    if (!['EPERM', 'EISDIR', 'ENOTSUP', 'EXDEV'].includes(errorCode(error) ?? '')) throw error;
+    discardDraft(context, to);
+    disk.copyFileSync(from, to + DRAFT_SUFFIX, disk.constants.COPYFILE_EXCL);
+    renameWithoutOverwriting(context, to + DRAFT_SUFFIX, to);
+  }
+}
+
+export async function restoreLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
+  const { disk } = context;
+  const { commonDir, parkedDir } = pathsOf(entry, context);
+  const folder = join(parkedDir, KEPT_LFS_FOLDER);
+  if (!exists(disk, folder)) return;
+  const objects = await objectsFolder(commonDir, context);
+  for (const name of namesIn(disk, folder)) {
+    const content = placeOfContent(objects, name);
+    if (CONTENT_ID.test(name) && !exists(disk, content)) {
+      makeFolders(context, dirname(content));
+      linkOrCopy(join(folder, name), content, context);
+    }
+    removeFile(context, join(folder, name));
+  }
+  removeIfEmpty(context, folder);
+}
