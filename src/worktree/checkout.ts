@@ -1,9 +1,9 @@
 // What the files alone say of a `.git` entry. Nothing here starts a process, so the hooks can use it.
 import { basename, dirname, join } from 'node:path';
-import { causeOf } from '../host/errors.ts';
+import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader } from '../host/file-system.ts';
 import { type Disks, matchCase, readingsOf } from '../host/locate.ts';
-import { hostPathHolds, type Place, placeOf } from '../paths/drive-map.ts';
+import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import {
   gitfileTarget,
   linkReadings,
@@ -47,34 +47,67 @@ export interface Checkout extends Place {
   gitDir?: string;
   /** Host path of the git dir that it shares with its parent. */
   commonDir?: string;
+  /** For one whose admin dir is parked: the commit that it had checked out. Its branch may have moved on since. */
+  parkedHead?: string | null;
 }
 
 type Reading = Omit<Checkout, keyof Place>;
 
 export function readCheckouts(disks: Disks, folders: readonly GitFolder[]): Checkout[] {
+  const hostPaths = new Set(folders.map(({ hostPath }) => hostPath));
   return folders.map((folder) => {
-    const place = { path: folder.path, hostPath: folder.hostPath };
-    const isNested = (): boolean =>
-      folders.some((other) => other !== folder && hostPathHolds(other.hostPath, place.hostPath));
-    try {
-      return { ...place, ...readGitEntry(disks, folder, isNested) };
-    } catch (error) {
-      return { ...place, state: 'unknown', reason: causeOf(error) };
-    }
+    const isNested = ancestry(dirname(folder.hostPath)).some((above) => hostPaths.has(above));
+    return readCheckout(disks, folder, isNested);
   });
 }
 
-function readGitEntry(disks: Disks, { hostPath: tree, bare }: GitFolder, isNested: () => boolean): Reading {
-  const { files } = disks;
-  const dotGit = bare ? tree : matchCase(files, tree, ['.git']);
-  if (entryAt(files, dotGit)?.isDirectory()) return { state: 'repository', gitDir: dotGit, commonDir: dotGit };
-
-  const text = readLinkFile(files, dotGit);
-  if (text === undefined) return { state: 'unknown', reason: '.git vanished while it was being read' };
-  return { gitfile: dotGit, ...followGitfile(disks, tree, gitfileTarget(text), isNested) };
+/** Only a checkout that is nested in another can be its submodule. */
+export function readCheckout(disks: Disks, { path, hostPath, bare }: GitFolder, isNested: boolean): Checkout {
+  return orUnknown({ path, hostPath }, () => {
+    const dotGit = bare ? hostPath : matchCase(disks.files, hostPath, ['.git']);
+    if (entryAt(disks.files, dotGit)?.isDirectory()) return { state: 'repository', gitDir: dotGit, commonDir: dotGit };
+    return { gitfile: dotGit, ...followGitfile(disks, hostPath, targetOf(disks, dotGit), isNested) };
+  });
 }
 
-function followGitfile(disks: Disks, tree: string, spelling: string, isNested: () => boolean): Reading {
+/** A checkout in a quarantine, whose gitfile was taken out of it. */
+export interface StowedCheckout {
+  /** Its folder in the quarantine. A stale entry has none, and gives a path that does not exist. */
+  hostPath: string;
+  /** A relative pointer starts from here. */
+  formerHostPath: string;
+  /** Where the gitfile lies now. */
+  gitfile?: string;
+  /** Its admin dir as it was set aside, and the commit that it had checked out then. */
+  parked?: { gitDir: string; commonDir: string; head: string | null };
+}
+
+export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: Place): Checkout {
+  const { formerHostPath, gitfile, parked } = stowed;
+  return orUnknown(place, () => {
+    // As `moved`, it is weighed without its parent having to list it.
+    if (parked) return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: parked.head };
+    const reading = followGitfile(disks, formerHostPath, targetOf(disks, gitfile), true);
+    // Whichever admin dir has that name now belongs to another tree, so only the parent's commits can speak for this one.
+    return reading.commonDir ? { state: 'orphaned', commonDir: reading.commonDir } : reading;
+  });
+}
+
+function orUnknown({ path, hostPath }: Place, read: () => Reading): Checkout {
+  try {
+    return { path, hostPath, ...read() };
+  } catch (error) {
+    return { path, hostPath, state: 'unknown', reason: causeOf(error) };
+  }
+}
+
+function targetOf({ files }: Disks, gitfile: string | undefined): string {
+  const text = gitfile && readLinkFile(files, gitfile);
+  if (text === undefined) throw new UserError('.git vanished while it was being read');
+  return gitfileTarget(text);
+}
+
+function followGitfile(disks: Disks, tree: string, spelling: string, isNested: boolean): Reading {
   const { files } = disks;
   const readings = linkReadings(disks, spelling, tree);
   const present = readings.filter((reading) => exists(files, reading));
@@ -83,7 +116,7 @@ function followGitfile(disks: Disks, tree: string, spelling: string, isNested: (
     adminDirs.find((reading) => namesTree(files, readRegistration(disks, reading), tree)) ?? adminDirs[0];
   if (adminDir) return readWorktree(disks, tree, files.realpathSync.native(adminDir));
 
-  if (/[/\\]modules[/\\]/i.test(spelling) && isNested()) return { state: 'submodule', gitDir: present[0] };
+  if (/[/\\]modules[/\\]/i.test(spelling) && isNested) return { state: 'submodule', gitDir: present[0] };
   if (present[0]) {
     return { state: 'unknown', reason: `it uses the separate git dir ${placeOf(disks.drives, present[0]).path}` };
   }

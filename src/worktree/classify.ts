@@ -85,11 +85,19 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
       ...(await gitDirRisks(host, member.gitDir)),
       'unreachable-commits': countStrays(ownTips),
     };
+    // When its branch has moved on, the untouched index of a parked worktree differs from HEAD too.
+    if (riskCounts.staged && (await hasMovedOn(host, member))) riskCounts.staged = 0;
     if (member.state === 'moved') return { riskCounts };
     if (member.state === 'repository') return inspectClone(host, member, parent, riskCounts);
     const { branch, head } = parent.listingOf(member.gitDir);
     return { branch, head, riskCounts };
   };
+}
+
+async function hasMovedOn({ git }: Host, { gitDir, parkedHead }: Member): Promise<boolean> {
+  if (parkedHead === undefined) return false;
+  const head = await git(['rev-parse', '--quiet', '--verify', 'HEAD'], { cwd: gitDir, gitDir, alsoAccept: 1 });
+  return head.trim() !== (parkedHead ?? '');
 }
 
 function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {

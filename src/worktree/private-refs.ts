@@ -11,6 +11,12 @@ export interface GitHost {
 export const PIN_NAMESPACE = 'refs/drive-litter';
 const PRIVATE_NAMESPACES = ['refs/worktree', 'refs/bisect', 'refs/rewritten'];
 
+/** Arguments for `rev-list`: the refs that outlive every worktree and every run of ours. */
+export const SHARED_REFS = [
+  ...[PIN_NAMESPACE, ...PRIVATE_NAMESPACES].map((namespace) => `--exclude=${namespace}/*`),
+  '--glob=refs/*',
+];
+
 export function usesReftable(files: FileReader, gitDir: string): boolean {
   return exists(files, join(gitDir, 'reftable'));
 }
@@ -59,8 +65,7 @@ export async function strayCommitCounter(
   commonDir: string,
   allTips: string[],
 ): Promise<(tips: string[]) => number> {
-  const excluded = [PIN_NAMESPACE, ...PRIVATE_NAMESPACES].map((namespace) => `--exclude=${namespace}/*`);
-  const args = ['rev-list', '--parents', '--ignore-missing', '--stdin', '--not', ...excluded, '--glob=refs/*'];
+  const args = ['rev-list', '--parents', '--ignore-missing', '--stdin', '--not', ...SHARED_REFS];
   const input = `${[...new Set(allTips)].join('\n')}\n`;
   const output = allTips.length > 0 ? await git(args, { cwd: commonDir, gitDir: commonDir, input }) : '';
   const parentsOf = new Map(recordsOf(output).map((line) => [line.split(' ', 1)[0], line.split(' ').slice(1)]));

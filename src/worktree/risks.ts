@@ -25,6 +25,15 @@ export function risksIn(counts: RiskCounts): Risk[] {
   return RISKS.filter((risk) => counts[risk]);
 }
 
+export function totalRisks(all: readonly RiskCounts[]): RiskCounts {
+  const total: RiskCounts = {};
+  for (const counts of all) for (const risk of risksIn(counts)) total[risk] = (total[risk] ?? 0) + (counts[risk] ?? 0);
+  return total;
+}
+
+/** How many of the files behind a count are named. */
+export const NAMES_SHOWN = 3;
+
 // Looking inside a submodule would run git there with filters that we have not switched off.
 const STATUS = [
   'status',

@@ -1,5 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { diskReader } from '../../src/host/file-system.ts';
+import { createGit } from '../../src/host/git.ts';
+import { openMachine } from '../../src/scan/machine.ts';
 import { type Sandbox, sandbox } from './sandbox.ts';
 
 export const PARENT = 'D:/repos/app';
@@ -32,6 +35,12 @@ export function incident(tree = TREE) {
   box.mkdir('D:/wt');
   addWorktree(box, tree, '-b', 'feature');
   return box;
+}
+
+export async function openScanner(box: Sandbox, cwd = box.home) {
+  const everyDriveAnswers = (drives) => Promise.resolve(drives.map(({ letter }) => ({ letter })));
+  const machine = await openMachine({ env: box.env, cwd, platform: process.platform }, diskReader, everyDriveAnswers);
+  return { machine, git: createGit(box.env) };
 }
 
 export function remove(box: Sandbox, path: string) {

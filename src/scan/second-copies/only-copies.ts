@@ -1,0 +1,41 @@
+import { NAMES_SHOWN } from '../../worktree/risks.ts';
+
+/** Files that exist nowhere else. A link counts as a file of no size. */
+export interface OnlyCopies {
+  files: number;
+  bytes: number;
+  /** The first few. A git dir is named once, for all the files in it. */
+  paths: string[];
+}
+
+export function totalOnlyCopies(all: readonly OnlyCopies[]): OnlyCopies {
+  const total: OnlyCopies = { files: 0, bytes: 0, paths: [] };
+  for (const { files, bytes, paths } of all) {
+    total.files += files;
+    total.bytes += bytes;
+    total.paths.push(...paths.slice(0, NAMES_SHOWN - total.paths.length));
+  }
+  return total;
+}
+
+/** Counts only copies, and keeps the same few names in whichever order they come. */
+export class OnlyCopyCounter {
+  files = 0;
+  bytes = 0;
+  readonly #first: string[] = [];
+  readonly #gitDirs: string[] = [];
+
+  add(hostPath: string, bytes: number, gitDir?: string): void {
+    this.files++;
+    this.bytes += bytes;
+    const [names, name] = gitDir ? [this.#gitDirs, gitDir] : [this.#first, hostPath];
+    if (name >= (names[NAMES_SHOWN - 1] ?? '\uffff') || names.includes(name)) return;
+    names.push(name);
+    names.sort().splice(NAMES_SHOWN);
+  }
+
+  /** A person's own files come before git's. */
+  hostPaths(): string[] {
+    return [...this.#first, ...this.#gitDirs].slice(0, NAMES_SHOWN);
+  }
+}

@@ -1,0 +1,165 @@
+// The world outside the litter: the only place where a second copy counts.
+import type { Stats } from 'node:fs';
+import { basename, dirname, join, parse, sep } from 'node:path';
+import { entryAt, identityOf, namesIn } from '../../host/file-system.ts';
+import { hostSegmentsBelow, isOnDrive, placeOf } from '../../paths/drive-map.ts';
+import { letterOf, segmentsOf } from '../../paths/windows-path.ts';
+import { objectFoldersOf } from '../../worktree/alternates.ts';
+import { readCheckouts } from '../../worktree/checkout.ts';
+import { QUARANTINE_FOLDER } from '../finding.ts';
+import type { ProjectJudge } from '../kinds/detector.ts';
+import { projectJudge } from '../kinds/index.ts';
+import type { Machine } from '../machine.ts';
+import { searchRoots } from '../search-roots.ts';
+
+/** Something that exists outside the litter, and was reached through no link. */
+export interface Twin {
+  hostPath: string;
+  stats: Stats;
+}
+
+/** The folder that another was meant to be. */
+export interface IntendedFolder {
+  /** Undefined where it is missing, is a link, lies beyond one or lies in litter. */
+  hostPath?: string;
+  /** The common dir of the repository that holds it, or would hold it. */
+  repository?: string;
+  /** Its names by their lower case, read when one is first not found as it is spelled. */
+  names?: Map<string, string>;
+}
+
+export class Outside {
+  readonly #machine: Machine;
+  readonly #projectLitter: ProjectJudge;
+  readonly #litter = new Set<string | undefined>();
+  /** Spares most twins the second call that an exact identity takes. */
+  readonly #litterInodes = new Set<number>();
+  readonly #foldersInLitter = new Map<string, boolean>();
+  readonly #intendedFolders = new Map<string, IntendedFolder>();
+  readonly #repositories = new Map<string, string | undefined>();
+
+  /** `leaving` are host paths that count as litter, wherever they are. */
+  constructor(machine: Machine, leaving: readonly string[]) {
+    this.#machine = machine;
+    this.#projectLitter = projectJudge(machine, placeOf(machine.drives, machine.cwd));
+    for (const { hostPath } of searchRoots(machine, machine.mounted).candidates) this.#addLitter(hostPath);
+    for (const hostPath of leaving) if (!this.isLitter(dirname(hostPath))) this.#addLitter(hostPath);
+    this.#foldersInLitter.clear();
+  }
+
+  #addLitter(hostPath: string): void {
+    const stats = orNothing(() => entryAt(this.#machine.files, hostPath));
+    if (!stats) return;
+    this.#litterInodes.add(stats.ino);
+    this.#litter.add(identityOf(this.#machine.files, hostPath));
+  }
+
+  #isTopOfLitter(hostPath: string, name: string, stats: Stats): boolean {
+    if (stats.isDirectory() && name.toLowerCase() === QUARANTINE_FOLDER) return true;
+    return this.#litterInodes.has(stats.ino) && this.#litter.has(identityOf(this.#machine.files, hostPath));
+  }
+
+  /** Whether a folder really lies in litter or a quarantine. So does one of which that cannot be told. */
+  isLitter(folder: string): boolean {
+    let answer = this.#foldersInLitter.get(folder);
+    if (answer === undefined) {
+      answer = orNothing(() => {
+        const { files } = this.#machine;
+        const real = files.realpathSync.native(folder);
+        const above = dirname(real);
+        return (
+          this.#isTopOfLitter(real, basename(real), files.lstatSync(real)) || (above !== real && this.isLitter(above))
+        );
+      });
+      answer ??= true;
+      this.#foldersInLitter.set(folder, answer);
+    }
+    return answer;
+  }
+
+  /** The real path of a common dir, unless it or a repository that it borrows from is in litter. */
+  repositoryAt(commonDir: string | undefined): string | undefined {
+    if (commonDir === undefined) return undefined;
+    if (!this.#repositories.has(commonDir)) {
+      const usable = orNothing(() => {
+        const folders = [commonDir, ...objectFoldersOf(this.#machine, commonDir)];
+        if (folders.some((folder) => this.isLitter(folder))) return undefined;
+        return this.#machine.files.realpathSync.native(commonDir);
+      });
+      this.#repositories.set(commonDir, usable);
+    }
+    return this.#repositories.get(commonDir);
+  }
+
+  /** For an intended path as reports spell it: the folder above it, and its name there. */
+  locate(intendedPath: string): { folder: IntendedFolder; name: string } {
+    const isWindowsPath = isOnDrive({ path: intendedPath });
+    const root = isWindowsPath
+      ? this.#machine.drives.find(({ letter }) => letter === letterOf(intendedPath))?.hostRoot
+      : parse(intendedPath).root;
+    if (!root) return { folder: {}, name: '' };
+    const names = isWindowsPath ? segmentsOf(intendedPath) : (hostSegmentsBelow(root, intendedPath) ?? []);
+    const name = names.pop();
+    // A drive's root is its own `.`.
+    return { folder: this.#folderBelow(root, names), name: name ?? '.' };
+  }
+
+  #folderBelow(root: string, names: readonly string[]): IntendedFolder {
+    const key = [root, ...names].join('\0');
+    let folder = this.#intendedFolders.get(key);
+    if (!folder) {
+      const name = names.at(-1);
+      if (name !== undefined) folder = this.folderIn(this.#folderBelow(root, names.slice(0, -1)), name);
+      else folder = this.isLitter(root) ? {} : this.#enter(root, undefined);
+      this.#intendedFolders.set(key, folder);
+    }
+    return folder;
+  }
+
+  folderIn(parent: IntendedFolder, name: string): IntendedFolder {
+    if (name === '.') return parent;
+    const twin = this.twinIn(parent, name);
+    return twin?.stats.isDirectory()
+      ? this.#enter(twin.hostPath, parent.repository)
+      : { repository: parent.repository };
+  }
+
+  #enter(hostPath: string, above: string | undefined): IntendedFolder {
+    if (!orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')))) return { hostPath, repository: above };
+    const [checkout] = readCheckouts(this.#machine, [{ path: hostPath, hostPath, bare: false }]);
+    return { hostPath, repository: this.repositoryAt(checkout?.commonDir ?? checkout?.gitDir) };
+  }
+
+  twinIn(folder: IntendedFolder, name: string): Twin | undefined {
+    const { hostPath: above } = folder;
+    if (above === undefined) return undefined;
+    const { files, drives } = this.#machine;
+    const at = (listed: string | undefined): Twin | undefined => {
+      if (listed === undefined) return undefined;
+      const hostPath = above.endsWith(sep) ? above + listed : above + sep + listed;
+      const stats = entryAt(files, hostPath);
+      if (!stats || this.#isTopOfLitter(hostPath, listed, stats)) return undefined;
+      const entry = { name: listed, isDirectory: () => stats.isDirectory() };
+      return this.#projectLitter(entry, () => placeOf(drives, above)) ? undefined : { hostPath, stats };
+    };
+    return orNothing(() => {
+      const { names } = folder;
+      const lowerCase = name.toLowerCase();
+      // No listing shows Windows' short names, such as RUNNER~1.
+      if (names && !names.has(lowerCase) && !name.includes('~')) return undefined;
+      const exact = at(name);
+      if (exact) return exact;
+      folder.names ??= new Map(namesIn(files, above).map((listed) => [listed.toLowerCase(), listed]));
+      return at(folder.names.get(lowerCase));
+    });
+  }
+}
+
+/** What cannot be read outside the litter proves nothing, and that is all that follows from it. */
+export function orNothing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,160 @@
+// Where is the second copy? A file for which none is found is an only copy, whatever the reason.
+import { causeOf } from '../../host/errors.ts';
+import type { Git } from '../../host/git.ts';
+import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
+import { type Checkout, parentFolder, readStowedCheckout, type StowedCheckout } from '../../worktree/checkout.ts';
+import { classify, type Repository } from '../../worktree/classify.ts';
+import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
+import type { Machine } from '../machine.ts';
+import type { KeepGoing } from '../survey.ts';
+import { withoutCommitted } from './commits.ts';
+import { type OnlyCopies, OnlyCopyCounter } from './only-copies.ts';
+import { Outside } from './outside.ts';
+import { TreeSearch, type Unproven } from './search.ts';
+
+export { type OnlyCopies, totalOnlyCopies } from './only-copies.ts';
+export type { StowedCheckout };
+
+/** A file or folder to be proven spare. `hostPath` is where it lies now, and `path` names the place that it came from. */
+export interface Subject extends Place {
+  intendedPath: string | null;
+  /** It is output that was meant to be thrown away. */
+  isThrowaway?: boolean;
+  /** Its checkouts, if git has been asked about them already. */
+  repositories?: readonly Repository[];
+  /** In a quarantine: its checkouts whose gitfiles were taken out. */
+  stowed?: readonly StowedCheckout[];
+  /** Files that the caller knows to be spare. They are not read. */
+  disregard?: (hostPath: string) => boolean;
+  /** Hears of every only copy, not just the first few. */
+  onOnlyCopy?: (hostPath: string, bytes: number) => void;
+  /** Hears of everything in it that could not be read. */
+  onUnread?: (hostPath: string) => void;
+}
+
+export interface Proof {
+  onlyCopies: OnlyCopies;
+  /** The work that its repositories hold now. */
+  risks: RiskCounts;
+  /** What could not be read, and what git could not say. */
+  doubts: string[];
+  /** It has no only copies, no risks and no doubts. */
+  spare: boolean;
+}
+
+interface Prover {
+  machine: Machine;
+  git: Git;
+  keepGoing?: KeepGoing;
+}
+
+/** What has been learned of one subject so far. */
+interface Inquiry {
+  subject: Subject;
+  counter: OnlyCopyCounter;
+  checkouts: Checkout[];
+  doubts: string[];
+  /** Git cannot say what is unsaved in an orphaned worktree, so its only copies are its risk. */
+  inOrphans: number;
+}
+
+type Pending = Unproven & { inquiry: Inquiry };
+
+const FILES_PER_REPORT = 256;
+
+/** One proof for each subject, in order. The subjects count as litter, so none of them vouches for another. */
+export async function proveSpare(prover: Prover, subjects: readonly Subject[]): Promise<Proof[]> {
+  const { machine, git, keepGoing } = prover;
+  const [first] = subjects;
+  if (!first) return [];
+  const outside = new Outside(
+    machine,
+    subjects.map(({ hostPath }) => hostPath),
+  );
+  let [current, seen] = [first, 0];
+  function progress(): void {
+    if (++seen % FILES_PER_REPORT === 0) keepGoing?.(current, seen);
+  }
+
+  const search = new TreeSearch(machine, outside);
+  const waiting = new Map<string, Pending[]>();
+  /** Hands a file to the next repository that may hold it. With none left, it is an only copy. */
+  function pass(file: Pending, asked?: string): void {
+    const { repositories } = file.setting;
+    const next = repositories[asked ? repositories.indexOf(asked) + 1 : 0];
+    if (!next) countOnlyCopy(file);
+    else if (!waiting.get(next)?.push(file)) waiting.set(next, [file]);
+  }
+
+  const inquiries = subjects.map((subject) => {
+    current = subject;
+    const stowed = (subject.stowed ?? []).map((each) =>
+      readStowedCheckout(machine, each, placeIn(subject, each.hostPath)),
+    );
+    const inquiry: Inquiry = { subject, counter: new OnlyCopyCounter(), checkouts: stowed, doubts: [], inOrphans: 0 };
+    const hidden = new Map(stowed.map((checkout) => [checkout.hostPath, checkout]));
+    search.run(subject, hidden, {
+      unproven: (file) => pass(Object.assign(file, { inquiry })),
+      checkout(checkout) {
+        if (hidden.get(checkout.hostPath) !== checkout) inquiry.checkouts.push(checkout);
+      },
+      unread(hostPath, cause) {
+        inquiry.doubts.push(`${placeIn(subject, hostPath).path} could not be read: ${cause}`);
+        subject.onUnread?.(hostPath);
+      },
+      progress,
+    });
+    return inquiry;
+  });
+
+  for (const [commonDir, files] of waiting) {
+    waiting.delete(commonDir);
+    const left = await withoutCommitted({ machine, git, outside, progress }, commonDir, files).catch(
+      (error: unknown) => {
+        const doubt = `${placeOf(machine.drives, parentFolder(commonDir)).path} could not be asked: ${causeOf(error)}`;
+        for (const inquiry of new Set(files.map((file) => file.inquiry))) inquiry.doubts.push(doubt);
+        return files;
+      },
+    );
+    for (const file of left) pass(file, commonDir);
+  }
+  return conclude(prover, inquiries);
+}
+
+function countOnlyCopy({ hostPath, bytes, setting, inquiry }: Pending): void {
+  inquiry.counter.add(hostPath, bytes, setting.gitDir);
+  if (setting.checkout?.state === 'orphaned') inquiry.inOrphans++;
+  inquiry.subject.onOnlyCopy?.(hostPath, bytes);
+}
+
+function placeIn(subject: Subject, hostPath: string): Place {
+  const route = hostSegmentsBelow(subject.hostPath, hostPath);
+  return route ? childOf(subject, ...route) : { path: subject.path, hostPath };
+}
+
+async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[]): Promise<Proof[]> {
+  const unjudged = inquiries.flatMap(({ subject, checkouts }) =>
+    subject.repositories ? [] : checkouts.map((checkout) => ({ ...checkout, foundIn: subject })),
+  );
+  const judged = await classify({ ...machine, git }, unjudged);
+  let taken = 0;
+
+  return inquiries.map(({ subject, counter, checkouts, doubts, inOrphans }) => {
+    const repositories = subject.repositories ?? judged.slice(taken, (taken += checkouts.length));
+    const known = repositories.filter(({ state }) => state !== 'orphaned').map(({ riskCounts }) => riskCounts);
+    const risks = totalRisks([...known, { untracked: inOrphans }]);
+    doubts.push(...repositories.flatMap((repository) => doubtAbout(repository) ?? []));
+    const paths = counter.hostPaths().map((hostPath) => placeIn(subject, hostPath).path);
+    return {
+      onlyCopies: { files: counter.files, bytes: counter.bytes, paths },
+      risks,
+      doubts,
+      spare: counter.files + doubts.length + risksIn(risks).length === 0,
+    };
+  });
+}
+
+function doubtAbout({ path, state, reason, worktreesOutside }: Repository): string | undefined {
+  if (state === 'unknown' || state === 'parent-unreachable') return `git cannot say what ${path} holds: ${reason}`;
+  return worktreesOutside.length > 0 ? `${path} has worktrees elsewhere (${worktreesOutside.join(', ')})` : undefined;
+}
