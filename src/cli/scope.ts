@@ -70,14 +70,15 @@ export async function openScope(options: ScopeOptions, environment: ConfigEnviro
   const letters = options.drives?.flatMap(parseLetters);
   const sinceMs = options.since === undefined ? undefined : parseSince(options.since, Date.now());
   const git = createGit(environment.env);
-  const machine = await openMachine(environment, diskReader, probeInChildProcess, letters);
+  const config = await loadCommandConfig(environment);
+  const machine = await openMachine(environment, diskReader, probeInChildProcess, letters, config);
   const project = options.project === undefined ? undefined : findProject(machine, options.project);
-  const { configFile, cwd } = environment;
-  const config = await loadCommandConfig({ ...environment, projectFolder: project?.hostPath ?? cwd });
+  // The project may lie in another repository than the current folder, and only the drives can say where it is.
+  if (project) machine.config = await loadCommandConfig({ ...environment, projectFolder: project.hostPath });
   const progress = showProgress();
   return {
-    scanner: { machine: { ...machine, config }, git, keepGoing: progress.update },
-    scope: { letters, project, sinceMs, repos: options.repo, configFile },
+    scanner: { machine, git, keepGoing: progress.update },
+    scope: { letters, project, sinceMs, repos: options.repo, configFile: environment.configFile },
     withProgress: (work) => work().finally(() => progress.clear()),
   };
 }

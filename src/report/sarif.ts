@@ -1,5 +1,6 @@
 import { CATALOGUE } from '../guard/catalogue.ts';
 import type { LintReport } from '../guard/lint/lint.ts';
+import { asJson } from './terminal.ts';
 
 /** A SARIF 2.1.0 log. Its schema allows no `schemaVersion`, so this is not printed as our own JSON is. */
 export function sarifLog({ findings }: LintReport): string {
@@ -18,9 +19,5 @@ export function sarifLog({ findings }: LintReport): string {
     };
   });
   const run = { tool: { driver: { name: 'drive-litter', rules } }, columnKind: 'utf16CodeUnits', results };
-  return JSON.stringify(
-    { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] },
-    null,
-    2,
-  );
+  return asJson({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] });
 }

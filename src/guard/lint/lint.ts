@@ -1,3 +1,4 @@
+import { causeOf, UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
@@ -8,21 +9,34 @@ import { BUDGET_EXHAUSTED, type Objection, objectionsTo } from '../objections.ts
 import { analyse, cleanScript } from '../analysis.ts';
 import type { RuleFinding } from '../verdict.ts';
 import { Lines, type Position } from './lines.ts';
+import { markdownPassages } from './markdown.ts';
+import type { Passage } from './passage.ts';
 import type { ScriptFile } from './scripts.ts';
 import { suppressionsIn } from './suppressions.ts';
+import { workflowPassages } from './workflow.ts';
 
-export interface Location extends Position {
+export interface FileLocation extends Position {
   file: string;
 }
 
 export interface LintReport {
   files: number;
   /** Here a `fix` is only the lines that mending this one finding changes. */
-  findings: (Location & RuleFinding)[];
+  findings: (FileLocation & RuleFinding)[];
   suppressed: number;
   /** What no rule could look into. */
-  unread: (Location & { flag: Flag })[];
+  unread: (FileLocation & { flag: Flag })[];
 }
+
+/** What the rules made of one file's passages, at offsets in the file. */
+interface Review {
+  objections: (Objection & { offset: number; fix: () => string | undefined })[];
+  unread: { offset: number; flag: Flag }[];
+  commands: { start: number; end: number }[];
+}
+
+/** A workflow's `env:` is read again for each of its steps. */
+const MOST_CODE_PER_FILE = 8 * MAX_TEXT_BYTES;
 
 /** Each correction searches the script, so a file that is all findings would otherwise cost n². */
 const MOST_FIXES_PER_FILE = 100;
@@ -34,7 +48,7 @@ export function lintScripts(scripts: readonly ScriptFile[], local: GuardContext)
   const disk = { ...blankDisk(), isMounted: (letter: string) => local.disk.isMounted(letter) };
   const env = { DRIVE_ROOT_LITTER_IGNORE_SINKS, DRIVE_ROOT_LITTER_MOUNT_ROOT };
   const context = { ...local, cwd: undefined, env, disk };
-  const reports = scripts.map((script) => lintScript(script, context));
+  const reports = scripts.map((script) => lintFile(script, context));
   return {
     files: scripts.length,
     findings: reports.flatMap(({ findings }) => findings),
@@ -43,33 +57,82 @@ export function lintScripts(scripts: readonly ScriptFile[], local: GuardContext)
   };
 }
 
-function lintScript({ file, hostPath, shell }: ScriptFile, context: GuardContext): Omit<LintReport, 'files'> {
+function lintFile(script: ScriptFile, context: GuardContext): Omit<LintReport, 'files'> {
+  const { file, hostPath } = script;
   // UTF-16 with CRLF takes at most four bytes for each that counts.
   const isHuge = diskReader.statSync(hostPath).size > 4 * MAX_TEXT_BYTES + 2;
-  const command = isHuge ? '' : decodeText(diskReader.readFileSync(hostPath));
-  const lines = new Lines(cleanScript(command));
-  const analysis = analyse({ shell, command }, context);
-  const objections = isHuge ? [BUDGET_EXHAUSTED] : objectionsTo(analysis);
-  const suppressions = suppressionsIn(file, lines, analysis.commands);
-  const locationOf = (offset: number): Location => ({ file, ...lines.positionOf(offset) });
+  const lines = new Lines(isHuge ? '' : cleanScript(decodeText(diskReader.readFileSync(hostPath))));
+  const review: Review = { objections: [], unread: [], commands: [] };
+  let allowance = MOST_CODE_PER_FILE;
+  for (const passage of passagesOf(script, lines.text)) {
+    allowance -= reviewPassage(passage, context, review);
+    if (allowance < 0) break;
+  }
+  if (isHuge || allowance < 0) review.objections.push({ ...BUDGET_EXHAUSTED, offset: 0, fix: () => undefined });
 
+  const suppressions = suppressionsIn(file, lines, review.commands);
+  const locationOf = (offset: number): FileLocation => ({ file, ...lines.positionOf(offset) });
+  // Every step of a job repeats what its `env:` holds.
+  const objections = distinct(review.objections, ({ offset, rule, message }) => `${offset} ${rule} ${message}`);
   const findings = objections
-    .filter(({ rule, span }) => !suppressions.get(locationOf(span.start).line)?.includes(rule))
-    .sort((left, right) => left.span.start - right.span.start)
-    .map((objection, index) => {
-      const { rule, level, message, span } = objection;
-      const fix = index < MOST_FIXES_PER_FILE ? correctedLines(objection, lines) : undefined;
-      return { ...locationOf(span.start), rule, level, message, fix: fix || null };
+    .filter(({ rule, offset }) => !suppressions.get(locationOf(offset).line)?.includes(rule))
+    .sort((left, right) => left.offset - right.offset)
+    .map(({ rule, level, message, offset, fix }, index) => {
+      return { ...locationOf(offset), rule, level, message, fix: (index < MOST_FIXES_PER_FILE && fix()) || null };
     });
-  const unread = [
-    ...new Map(analysis.unread.map(({ start, flag }) => [`${start} ${flag}`, { ...locationOf(start), flag }])).values(),
-  ];
-  return { findings, suppressed: objections.length - findings.length, unread };
+  const unread = distinct(review.unread, ({ offset, flag }) => `${offset} ${flag}`);
+  return {
+    findings,
+    suppressed: objections.length - findings.length,
+    unread: unread.map(({ offset, flag }) => ({ ...locationOf(offset), flag })),
+  };
 }
 
-function correctedLines({ correction }: Objection, lines: Lines): string | undefined {
+function* passagesOf({ file, format }: ScriptFile, text: string): Generator<Passage> {
+  if (format === 'markdown') yield* markdownPassages(text);
+  else if (format !== 'workflow') yield { shell: format, text, code: text, offsetInFile: (offset) => offset };
+  else {
+    try {
+      yield* workflowPassages(text);
+    } catch (error) {
+      throw new UserError(`Cannot read the workflow ${file}: ${causeOf(error)}`);
+    }
+  }
+}
+
+/** Adds to `review`, and returns how many characters that took. */
+function reviewPassage(passage: Passage, context: GuardContext, review: Review): number {
+  const { shell, code, prelude = [] } = passage;
+  const setUp = new Lines(prelude.map((piece) => `${piece.code.replaceAll('\n', ' ')}\n`).join(''));
+  const whole = new Lines(setUp.text + passage.text);
+  const isSetUp = (offset: number): boolean => offset < setUp.text.length;
+  const inFile = (offset: number): number =>
+    isSetUp(offset)
+      ? (prelude[setUp.positionOf(offset).line - 1]?.offset ?? 0)
+      : passage.offsetInFile(offset - setUp.text.length);
+
+  const analysis = analyse({ shell, command: setUp.text + code }, context);
+  for (const objection of objectionsTo(analysis)) {
+    const fix = (): string | undefined => {
+      const edits = objection.correction?.(whole.text) ?? [];
+      return edits.some(({ start }) => isSetUp(start)) ? undefined : correctedLines(edits, whole);
+    };
+    review.objections.push({ ...objection, offset: inFile(objection.span.start), fix });
+  }
+  for (const { start, flag } of analysis.unread) review.unread.push({ offset: inFile(start), flag });
+  for (const { start, end, stdin } of analysis.commands) {
+    review.commands.push({ start: inFile(start), end: inFile(Math.max(end, stdin?.end ?? 0) - 1) });
+  }
+  return whole.text.length;
+}
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+function correctedLines(allEdits: readonly Edit[], lines: Lines): string | undefined {
   const editsByLine = new Map<number, Edit[]>();
-  for (const edit of correction?.(lines.text) ?? []) {
+  for (const edit of allEdits) {
     const { line } = lines.positionOf(edit.start);
     const start = lines.startOf(line);
     const edits = editsByLine.get(line) ?? [];

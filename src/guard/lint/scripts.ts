@@ -1,5 +1,4 @@
-// Finds the scripts to lint, and tells which shell each is for.
-import { closeSync, openSync, readSync } from 'node:fs';
+// Finds the files to lint, and tells how each is to be read.
 import { extname, join, relative, sep } from 'node:path';
 import type { Environment } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
@@ -14,13 +13,26 @@ export interface ScriptFile {
   /** From the current folder, with forward slashes. */
   file: string;
   hostPath: string;
-  shell: Shell;
+  format: Shell | 'workflow' | 'markdown';
 }
 
-export async function trackedScripts(cwd: string, git: Git): Promise<ScriptFile[]> {
+const WORKFLOW = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml$/i;
+
+/** The pages that coding agents take as instructions: rules, skills, commands and prompts. */
+const INSTRUCTIONS =
+  /\/(?:(?:agents|claude|gemini)(?:\.\w+)?\.md|skill\.md|[^/]*[.-](?:instructions|prompt|agent)\.md|\.\w+\/(?:agents?|commands?|prompts|rules|skills)\/.*\.mdc?)$/i;
+
+export interface ScriptSearch {
+  /** The shell of the files that are named. */
+  shell?: Shell | undefined;
+  /** Whether a search also finds workflows and agents' instructions. */
+  all?: boolean | undefined;
+}
+
+export async function trackedScripts(cwd: string, git: Git, { all }: ScriptSearch): Promise<ScriptFile[]> {
   try {
     const names = new Set(recordsOf(await git(['ls-files', '-z'], { cwd, searchUpwards: true }), '\0'));
-    return [...names].flatMap((name) => asScript(join(cwd, name), cwd));
+    return [...names].flatMap((name) => asScript(join(cwd, name), cwd, all));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     throw new UserError(`Cannot list the tracked scripts: ${error.message}`, 'Name the files or folders to lint.');
@@ -28,17 +40,21 @@ export async function trackedScripts(cwd: string, git: Git): Promise<ScriptFile[
 }
 
 /** A folder is searched for scripts. A file is taken for one, in Bash unless something says otherwise. */
-export function scriptsAt(paths: readonly string[], environment: Environment, shell?: Shell): ScriptFile[] {
+export function scriptsAt(
+  paths: readonly string[],
+  environment: Environment,
+  { shell, all }: ScriptSearch,
+): ScriptFile[] {
   const { cwd } = environment;
   const scripts = paths.flatMap((path) => {
     const hostPath = findTypedPath(localDisks(environment, diskReader), path, cwd);
     const stats = diskReader.statSync(hostPath);
-    if (stats.isDirectory()) return filesBelow(hostPath).flatMap((below) => asScript(below, cwd));
+    if (stats.isDirectory()) return filesBelow(hostPath).flatMap((below) => asScript(below, cwd, all));
     if (!stats.isFile()) throw new UserError(`${path} is not a file or a folder`);
     if (!shell && /\.(?:bat|cmd)$/i.test(hostPath)) {
       throw new UserError(`${path} is a batch file`, 'Only Bash and PowerShell scripts can be linted.');
     }
-    return { file: shownFrom(cwd, hostPath), hostPath, shell: shell ?? shellOf(hostPath) ?? 'bash' };
+    return { file: shownFrom(cwd, hostPath), hostPath, format: shell ?? formatOf(hostPath) ?? 'bash' };
   });
   return [...new Map(scripts.map((script) => [script.hostPath, script])).values()];
 }
@@ -52,17 +68,22 @@ function filesBelow(folder: string): string[] {
 }
 
 /** None for a link, or for a tracked file that has been deleted. */
-function asScript(hostPath: string, cwd: string): ScriptFile[] {
-  const mayBeScript = /^(?:|\.(?:ba)?sh|\.psm?1)$/i.test(extname(hostPath));
-  const shell = mayBeScript && entryAt(diskReader, hostPath)?.isFile() && shellOf(hostPath);
-  return shell ? [{ file: shownFrom(cwd, hostPath), hostPath, shell }] : [];
+function asScript(hostPath: string, cwd: string, all = false): ScriptFile[] {
+  const slashed = hostPath.replaceAll(sep, '/');
+  const isWanted =
+    /^(?:|\.(?:ba)?sh|\.psm?1)$/i.test(extname(hostPath)) ||
+    (all && (WORKFLOW.test(slashed) || INSTRUCTIONS.test(slashed)));
+  const format = isWanted && entryAt(diskReader, hostPath)?.isFile() && formatOf(hostPath);
+  return format ? [{ file: shownFrom(cwd, hostPath), hostPath, format }] : [];
 }
 
 function shownFrom(cwd: string, hostPath: string): string {
   return relative(cwd, hostPath).replaceAll(sep, '/');
 }
 
-function shellOf(hostPath: string): Shell | undefined {
+function formatOf(hostPath: string): ScriptFile['format'] | undefined {
+  if (/\.ya?ml$/i.test(hostPath)) return 'workflow';
+  if (/\.(?:mdc?|markdown)$/i.test(hostPath)) return 'markdown';
   if (/\.psm?1$/i.test(hostPath)) return 'powershell';
   if (/\.(?:(?:ba)?sh|bashrc|(?:bash_)?profile)$/i.test(hostPath)) return 'bash';
   const [, interpreter] = /^#!.*\b(bash|dash|sh|pwsh)\b/.exec(startOf(hostPath)) ?? [];
@@ -71,10 +92,10 @@ function shellOf(hostPath: string): Shell | undefined {
 
 function startOf(hostPath: string): string {
   const bytes = Buffer.alloc(256);
-  const descriptor = openSync(hostPath, 'r');
+  const descriptor = diskReader.openSync(hostPath, 'r');
   try {
-    return decodeText(bytes.subarray(0, readSync(descriptor, bytes)));
+    return decodeText(bytes.subarray(0, diskReader.readSync(descriptor, bytes)));
   } finally {
-    closeSync(descriptor);
+    diskReader.closeSync(descriptor);
   }
 }

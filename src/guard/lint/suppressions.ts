@@ -1,7 +1,6 @@
 // `# drive-litter-ignore rule-a, rule-b -- why`, at the end of a line or alone on the line before.
-import { RULE_NAMES } from '../../config/vocabulary.ts';
 import { UserError } from '../../host/errors.ts';
-import type { Command } from '../../shell/model.ts';
+import { RULE_NAMES } from '../catalogue.ts';
 import type { Lines } from './lines.ts';
 
 /** A `#` right after a quote or a letter starts no comment. */
@@ -11,7 +10,7 @@ const DIRECTIVE = /(?<![^\s;<])#[ \t]*drive-litter-ignore(?![\w-])(.*)/g;
 export function suppressionsIn(
   file: string,
   lines: Lines,
-  commands: readonly Command[],
+  commands: readonly { start: number; end: number }[],
 ): Map<number, readonly string[]> {
   const written = new Map<number, readonly string[]>();
   for (const { 1: rest = '', index } of lines.text.matchAll(DIRECTIVE)) {
@@ -31,10 +30,10 @@ export function suppressionsIn(
 
   // No comment fits after a `\` or in a here-document, so one on a command covers all of its lines.
   const suppressed = new Map(written);
-  for (const { start, end, stdin } of written.size > 0 ? commands : []) {
+  for (const { start, end } of written.size > 0 ? commands : []) {
     const first = lines.positionOf(start).line;
     const rules = written.get(first);
-    const last = lines.positionOf(Math.max(end, stdin?.end ?? 0)).line;
+    const last = lines.positionOf(end).line;
     for (let line = first + 1; rules && line <= last; line++)
       suppressed.set(line, [...rules, ...(written.get(line) ?? [])]);
   }

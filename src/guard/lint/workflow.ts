@@ -1,0 +1,97 @@
+// The `run:` steps of a GitHub workflow or composite action that may run on Windows, each with its `env:`.
+import { type Document, isAlias, isCollection, isMap, isScalar, parseDocument, type Scalar } from 'yaml';
+import { type Dialect, UNKNOWN } from '../../shell/model.ts';
+import { expand, mayHold } from './expression.ts';
+import type { Passage } from './passage.ts';
+import { type Fields, windowsRunsOf } from './windows-runs.ts';
+
+type KeyPath = readonly (string | number)[];
+
+const EXPRESSION = /\$\{\{(?:(?!\$\{\{|\}\})[^])*\}\}/g;
+
+const ASSIGNMENTS: Record<Dialect, (name: string, value: string) => string> = {
+  bash: (name, value) => `export ${name}='${value.replaceAll("'", "'\\''")}'`,
+  powershell: (name, value) => `$env:${name} = '${value.replace(/['\u2018-\u201b]/g, '$&$&')}'`,
+  cmd: (name, value) => `set "${name}=${value.replace(/["\n]/g, UNKNOWN)}"`,
+};
+
+/** Throws, with the line, if the text is not YAML. */
+export function* workflowPassages(source: string): Generator<Passage> {
+  const document = parseDocument(source, { logLevel: 'silent' });
+  const [error] = document.errors;
+  if (error) throw new Error(`line ${error.linePos?.[0].line} is not valid YAML (${error.code})`);
+  const workflow: Fields = Object(document.toJS());
+  const jobPaths = workflow.jobs ? Object.keys(workflow.jobs).map((name) => ['jobs', name]) : [['runs']];
+
+  for (const jobPath of jobPaths) {
+    const job = jobPath.reduce<Fields>((holder, key) => Object(holder[key]), workflow);
+    const runs = windowsRunsOf(job);
+    const steps: unknown[] = Array.isArray(job.steps) ? job.steps : [];
+    for (const [index, step] of steps.map((value): Fields => Object(value)).entries()) {
+      const stepPath = [...jobPath, 'steps', index];
+      const script = nodeAt(document, [...stepPath, 'run']);
+      if (!isScalar(script) || typeof script.value !== 'string') continue;
+      const setting = step.shell ?? defaultShell(job) ?? defaultShell(workflow) ?? 'pwsh';
+      const shells = runs.flatMap((run) => (mayHold(step.if, run) && dialectOf(expand(setting, run))) || []);
+      for (const shell of new Set(shells)) {
+        yield {
+          shell,
+          text: script.value,
+          code: withoutExpressions(script.value),
+          offsetInFile: locatorOf(script, script.value, source),
+          prelude: assignmentsOf(document, [[], jobPath, stepPath], shell),
+        };
+      }
+    }
+  }
+}
+
+function defaultShell({ defaults }: Fields): unknown {
+  return Object(Object(defaults).run).shell;
+}
+
+/** Undefined for Python, WSL and any other shell that the rules are not about. */
+function dialectOf(setting: unknown): Dialect | undefined {
+  const pattern = /(?:^|[/\\"])(?:(bash|sh|msys2)|(pwsh|powershell)|(cmd))(?:\.exe|\.cmd)?"?(?:\s|$)/i;
+  const [, bash, powerShell, cmd] = (typeof setting === 'string' && pattern.exec(setting)) || [];
+  return bash ? 'bash' : powerShell ? 'powershell' : cmd ? 'cmd' : undefined;
+}
+
+function withoutExpressions(text: string): string {
+  return text.replace(EXPRESSION, (expression) => UNKNOWN.repeat(expression.length));
+}
+
+/** The innermost `env:` that names a variable decides it. */
+function assignmentsOf(document: Document, levels: KeyPath[], shell: Dialect): Passage['prelude'] {
+  const assignments = new Map<string, { code: string; offset: number }>();
+  for (const env of levels.map((level) => nodeAt(document, [...level, 'env']))) {
+    for (const { key, value } of isMap(env) ? env.items : []) {
+      const setting = isAlias(value) ? value.resolve(document) : value;
+      if (!isScalar(key) || !isScalar(setting) || !/^[a-z_]\w*$/i.test(key.toString())) continue;
+      const code = ASSIGNMENTS[shell](key.toString(), withoutExpressions(setting.source ?? ''));
+      assignments.set(key.toString().toUpperCase(), { code, offset: key.range?.[0] ?? 0 });
+    }
+  }
+  return [...assignments.values()];
+}
+
+function nodeAt(document: Document, path: KeyPath): unknown {
+  return path.reduce<unknown>((holder, key) => {
+    const node = isCollection(holder) ? holder.get(key, true) : undefined;
+    return isAlias(node) ? node.resolve(document) : node;
+  }, document.contents);
+}
+
+/** YAML takes away indentation, quotes and folds, but keeps every visible character in order. */
+function locatorOf({ range, type }: Scalar, value: string, source: string): Passage['offsetInFile'] {
+  const [start = 0, end = 0] = range ?? [];
+  const written = source.slice(start, end);
+  let position = type === 'PLAIN' ? 0 : type?.startsWith('BLOCK') ? written.indexOf('\n') + 1 : 1;
+  const offsets = value.split('').map((character) => {
+    if (/\s/.test(character)) return position;
+    const found = written.indexOf(character, position);
+    position = found < 0 ? written.length : found + 1;
+    return position - 1;
+  });
+  return (offset) => start + (offsets[offset] ?? position);
+}
