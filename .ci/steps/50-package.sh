@@ -1,25 +1,50 @@
-# Each way in which a user gets the command must end with it finding the incident.
+# Each way in which the README gets the command must end with it finding the incident, on each major version of npm.
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/home" "$scratch/tmp"
+node24=$(.ci/conda-program nodejs=24)
+export npm_config_userconfig npm_config_cache npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
+npm_config_userconfig=$(npm config get userconfig)
+npm_config_cache=$(npm config get cache)
 
 finds_the_incident() {
   HOME=$scratch/home CLAUDE_CONFIG_DIR=$scratch/home/.claude TMPDIR=$scratch/tmp "$@" >"$scratch/output"
   grep 'registered worktree of D:\\repos\\app' "$scratch/output"
 }
 
-echo "From a fresh clone"
-git clone --quiet "$checkout" "$scratch/clone"
-cd "$scratch/clone"
-finds_the_incident env npm_config_userconfig="$(npm config get userconfig)" npm_config_cache="$(npm config get cache)" npm run demo
+installs() {
+  local prefix
+  prefix=$(mktemp -d -p "$scratch")
+  npm install --global --prefix "$prefix" "$@"
+  finds_the_incident "$prefix/bin/drive-litter" demo
+}
 
-echo "From a packed tarball"
-npm pack --silent --pack-destination "$scratch"
-cd "$scratch"
-npm install --global --silent --prefix "$scratch/packed" "$scratch"/drive-litter-*.tgz
-finds_the_incident "$scratch/packed/bin/drive-litter" demo
+enter_fresh_clone() {
+  cd "$(mktemp -d -p "$scratch")"
+  git clone --quiet "$checkout" .
+}
 
-echo "From a git URL"
-npm install --global --silent --prefix "$scratch/from-git" "git+file://$checkout"
-finds_the_incident "$scratch/from-git/bin/drive-litter" demo
+enter_fresh_clone
+finds_the_incident npm run demo
+
+for major in 10 11 12; do
+  (
+    [[ $major == 10 ]] || PATH=$node24:$PATH
+    npm install --prefix "$scratch/npm-$major" "npm@$major"
+    PATH=$scratch/npm-$major/node_modules/.bin:$PATH
+    echo "npm $(npm --version) on Node $(node --version)"
+
+    echo "From a fresh clone"
+    enter_fresh_clone
+    installs .
+
+    echo "From a tarball"
+    enter_fresh_clone
+    installs "./$(npm pack --silent)"
+
+    echo "From a git URL"
+    cd "$scratch"
+    installs --allow-git=all "git+file://$checkout"
+  )
+done
