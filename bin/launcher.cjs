@@ -9,7 +9,11 @@ const program = join(root, 'dist', 'drive-litter.cjs');
 
 if (!existsSync(program) && existsSync(join(root, 'src'))) {
   console.error('drive-litter: npm did not build this copy when it installed it, so that is being done now.');
-  require('node:child_process').spawnSync('npm run --silent build', { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
+  require('node:child_process').spawnSync('npm run --silent build', {
+    cwd: root,
+    shell: true,
+    stdio: ['ignore', 2, 2],
+  });
 }
 if (existsSync(program)) require(program);
 else {
