@@ -2,12 +2,12 @@
 // npm links a command only if its file exists, and since version 12 it does not build a clone first. So this file is
 // committed, and builds the program if the install did not.
 const { existsSync } = require('node:fs');
-const { join } = require('node:path');
+const path = require('node:path');
 
-const root = join(__dirname, '..');
-const program = join(root, 'dist', 'drive-litter.cjs');
+const root = path.join(__dirname, '..');
+const program = path.join(root, 'dist', 'drive-litter.cjs');
 
-if (!existsSync(program) && existsSync(join(root, 'src'))) {
+if (!existsSync(program) && existsSync(path.join(root, 'src'))) {
   console.error('drive-litter: npm did not build this copy when it installed it, so that is being done now.');
   require('node:child_process').spawnSync('npm run --silent build', {
     cwd: root,

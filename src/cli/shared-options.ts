@@ -4,6 +4,10 @@ import type { Context } from './command.ts';
 
 export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print one JSON document' } } as const;
 
+export const VERBOSE_OPTION = {
+  verbose: { type: 'boolean', describe: 'List everything, instead of grouping what is alike' },
+} as const;
+
 export const APPLY_OPTIONS = {
   apply: { type: 'boolean', describe: 'Carry out the plan instead of only printing it' },
   yes: { type: 'boolean', alias: 'y', describe: 'With --apply: do not ask first' },
@@ -22,6 +26,6 @@ export function requireWayToConfirm({ apply, yes }: ApplyOptions, { terminal }: 
 }
 
 /** Call after printing the plan. */
-export async function mayApply({ apply, yes }: ApplyOptions): Promise<boolean> {
-  return Boolean(apply) && (Boolean(yes) || askToConfirm('Carry out this plan?'));
+export async function mayApply({ apply, yes }: ApplyOptions, question = 'Carry out this plan?'): Promise<boolean> {
+  return Boolean(apply) && (Boolean(yes) || askToConfirm(question));
 }

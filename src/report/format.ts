@@ -18,10 +18,14 @@ const AGE_UNITS = [
   ['minute', 60_000],
 ] as const;
 
+export function formatDuration(milliseconds: number): string {
+  const [unit, length] = AGE_UNITS.find(([, least]) => milliseconds >= least) ?? [];
+  return unit && length ? counted(Math.floor(milliseconds / length), unit) : 'less than a minute';
+}
+
 export function formatAge(time: string, now: number): string {
   const age = now - Date.parse(time);
-  const [unit, length] = AGE_UNITS.find(([, milliseconds]) => age >= milliseconds) ?? [];
-  return unit && length ? `${counted(Math.floor(age / length), unit)} ago` : 'just now';
+  return age >= 60_000 ? `${formatDuration(age)} ago` : 'just now';
 }
 
 /** Left-aligned columns, two spaces apart. The cells must carry no colour. */

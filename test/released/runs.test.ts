@@ -1,9 +1,9 @@
 // What the released build stored, today's build must list, undo and purge. `.ci/run` sets RELEASED_COMMAND.
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { incident, KINDS_OF_WORK, PARENT, TREE } from '../support/incident.ts';
+import { preloading } from '../support/sandbox.ts';
 import { drivesSnapshot, expectSoundRepository, gitState, pruneAndCollect } from '../support/snapshot.ts';
 
 const APPLY = ['--apply', '--yes'];
@@ -11,8 +11,8 @@ const FAULTS = resolve('test/support/faults.cjs');
 
 /** Without the Windows layer, under which the released build cannot finish. */
 function released(box, args, env = {}) {
-  const options = { cwd: box.home, env: { ...box.env, NODE_OPTIONS: '', ...env }, encoding: 'utf8' };
-  return spawnSync(process.execPath, ['--require', FAULTS, process.env.RELEASED_COMMAND, ...args], options);
+  const command = process.env.RELEASED_COMMAND;
+  return box.run(args, { command, withoutWindowsFs: true, env: { NODE_OPTIONS: preloading(FAULTS), ...env } });
 }
 
 function withWork(tree) {

@@ -54,6 +54,6 @@ export function startOnTerminal(args: string[], { cwd, env, columns = 120, rows 
       await until(() => exitCode !== undefined, 'the end');
       return exitCode;
     },
-    stop: () => void (exitCode === undefined && child.kill()),
+    stop: () => (exitCode === undefined ? child.kill() : undefined),
   };
 }
