@@ -1,9 +1,10 @@
 // From the choices that clean, rescue or triage gathered to one run.
-import type { Comparison, Plan, PlannedItem } from '../remediate/plan.ts';
+import type { Comparison, Outcome, Plan, PlannedItem, Refusal } from '../remediate/plan.ts';
 import { type Choice, plan } from '../remediate/planning/plan-choices.ts';
 import { twinDiff } from '../remediate/planning/twins.ts';
 import type { RunHost } from '../remediate/run-host.ts';
-import { planLines, resultLines } from '../report/plan-text.ts';
+import { onlyCopyFields } from '../report/only-copies-text.ts';
+import { planLines, planQuestion, resultLines } from '../report/plan-text.ts';
 import { commandLine } from '../report/suggest.ts';
 import { colouredDiff } from '../report/twin-text.ts';
 import type { Context } from './command.ts';
@@ -14,15 +15,24 @@ type Options = ChangeOptions & { verbose?: boolean | undefined; diff?: boolean |
 
 /** Prints the plan and, with `apply`, asks and carries it out. Resolves to the exit code. */
 export function runChoices(choices: readonly Choice[], options: Options, context: Context): Promise<number> {
+  return planAndApply(options, context, changeFor(choices, options, context));
+}
+
+export function changeFor(
+  choices: readonly Choice[],
+  options: Options,
+  context: Context,
+): Parameters<typeof planAndApply>[2] {
   const view = { style: context.terminal.style, verbose: options.verbose ?? false };
-  return planAndApply(options, context, {
-    nothingToDo: choices.every(({ action }) => action === 'rescue') ? 'Nothing to rescue.' : 'No litter to clean.',
+  return {
+    nothingToDo: nothingToDo(choices),
     anywhere: choices.some(({ action }) => action === 'clean-worktree'),
     async propose(host, { scope }) {
       const planned = await plan(host, scope, choices);
       const diffs = options.diff ? await addDiffs(host, planned) : [];
       return {
-        plan: planned,
+        plan: { ...planned, refusals: planned.refusals.map(refusalJson) },
+        question: planQuestion(planned),
         planned: planned.items.map(itemJson),
         lines: [...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']), ...planLines(planned, view)],
         resultLines({ runId, outcomes }) {
@@ -34,11 +44,37 @@ export function runChoices(choices: readonly Choice[], options: Options, context
         },
       };
     },
-  });
+  };
 }
 
-function itemJson({ path, comparisons, notes, steps }: PlannedItem): { path: string; [field: string]: unknown } {
-  return { path, comparisons, notes: notes.length > 0 ? notes : undefined, steps };
+function nothingToDo(choices: readonly Choice[]): string {
+  if (choices.every(({ action }) => action === 'rescue')) return 'Nothing to rescue.';
+  return choices.some((choice) => 'olderThanMs' in choice && choice.olderThanMs !== undefined)
+    ? 'Nothing is that old.'
+    : 'No litter to clean.';
+}
+
+function itemJson({ path, onlyCopies, comparisons, notes, steps }: PlannedItem): {
+  path: string;
+  [field: string]: unknown;
+} {
+  return {
+    path,
+    ...(onlyCopies && onlyCopyFields(onlyCopies)),
+    comparisons,
+    notes: notes.length > 0 ? notes : undefined,
+    steps,
+  };
+}
+
+function refusalJson({
+  path,
+  outcome,
+  reason,
+  onlyCopies,
+  comparisons,
+}: Refusal): Outcome & Pick<Refusal, 'comparisons'> {
+  return { path, outcome, reason, ...(onlyCopies && onlyCopyFields(onlyCopies)), comparisons };
 }
 
 /** Puts each twin's diff on its comparison, for the JSON, and returns them all. */

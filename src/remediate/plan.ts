@@ -1,5 +1,6 @@
 import type { Place } from '../paths/drive-map.ts';
-import type { Blocker } from '../scan/finding.ts';
+import type { Blocker, Kind } from '../scan/finding.ts';
+import type { OnlyCopies } from '../scan/second-copies/prove.ts';
 import type { RiskCounts } from '../worktree/risks.ts';
 import type { Step } from './step.ts';
 
@@ -21,13 +22,16 @@ export interface PlannedItem extends Item {
   store: Place;
   /** Sentences that the user should read before agreeing. */
   notes: string[];
+  /** For a clean. */
+  onlyCopies?: OnlyCopies;
+  /** For a rescue. */
   comparisons?: Comparison[];
 }
 
 /** Items of one kind in one repository, or else in one folder, which a report may show as one. */
 export interface Group {
   folder: string;
-  kind: string;
+  kind: Kind;
 }
 
 /** How one rescued file or folder compares with what is at its intended path. */
@@ -75,11 +79,15 @@ export interface Plan {
   project?: Place | undefined;
   items: PlannedItem[];
   refusals: Refusal[];
+  /** Sentences about the plan as a whole. */
+  notes?: string[];
 }
 
 /** Something that the plan leaves where it is. */
 export interface Refusal extends Outcome {
   group?: Group;
+  /** What kept `--safe` from taking it. */
+  onlyCopies?: OnlyCopies | undefined;
   /** The rescued tree that it is left behind in. */
   leftIn?: string;
   comparisons?: Comparison[];
@@ -93,13 +101,7 @@ export function refusal(path: string, ...blockers: Blocker[]): Outcome {
   };
 }
 
-export function totalRisks(all: readonly RiskCounts[]): RiskCounts {
-  const total: Record<string, number> = {};
-  for (const [risk, count] of all.flatMap((counts) => Object.entries(counts))) {
-    if (count > 0) total[risk] = (total[risk] ?? 0) + count;
-  }
-  return total;
-}
+export { totalRisks } from '../worktree/risks.ts';
 
 /** Numbers the things that one run sets aside. Short names keep long paths within reach of other programs. */
 export class Numbering {

@@ -7,10 +7,12 @@ import {
   type Plan,
   type PlannedItem,
   type Refusal,
-  totalRisks,
 } from '../remediate/plan.ts';
-import { risksIn } from '../worktree/risks.ts';
+import { KINDS } from '../scan/kinds/index.ts';
+import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts';
+import { risksIn, totalRisks } from '../worktree/risks.ts';
 import { counted, formatTable } from './format.ts';
+import { describeOnlyCopies } from './only-copies-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { block, describeSize, forwardRows, outcomeLines } from './step-text.ts';
 import type { Style } from './terminal.ts';
@@ -27,16 +29,23 @@ const MAX_STEPS = 12;
 const MAX_ROWS = { missing: 10, identical: 5, different: 40 };
 
 /** What the plan does, and then what it leaves. */
-export function planLines({ items, refusals }: Plan, view: PlanView): string[] {
+export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView): string[] {
   const groups = grouped(items, view, itemKey);
   const isCutShort =
     !view.verbose && groups.some(([first, second]) => second !== undefined || first.steps.length > MAX_STEPS);
   return [
     ...groups.flatMap((group) => (group.length > 1 ? groupBlock(group, view) : itemBlock(group[0], view))),
-    ...(groups.length > 1 ? [`In all, ${describeSize(totalSize(items))} will go to the quarantine.`] : []),
+    ...(groups.length > 1 ? [printable(totalLine(items))] : []),
+    ...notes,
     ...(isCutShort ? ['Add --verbose to see every path and step.'] : []),
     ...grouped(refusals, view, refusalKey).flatMap((group) => refusalLines(group, view)),
   ];
+}
+
+export function planQuestion({ items }: Plan): string {
+  const { files, bytes } = onlyCopiesIn(items);
+  const warning = describeOnlyCopies({ files, bytes, paths: [] });
+  return warning ? `${warning}, and will be kept in the quarantine. Carry out this plan?` : 'Carry out this plan?';
 }
 
 /** A tree that something was left in is never called rescued. */
@@ -87,14 +96,17 @@ function itemKey({ action, group, risks, notes, comparisons = [] }: PlannedItem)
   return isPlain && notes.length + risksIn(risks).length === 0 ? JSON.stringify([action, group]) : undefined;
 }
 
-function refusalKey({ group, reason, leftIn, comparisons }: Refusal): string | undefined {
-  return comparisons?.[0]?.difference && !comparisons[0].warnings
-    ? JSON.stringify([leftIn, reason?.replace(/^.*; /s, '')])
-    : group && JSON.stringify([group, reason]);
+function refusalKey({ group, reason, leftIn, comparisons, onlyCopies }: Refusal): string | undefined {
+  if (comparisons?.[0]?.difference && !comparisons[0].warnings) return JSON.stringify([leftIn, wayForwardIn(reason)]);
+  return group && JSON.stringify([group, onlyCopies?.files ? 'only copies' : reason]);
+}
+
+function wayForwardIn(reason: string | null): string {
+  return reason?.replace(/^.*; /s, '') ?? '';
 }
 
 function describeGroup(count: number, { folder, kind }: Group): string {
-  return `${counted(count, `${kind} path`)} in ${folder}`;
+  return `${counted(count, 'path')} in ${folder} (${KINDS[kind].label})`;
 }
 
 function totalSize(items: readonly PlannedItem[]): { files: number; bytes: number } {
@@ -104,14 +116,25 @@ function totalSize(items: readonly PlannedItem[]): { files: number; bytes: numbe
   };
 }
 
+function onlyCopiesIn(members: readonly Pick<Refusal, 'onlyCopies'>[]): OnlyCopies {
+  return totalOnlyCopies(members.flatMap(({ onlyCopies }) => onlyCopies ?? []));
+}
+
+function totalLine(items: readonly PlannedItem[]): string {
+  const onlyCopies = describeOnlyCopies({ ...onlyCopiesIn(items), paths: [] });
+  return `In all, the quarantine will get ${describeSize(totalSize(items))}${onlyCopies && `; ${onlyCopies}`}.`;
+}
+
 function itemBlock(item: PlannedItem, view: PlanView): string[] {
   const { path, steps, store, comparisons = [], notes } = item;
   const moving = comparisons.filter(({ status, settled, warnings }) =>
     status === 'different' ? settled : !warnings?.[0]?.heldBack,
   );
+  const warnings = moving.flatMap((comparison) => comparison.warnings ?? []);
   const details = [
     ...comparisonLines(moving, view),
-    ...moving.flatMap(({ warnings = [] }) => warnings.map((warning) => `Warning: ${describeWarning(warning)}.`)),
+    ...warnings.map((warning) => `Warning: ${describeWarning(warning)}.`),
+    ...(warnings.length > 0 ? ['With --hold-back, such files stay where they are.'] : []),
     ...notes,
     ...workLines([item]),
   ];
@@ -130,7 +153,10 @@ function groupBlock(items: Some<PlannedItem>, { style }: PlanView): string[] {
 
 function workLines(items: readonly PlannedItem[]): string[] {
   const work = describeRisks(totalRisks(items.map(({ risks }) => risks)));
-  return work ? [`The quarantine will keep ${work}.`] : [];
+  const onlyCopies = describeOnlyCopies(onlyCopiesIn(items));
+  const isSpare = items.every(({ action, notes, files }) => action === 'clean' && notes.length === 0 && files > 0);
+  const lines = [onlyCopies && `${onlyCopies}.`, work && `The quarantine will keep ${work}.`].filter(Boolean);
+  return lines.length === 0 && isSpare ? ['Every file has a second copy, or needs none.'] : lines;
 }
 
 /** The first step with each verb, and the number of the others. */
@@ -167,24 +193,35 @@ function comparisonLines(comparisons: readonly Comparison[], { verbose }: PlanVi
 }
 
 function refusalLines(refusals: Some<Refusal>, view: PlanView): string[] {
-  const [first] = refusals;
-  const { group, leftIn, reason } = first;
-  const left = (outcome: Partial<Outcome>): string[] => outcomeLines([{ ...first, ...outcome }], '', view.style);
   const comparisons = refusals.flatMap((refusal) => refusal.comparisons ?? []);
-  const indented = (lines: string[]): string[] => lines.map((line) => `  ${printable(line)}`);
-  const twins = indented(
-    comparisonLines(
-      comparisons.filter(({ difference }) => difference),
-      view,
-    ),
-  );
-  if (refusals.length === 1) {
-    const warnings = comparisons[0]?.warnings ?? [];
-    return [...left({}), ...twins, ...indented(warnings.map((warning) => `${describeWarning(warning)}.`))];
+  const twins = comparisons.filter(({ difference }) => difference);
+  const onlyCopies = describeOnlyCopies(onlyCopiesIn(refusals));
+  const details = [
+    ...comparisonLines(twins, view),
+    ...comparisons.flatMap(({ warnings = [] }) => warnings.map((warning) => `${describeWarning(warning)}.`)),
+    ...(onlyCopies && !isOnlyCopyItself(refusals) ? [`${onlyCopies}.`] : []),
+  ];
+  return [...outcomeLines([asOne(refusals)], '', view.style), ...details.map((line) => `  ${printable(line)}`)];
+}
+
+function isOnlyCopyItself([{ path, onlyCopies }, second]: Some<Refusal>): boolean {
+  return !second && onlyCopies?.paths[0] === path;
+}
+
+function asOne(refusals: Some<Refusal>): Outcome {
+  const [first] = refusals;
+  const { group, leftIn, reason, onlyCopies } = first;
+  const wayForward = wayForwardIn(reason);
+  if (!group && refusals.length > 1) {
+    const why = `each differs from the file at its intended path; ${wayForward}, and --diff shows the differences`;
+    return { ...first, path: `${counted(refusals.length, 'file')} in ${leftIn}`, reason: why };
   }
-  if (group) return left({ path: `${describeGroup(refusals.length, group)} (${firstFew(refusals, group.folder)})` });
-  const why = `each differs from the file at its intended path; ${reason?.replace(/^.*; /s, '')}, and --diff shows how they differ`;
-  return [...left({ path: `${counted(refusals.length, 'file')} in ${leftIn}`, reason: why }), ...twins];
+  const lack = isOnlyCopyItself(refusals) ? 'it exists nowhere else' : 'not everything has a second copy';
+  return {
+    ...first,
+    path: group && refusals.length > 1 ? `${firstFew(refusals, group.folder)} in ${group.folder}` : first.path,
+    reason: onlyCopies?.files ? `${lack}; ${wayForward}` : reason,
+  };
 }
 
 export { describeSize, outcomeLines };

@@ -1,16 +1,13 @@
 // How the files of a rescue compare with what is at their intended paths.
 import type { Commit, Comparison, Difference, Warning } from '../remediate/plan.ts';
-import { formatAge } from './format.ts';
+import { formatDuration } from './format.ts';
 import type { Style } from './terminal.ts';
 
 /** `the litter's is newer by 50 days` */
 export function describeDifference({ lineEndingsOnly, newerByMs, oldCommit }: Difference): string {
   if (lineEndingsOnly) return 'only the line endings differ';
   const side = newerByMs > 0 ? 'newer' : 'older';
-  const age =
-    newerByMs === 0
-      ? 'is just as old'
-      : `is ${side} by ${formatAge(new Date(0).toISOString(), Math.abs(newerByMs)).replace(' ago', '').replace('just now', 'less than a minute')}`;
+  const age = newerByMs === 0 ? 'is just as old' : `is ${side} by ${formatDuration(Math.abs(newerByMs))}`;
   return `the litter's ${age}${oldCommit ? `, and equals the file in ${describeCommit(oldCommit)}` : ''}`;
 }
 

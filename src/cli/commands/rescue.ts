@@ -1,6 +1,6 @@
 import { defineCommand } from '../command.ts';
 import { SCOPE_OPTIONS } from '../scope.ts';
-import { APPLY_OPTIONS, JSON_OPTION } from '../shared-options.ts';
+import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const rescueCommand = defineCommand({
   usage: 'rescue <paths..>',
@@ -27,7 +27,7 @@ export const rescueCommand = defineCommand({
         },
         ...APPLY_OPTIONS,
         ...SCOPE_OPTIONS,
-        verbose: { type: 'boolean', describe: 'List every path and step' },
+        ...VERBOSE_OPTION,
         ...JSON_OPTION,
       }),
   examples: [

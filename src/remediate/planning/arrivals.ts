@@ -10,7 +10,7 @@ import type { Match } from './compare.ts';
 import { configurationRole } from './configuration-files.ts';
 import type { FileHistory } from './file-history.ts';
 import { PathSet } from './planner.ts';
-import type { Target } from './targets.ts';
+import type { Target } from '../../scan/targets.ts';
 
 interface ArrivingFile {
   from: string;

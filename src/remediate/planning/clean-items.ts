@@ -2,15 +2,19 @@ import { dirname } from 'node:path';
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { exists } from '../../host/file-system.ts';
 import { locateReported, routeFrom } from '../../host/locate.ts';
-import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
-import type { Blocker } from '../../scan/finding.ts';
-import { risksIn } from '../../worktree/risks.ts';
-import { type PlannedItem, totalRisks } from '../plan.ts';
+import { ancestry, hostPathHolds, hostSegmentsBelow, pathBelow } from '../../paths/drive-map.ts';
+import { actionFor } from '../../scan/finding.ts';
+import { ownerOf } from '../../scan/parts.ts';
+import type { Proof } from '../../scan/second-copies/prove.ts';
+import type { Target } from '../../scan/targets.ts';
+import { risksIn, totalRisks } from '../../worktree/risks.ts';
+import type { PlannedItem } from '../plan.ts';
 import type { Step } from '../step.ts';
 import { storeFor } from '../store/store.ts';
+import type { ExaminedPart, Litter } from './litter.ts';
 import type { Planner } from './planner.ts';
-import { deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
-import { type Litter, piecesBeside, type Target } from './targets.ts';
+import { deadLockNotes, deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
+import { cutAroundOnlyCopies, type ProvenPart, withProofs } from './spare-parts.ts';
 
 export interface CleanChoice {
   /** `clean-worktree` takes linked worktrees wherever they are, in litter or not. */
@@ -30,46 +34,98 @@ export async function planClean(
   listVolumes: () => Promise<Volume[]>,
 ): Promise<void> {
   const isNamed = choice.paths.length > 0;
-  const parts = isNamed ? litter.named(choice.paths) : litter.findings;
-  const targets = await litter.examine(parts.flatMap((part) => piecesBeside(litter, part, planner.leaving)));
-  const volumes = !isNamed && targets.some((target) => doubtsAbout(target).length === 0) ? await listVolumes() : [];
-  for (const target of targets) {
-    const doubts = isNamed ? [] : [...doubtsAbout(target), ...driveDoubts(planner, target, volumes)];
-    const blockers = blockersOf(planner, target, doubts);
-    if (blockers.length === 0) planner.items.push(planItem(planner, target));
-    else planner.refuse(target, ...blockers);
+  let targets = await targetsOf(planner, litter, choice);
+  if (!isNamed) {
+    const isWanted = (target: Target): boolean =>
+      target.confidence === 'high' && (choice.safe || workDoubts(target).length === 0);
+    const volumes = targets.some(isWanted) ? await listVolumes() : [];
+    targets = targets.filter((target) => {
+      const doubts = placeDoubts(planner, target, volumes);
+      // --safe deals with the work in a finding piece by piece.
+      if (doubts.length > 0 || !choice.safe) return !refuses(planner, target, [...doubts, ...workDoubts(target)]);
+      return true;
+    });
+    for (const { path, reason } of litter.survey.unreadable)
+      planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
   }
-  for (const { path, reason } of isNamed ? [] : litter.unreadable) {
-    planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
+
+  const proven = choice.safe
+    ? await cutAroundOnlyCopies(litter, targets)
+    : await withProofs(
+        litter,
+        targets.filter((target) => !refuses(planner, target, [])),
+      );
+  for (const target of proven) {
+    const { proof, blockers } = target;
+    if (choice.safe && !proof.spare && blockers.length === 0) {
+      const blocker = { reason: whyNotSpare(proof), wayForward: 'name it without --safe to clean it anyway' };
+      planner.refuse(target, [blocker], proof.onlyCopies);
+    } else if (!refuses(planner, target, isNamed ? [] : workDoubts(target)))
+      planner.items.push(planItem(planner, target));
   }
 }
 
-function blockersOf({ arriving }: Planner, { blockers, hostPath }: Target, doubts: string[]): Blocker[] {
-  if (blockers.length > 0) return blockers;
-  if (arriving.hasAtOrBelow(hostPath.toLowerCase()))
-    return [{ reason: 'this same plan rescues something into it', wayForward: 'clean it afterwards' }];
-  return doubts.length > 0 ? [{ reason: doubts.join(', and '), wayForward: 'name it to clean it anyway' }] : [];
+async function targetsOf(planner: Planner, litter: Litter, choice: CleanChoice): Promise<ExaminedPart[]> {
+  const { paths, olderThanMs } = choice;
+  const named = paths.length > 0 ? litter.named(paths) : litter.findings();
+  if (olderThanMs === undefined) return litter.examine(litter.piecesBeside(named, planner.leaving));
+
+  const asked = named.flatMap((each) => {
+    const children = paths.length > 0 && !each.part.isPart ? litter.childrenOf(each) : [];
+    return children.length > 0 ? children : each;
+  });
+  const pieces = litter.piecesBeside(asked, planner.leaving);
+  const old = await litter.examine(pieces, Date.now() - olderThanMs);
+  const newer = pieces.length - old.length;
+  if (newer > 0)
+    planner.notes.push(
+      `${newer} of ${pieces.length} paths ${newer === 1 ? 'stays' : 'stay'}, having changed since then.`,
+    );
+  return old;
 }
 
-function doubtsAbout({ confidence, repositories, action }: Target): string[] {
-  const risks = risksIn(totalRisks(repositories.map(({ riskCounts }) => riskCounts)));
+/** Refuses a target that cannot be moved, or about which there are doubts, and says whether it did. */
+function refuses(planner: Planner, target: Target, doubts: string[]): boolean {
+  const blockers = [...target.blockers];
+  if (planner.arriving.hasAtOrBelow(target.hostPath.toLowerCase()))
+    blockers.push({ reason: 'this same plan rescues something into it', wayForward: 'clean it afterwards' });
+  if (blockers.length === 0 && doubts.length > 0)
+    blockers.push({ reason: doubts.join(', and '), wayForward: 'name it to clean it anyway' });
+  if (blockers.length > 0) planner.refuse(target, blockers);
+  return blockers.length > 0;
+}
+
+function whyNotSpare({ onlyCopies: { files }, risks, doubts }: Proof): string {
   return [
-    ...(confidence === 'low' ? ['it may not be litter (low confidence)'] : []),
-    ...(action === 'review' ? ['it holds a full repository, which needs review'] : []),
+    ...(files > 0 ? [files === 1 ? '1 file exists nowhere else' : `${files} files exist nowhere else`] : []),
+    ...(risksIn(risks).length > 0 ? [`it holds work (${risksIn(risks).join(', ')})`] : []),
+    ...doubts.slice(0, 1),
+  ].join(', and ');
+}
+
+function workDoubts({ repositories }: Target): string[] {
+  const risks = risksIn(totalRisks(repositories.map(({ riskCounts }) => riskCounts)));
+  const reviewed = repositories.find((repository) => actionFor([repository]) === 'review');
+  const what = reviewed?.state === 'repository' ? 'a full repository' : 'a locked worktree';
+  return [
+    ...(reviewed ? [`it holds ${what}, which needs review`] : []),
     ...(risks.length > 0 ? [`it holds work that exists nowhere else (${risks.join(', ')})`] : []),
   ];
 }
 
-/** On such a drive, `d` may well be another machine's folder. */
-function driveDoubts({ machine }: Planner, { hostPath }: Target, volumes: Volume[]): string[] {
+function placeDoubts({ machine }: Planner, { hostPath, confidence }: Target, volumes: Volume[]): string[] {
   const drive = machine.drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
   const kind = drive && detailsOf(drive, volumes).kind;
-  return kind === 'removable' || kind === 'remote' ? [`it is on a ${kind} drive`] : [];
+  return [
+    ...(confidence === 'low' ? ['it may not be litter (low confidence)'] : []),
+    // On such a drive, `d` may well be another machine's folder.
+    ...(kind === 'removable' || kind === 'remote' ? [`it is on a ${kind} drive`] : []),
+  ];
 }
 
-function planItem(planner: Planner, target: Target): PlannedItem {
+function planItem(planner: Planner, target: ProvenPart): PlannedItem {
   const { machine } = planner;
-  const { path, hostPath, files, bytes, repositories } = target;
+  const { path, hostPath, files, bytes, repositories, proof } = target;
   const parked = entriesToPark(planner, target);
   const hasTree = exists(machine.files, hostPath);
   return {
@@ -79,13 +135,20 @@ function planItem(planner: Planner, target: Target): PlannedItem {
     files,
     bytes,
     risks: totalRisks(repositories.map(({ riskCounts }) => riskCounts)),
-    notes: [],
+    onlyCopies: proof.onlyCopies,
+    notes: [...ownerNotes(target), ...deadLockNotes(repositories), ...proof.doubts.map((doubt) => `${doubt}.`)],
     store: storeFor(machine, hostPath, planner.project),
     steps: [
       ...deregistering(parked, hasTree ? quarantineSteps(planner, target, parked) : []),
       ...(hasTree ? planner.vacate(hostPath, target.emptiesUpTo) : []),
     ],
   };
+}
+
+function ownerNotes({ path, source, owned = [] }: ExaminedPart): string[] {
+  const owner = source && ownerOf(source);
+  const kept = owner ? [{ path, owner }] : owned.map((child) => ({ ...child, path: pathBelow(path, child.name) }));
+  return kept.map((each) => `${each.owner} keeps ${each.path} there on purpose, and may still need it.`);
 }
 
 /** An entry needs no parking when its repository moves too: inside the tree, or as a parked worktree's submodule. */

@@ -9,8 +9,9 @@ import { registrationsOf } from '../../worktree/registrations.ts';
 import { haveSameContent } from '../digest.ts';
 import type { Comparison } from '../plan.ts';
 import { shown } from '../safe-files.ts';
-import { type Planner, remembered } from './planner.ts';
-import type { Target } from './targets.ts';
+import { remembering } from '../../scan/typed-paths.ts';
+import type { Planner } from './planner.ts';
+import type { Target } from '../../scan/targets.ts';
 
 /** An entry of the litter and its destination, as host paths. */
 export interface Match extends Omit<Comparison, 'path' | 'intendedPath'> {
@@ -30,7 +31,7 @@ export function arrives({ status, settled, obstacle }: Match): boolean {
 
 /** For each folder, the checkouts at or below it. */
 export function checkoutsByFolder(repositories: readonly Repository[]): (hostPath: string) => Repository[] {
-  const below = remembered((): Repository[] => []);
+  const below = remembering((): Repository[] => []);
   for (const repository of repositories) {
     for (const folder of ancestry(repository.hostPath)) below(folder).push(repository);
   }
@@ -117,7 +118,7 @@ function whyForbidden({ host, leaving }: Planner, target: Target, from: string, 
 /** A second entry for one path would leave git unable to tell the two apart. */
 function rivalFinder({ machine }: Planner, live: Repository[]): (from: string, to: string) => string | undefined {
   const registeredIn = checkoutsByFolder(live.filter(({ gitfile, state }) => gitfile && state !== 'copy'));
-  const entriesByTree = remembered(
+  const entriesByTree = remembering(
     (commonDir) => new Map(registrationsOf(machine, commonDir).map((entry) => [entry.readings[0], entry.adminDir])),
   );
   return (from, to) => {

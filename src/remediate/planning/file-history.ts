@@ -7,7 +7,7 @@ import { enclosingCheckout } from '../../worktree/registrations.ts';
 import type { Commit } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
-import { remembered } from './planner.ts';
+import { remembering } from '../../scan/typed-paths.ts';
 
 /** What one commit did to one file. */
 export interface FileChange {
@@ -45,7 +45,7 @@ const LOG = [
 /** Asks git once for each repository. `hostPaths` are files or folders, and need not exist. */
 export async function readFileHistory(host: RunHost, hostPaths: readonly string[]): Promise<FileHistory> {
   const { machine } = host;
-  const checkoutAround = remembered((folder) => enclosingCheckout(machine, folder)?.hostPath);
+  const checkoutAround = remembering((folder) => enclosingCheckout(machine, folder)?.hostPath);
   const byCheckout = new Map<string, string[]>();
   const failures: string[] = [];
   for (const hostPath of hostPaths) {
@@ -55,7 +55,7 @@ export async function readFileHistory(host: RunHost, hostPaths: readonly string[
     byCheckout.get(checkout)?.push(hostPath);
   }
 
-  const changes = remembered((): FileChange[] => []);
+  const changes = remembering((): FileChange[] => []);
   const reading = [...byCheckout].map(async ([checkout, paths]) => {
     try {
       const output = await host.git([...LOG, '--', ...pathspecs(checkout, paths)], { cwd: checkout });

@@ -6,7 +6,7 @@ import type { RunHost } from '../run-host.ts';
 import { type CleanChoice, planClean } from './clean-items.ts';
 import { Planner } from './planner.ts';
 import { planRescue, type RescueChoice } from './rescue-items.ts';
-import { openLitter } from './targets.ts';
+import { Litter } from './litter.ts';
 
 export type Choice = CleanChoice | RescueChoice;
 
@@ -18,7 +18,7 @@ export async function plan(
   volumes: () => Promise<Volume[]> = listVolumes,
 ): Promise<Plan> {
   const planner = new Planner(host, scope.project);
-  const litter = await openLitter(host, scope);
+  const litter = await Litter.open(host, scope);
   for (const choice of choices) {
     if (choice.action === 'rescue') await planRescue(planner, litter, choice);
     else await planClean(planner, litter, choice, volumes);
@@ -28,6 +28,7 @@ export async function plan(
     command: rescues === 0 ? 'clean' : rescues === choices.length ? 'rescue' : 'triage',
     project: scope.project,
     items: planner.items,
+    notes: planner.notes,
     refusals: [...planner.refusals].flatMap(([hostPath, left]) => (planner.leaving.hasAtOrAbove(hostPath) ? [] : left)),
   };
 }

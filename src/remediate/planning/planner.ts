@@ -5,6 +5,8 @@ import { foldersHolding } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
+import type { OnlyCopies } from '../../scan/second-copies/prove.ts';
+import { remembering } from '../../scan/typed-paths.ts';
 import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
@@ -40,19 +42,11 @@ export class PathSet {
   }
 }
 
-/** `compute`, run once for each key. */
-export function remembered<Result>(compute: (key: string) => Result): (key: string) => Result {
-  const results = new Map<string, Result>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
-  };
-}
-
 export class Planner {
   readonly machine: Machine;
   readonly numbering = new Numbering();
   readonly items: PlannedItem[] = [];
+  readonly notes: string[] = [];
   /** By host path, so that a later choice can take what an earlier one left. */
   readonly refusals = new Map<string, Refusal>();
   /** What the items so far take away. */
@@ -70,11 +64,11 @@ export class Planner {
     const { files, drives, cwd } = host.machine;
     this.machine = host.machine;
     this.#holdingCwd = foldersHolding(files, cwd);
-    this.#groupFolderOf = remembered((folder) => {
+    this.#groupFolderOf = remembering((folder) => {
       const checkout = project && ancestry(folder).find((above) => exists(files, join(above, '.git')));
       return placeOf(drives, checkout ?? project?.hostPath ?? folder).path;
     });
-    this.#stayingIn = remembered((folder) => {
+    this.#stayingIn = remembering((folder) => {
       const children = namesIn(files, folder).map((name) => join(folder, name));
       return new Set(children.filter((child) => !this.leaving.has(child)));
     });
@@ -88,8 +82,8 @@ export class Planner {
     return { folder: this.#groupFolderOf(dirname(hostPath)), kind };
   }
 
-  refuse(part: Candidate, ...blockers: Blocker[]): void {
-    this.refusals.set(part.hostPath, { ...refusal(part.path, ...blockers), group: this.groupOf(part) });
+  refuse(part: Candidate, blockers: Blocker[], onlyCopies?: OnlyCopies): void {
+    this.refusals.set(part.hostPath, { ...refusal(part.path, ...blockers), group: this.groupOf(part), onlyCopies });
   }
 
   holdsCwd(hostPath: string): boolean {

@@ -5,11 +5,12 @@ import { locate, readingsOf } from '../../host/locate.ts';
 import { toWindowsPath } from '../../paths/drive-map.ts';
 import { readDrivePath, spell } from '../../paths/spellings.ts';
 import type { Machine } from '../../scan/machine.ts';
+import { alternatesOf } from '../../worktree/alternates.ts';
 import type { Repository } from '../../worktree/classify.ts';
 import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
 import type { Step } from '../step.ts';
 import { locationOf } from '../run-host.ts';
-import { remembered } from './planner.ts';
+import { remembering } from '../../scan/typed-paths.ts';
 
 export interface Relocation {
   machine: Machine;
@@ -22,7 +23,7 @@ export function relocationBy(machine: Machine, moves: readonly { from: string; t
   // By identity, since git reports real paths and a drive may be reached through a link.
   const folders = moves.filter(({ from }) => entryAt(files, from)?.isDirectory());
   const destinations = new Map(folders.map(({ from, to }) => [identityOf(files, from), to]));
-  const after = remembered((hostPath): string => {
+  const after = remembering((hostPath): string => {
     const destination = destinations.get(identityOf(files, hostPath));
     return (
       destination ?? (dirname(hostPath) === hostPath ? hostPath : join(after(dirname(hostPath)), basename(hostPath)))
@@ -37,12 +38,13 @@ export function relinkSteps(relocation: Relocation, { state, hostPath: tree, git
   const steps: Step[] = [];
   const hasOwnEntry = state === 'registered' || state === 'locked';
 
+  function swap(file: string, before: string, line: string): void {
+    if (line !== before) steps.push({ type: 'relink', file: locationOf(machine, after(file)), before, after: line });
+  }
   function relink(file: string, pattern: RegExp, rewrite: (line: string) => string): void {
     const lines = exists(machine.files, file) ? machine.files.readFileSync(file, 'utf8').split(/\r?\n/) : [];
-    for (const before of lines.filter((line) => pattern.test(line))) {
-      const line = rewrite(before);
-      if (line !== before) steps.push({ type: 'relink', file: locationOf(machine, after(file)), before, after: line });
-    }
+    const before = lines.find((line) => pattern.test(line));
+    if (before !== undefined) swap(file, before, rewrite(before));
   }
   const replacing = (line: string, spelling: string, base: string, target: string): string =>
     line.replace(spelling, () => respell(relocation, spelling, base, target));
@@ -50,30 +52,32 @@ export function relinkSteps(relocation: Relocation, { state, hostPath: tree, git
   if (hasOwnEntry) {
     const file = join(gitDir, 'gitdir');
     const spelling = withoutDotGit(readLinkFile(machine.files, file) ?? '');
-    relink(file, /\S/, (line) => replacing(line, spelling, gitDir, tree));
+    relink(file, /./, (line) => replacing(line, spelling, gitDir, tree));
   }
   if (gitfile) {
     const spelling = gitfileTarget(readLinkFile(machine.files, gitfile) ?? '');
-    relink(gitfile, /^gitdir: /, (line) => replacing(line, spelling, tree, gitDir));
+    relink(gitfile, /./, (line) => replacing(line, spelling, tree, gitDir));
   }
   for (const config of state === 'copy' ? [] : ['config', 'config.worktree']) {
     relink(join(gitDir, config), /^\s*worktree\s*=/i, (line) => {
-      const spelling = line.replace(/^.*?=\s*"?|"?\s*$/g, '').replace(/\\(.)/g, '$1');
+      const spelling = unquoted(line.replace(/^.*?=/, '').trim());
       if (!linkReadings(machine, spelling, gitDir).some((reading) => isSame(machine, reading, tree))) return line;
       const moved = respell(relocation, spelling, gitDir, tree);
       return moved === spelling ? line : `\tworktree = ${quoted(moved)}`;
     });
   }
   // A clone made with --shared or --reference borrows objects from the stores that this file lists.
-  const objects = join(gitDir, 'objects');
-  relink(join(objects, 'info', 'alternates'), /^[^#]/, (line) => {
+  for (const { file, spelling: line, objectsDir } of alternatesOf(machine, gitDir)) {
     const isQuoted = line.startsWith('"');
-    const spelling = isQuoted ? line.slice(1, -1).replace(/\\(["\\])/g, '$1') : line;
-    const lender = linkReadings(machine, spelling, objects).find((reading) => exists(machine.files, reading));
-    const moved = lender ? respell(relocation, spelling, objects, lender) : spelling;
-    return moved === spelling ? line : isQuoted ? quoted(moved) : moved;
-  });
+    const spelling = isQuoted ? unquoted(line) : line;
+    const moved = respell(relocation, spelling, join(gitDir, 'objects'), objectsDir);
+    if (moved !== spelling) swap(file, line, isQuoted ? quoted(moved) : moved);
+  }
   return steps;
+}
+
+function unquoted(text: string): string {
+  return text.replace(/^"|"$/g, '').replace(/\\(.)/g, '$1');
 }
 
 function quoted(path: string): string {

@@ -1,9 +1,11 @@
-import { basename, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
 import { locateReported, readingsOf } from '../../host/locate.ts';
-import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
+import { ancestry, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
+import { outermost } from '../../scan/parts.ts';
+import type { Target } from '../../scan/targets.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
 import { blockedRoute } from '../route.ts';
@@ -14,9 +16,10 @@ import { storeFor } from '../store/store.ts';
 import { danglingLinkNotes, withWarnings } from './arrivals.ts';
 import { arrives, compareTrees, type Match } from './compare.ts';
 import { readFileHistory } from './file-history.ts';
+import type { Litter } from './litter.ts';
 import type { Planner } from './planner.ts';
 import { crossesVolumes, nearestExisting, rescueSteps } from './rescue-steps.ts';
-import { type Litter, piecesBeside, type Target } from './targets.ts';
+import { deadLockNotes } from './sequences.ts';
 import { type Preference, settleTwin } from './twins.ts';
 
 export interface RescueChoice {
@@ -33,19 +36,18 @@ export interface RescueChoice {
 
 export async function planRescue(planner: Planner, litter: Litter, choice: RescueChoice): Promise<void> {
   const folder = choice.to === undefined ? undefined : typedFolder(planner.host, choice.to);
-  const chosenDestinations = new Map<string, string | undefined>();
-  const pieces = litter.named(choice.paths).flatMap((part) =>
-    piecesBeside(litter, part, planner.leaving).map((piece) => {
-      const route = [basename(part.hostPath), ...(hostSegmentsBelow(part.hostPath, piece.hostPath) ?? [])];
-      chosenDestinations.set(piece.hostPath, folder && join(folder, ...route));
-      return piece;
-    }),
-  );
-  for (const target of await litter.examine(pieces)) {
-    const destination = destinationOf(planner, target, chosenDestinations.get(target.hostPath));
+  const named = outermost(litter.named(choice.paths));
+  const tops = new Set(named.map(({ part }) => part.hostPath));
+  /** Below `--to`, a piece keeps its route from the path that was named. */
+  const chosenFor = ({ hostPath }: Target): string | undefined => {
+    const top = ancestry(hostPath).find((above) => tops.has(above)) ?? hostPath;
+    return folder && join(folder, relative(dirname(top), hostPath));
+  };
+  for (const target of await litter.examine(litter.piecesBeside(named, planner.leaving))) {
+    const destination = destinationOf(planner, target, chosenFor(target));
     const blockers = [...target.blockers, ...(typeof destination === 'string' ? [] : [destination])];
     if (typeof destination === 'string' && blockers.length === 0) await planItem(planner, target, destination, choice);
-    else planner.refuse(target, ...blockers);
+    else planner.refuse(target, blockers);
   }
 }
 
@@ -82,7 +84,7 @@ async function planItem(planner: Planner, target: Target, destination: string, c
   const copies = moves.filter((move) => crossesVolumes(host, move));
   const copied = sizeOf(host, copies).bytes;
   const shortage = copies.length > 0 && lackOfSpace(host, nearestExisting(host, destination), copied);
-  if (shortage) return planner.refuse(target, { reason: shortage, wayForward: 'free some space there' });
+  if (shortage) return planner.refuse(target, [{ reason: shortage, wayForward: 'free some space there' }]);
 
   const comparisons = matches.map((match) => {
     const comparison = comparisonOf(host, match);
@@ -106,7 +108,7 @@ async function planItem(planner: Planner, target: Target, destination: string, c
     risks,
     steps,
     store,
-    notes: [...notes, ...danglingLinkNotes(host, target, moves)],
+    notes: [...notes, ...deadLockNotes(target.repositories), ...danglingLinkNotes(host, target, moves)],
     comparisons,
   });
 }

@@ -3,15 +3,23 @@ import { exists, identityOf, volumeOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow, type Place, toWindowsPath } from '../../paths/drive-map.ts';
 import type { Repository } from '../../worktree/classify.ts';
-import { type Item, totalRisks } from '../plan.ts';
+import { totalRisks } from '../../worktree/risks.ts';
+import type { Item } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
 import { storeFor } from '../store/store.ts';
 import { arrives, type ComparedTrees, checkoutsByFolder, type Match } from './compare.ts';
 import { PathSet, type Planner } from './planner.ts';
 import { type Relocation, relinkSteps, relocationBy, respell } from './relinks.ts';
-import { deregistering, quarantineStep, quarantining, type Registered, registeredAmong } from './sequences.ts';
-import type { Target } from './targets.ts';
+import {
+  deregistering,
+  lockStep,
+  quarantineStep,
+  quarantining,
+  type Registered,
+  registeredAmong,
+} from './sequences.ts';
+import type { Target } from '../../scan/targets.ts';
 
 export function nearestExisting({ disk }: RunHost, hostPath: string): string {
   return ancestry(hostPath).find((folder) => exists(disk, folder)) ?? hostPath;
@@ -46,7 +54,7 @@ export function rescueSteps(
   const receipts = new Map(copies.map((copy) => [copy, numbering.slotFor('receipt')]));
 
   const relocating: Step[] = [
-    ...relocated.map(({ entry }): Step => ({ type: 'lock', entry })),
+    ...relocated.map(lockStep),
     ...missingFolders(planner, moves).map((folder): Step => ({ type: 'make-folder', path: planner.at(folder) })),
     ...moves.flatMap((move) => [
       ...clearingSteps(planner, move, store),
@@ -113,10 +121,11 @@ function redundantFileStep(planner: Planner, { status, from, to }: Match): Step 
 }
 
 /** Names the entry as it will be after the move. */
-function unlockStep({ entry, adminDir, repository }: Registered, relocation: Relocation): Step {
+function unlockStep({ entry, adminDir, repository, deadLock }: Registered, relocation: Relocation): Step {
   const tree = respell(relocation, entry.tree, adminDir, repository.hostPath);
   return {
     type: 'unlock',
     entry: { ...entry, adminDir: locationOf(relocation.machine, relocation.after(adminDir)), tree },
+    restores: deadLock,
   };
 }

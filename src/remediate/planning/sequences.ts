@@ -14,25 +14,43 @@ export interface Registered {
   repository: Repository;
   adminDir: string;
   entry: WorktreeEntry;
+  /** The reason of a lock whose process has ended. The run takes that lock over, and puts it back. */
+  deadLock: string | undefined;
 }
 
 export function registeredAmong(planner: Planner, repositories: readonly Repository[]): Registered[] {
   return repositories.flatMap((repository) => {
     const { state, gitDir: adminDir } = repository;
-    if (!adminDir || !needsDeregistering(state)) return [];
+    const deadLock = deadLockOf(repository);
+    if (!adminDir || !(needsDeregistering(state) || deadLock)) return [];
     const tree = readRegistration(planner.machine, adminDir).spelling ?? '';
     const entry = { adminDir: planner.at(adminDir), tree, number: planner.numbering.next() };
-    return [{ repository, adminDir, entry }];
+    return [{ repository, adminDir, entry, deadLock }];
   });
+}
+
+export function deadLockOf({
+  state,
+  reason,
+  lockHolder,
+}: Repository & { lockHolder?: { alive: boolean | null } }): string | undefined {
+  return state === 'locked' && lockHolder?.alive === false ? reason : undefined;
+}
+
+export function deadLockNotes(repositories: readonly Repository[]): string[] {
+  return repositories
+    .filter(deadLockOf)
+    .map(({ path, reason }) => `${path} is locked (${reason}), but that process has ended, so the lock is taken over.`);
+}
+
+export function lockStep({ entry, deadLock }: Registered): Step {
+  return { type: 'lock', entry, replaces: deadLock };
 }
 
 /** The protocol: lock and pin every entry, take the trees away, then park each entry and pin it again. */
 export function deregistering(entries: readonly Registered[], takeAway: readonly Step[]): Step[] {
   return [
-    ...entries.flatMap(({ entry }): Step[] => [
-      { type: 'lock', entry },
-      { type: 'pin', entry },
-    ]),
+    ...entries.flatMap((registered): Step[] => [lockStep(registered), { type: 'pin', entry: registered.entry }]),
     ...takeAway,
     ...entries.flatMap(({ entry, repository }): Step[] => [
       { type: 'park', entry, head: repository.head },

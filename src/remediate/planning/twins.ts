@@ -1,9 +1,9 @@
 // A twin is a file that exists both in the litter and at its intended path, with other content.
-import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { locateReported } from '../../host/locate.ts';
 import { printable } from '../../paths/printable.ts';
+import { blobIdsOf, compareFiles } from '../../scan/second-copies/contents.ts';
 import type { Comparison, Difference } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import type { Match } from './compare.ts';
@@ -12,8 +12,7 @@ import type { FileHistory } from './file-history.ts';
 export const PREFERENCES = ['litter', 'intended', 'newer'] as const;
 export type Preference = (typeof PREFERENCES)[number];
 
-/** Of a larger file, only the time is compared. */
-const MAX_TEXT_BYTES = 8 * 1024 * 1024;
+const MAX_DIFF_BYTES = 8 * 1024 * 1024;
 
 /** Says how a twin differs and, given a preference, which side is kept. */
 export function settleTwin(host: RunHost, twin: Match, history: FileHistory, prefer: Preference | undefined): Match {
@@ -29,30 +28,14 @@ function winnerOf({ lineEndingsOnly, newerByMs }: Difference, prefer: Preference
 }
 
 function differenceOf({ disk }: RunHost, { from, to }: Match, history: FileHistory): Difference {
-  const [litter, intended] = [disk.lstatSync(from), disk.lstatSync(to)];
-  const newerByMs = Math.round(litter.mtimeMs - intended.mtimeMs);
-  if (litter.size > MAX_TEXT_BYTES) return { lineEndingsOnly: false, newerByMs, oldCommit: null };
-
-  const content = disk.readFileSync(from, 'latin1');
-  const plain = withLineFeeds(content);
-  const idsOfLength = { 40: blobIds('sha1', content, plain), 64: blobIds('sha256', content, plain) };
-  const sameContent = history
-    .changesTo(to)
-    .find(({ blobId }) => blobId && idsOfLength[blobId.length === 40 ? 40 : 64].includes(blobId));
+  const versions = history.changesTo(to).filter(({ blobId }) => blobId);
+  const format = versions[0]?.blobId?.length === 64 ? 'sha256' : 'sha1';
+  const ids = versions.length > 0 ? blobIdsOf(disk, from, format) : [];
   return {
-    lineEndingsOnly: intended.size <= 2 * litter.size && plain === withLineFeeds(disk.readFileSync(to, 'latin1')),
-    newerByMs,
-    oldCommit: sameContent?.commit ?? null,
+    lineEndingsOnly: compareFiles(disk, from, to) === 'line-endings',
+    newerByMs: Math.round(disk.lstatSync(from).mtimeMs - disk.lstatSync(to).mtimeMs),
+    oldCommit: versions.find(({ blobId }) => ids.includes(blobId ?? ''))?.commit ?? null,
   };
-}
-
-/** As git has it, a file with a NUL is not text, and has no line endings. */
-function withLineFeeds(content: string): string {
-  return content.includes('\0') ? content : content.replaceAll('\r\n', '\n');
-}
-
-function blobIds(algorithm: string, ...contents: string[]): string[] {
-  return contents.map((text) => createHash(algorithm).update(`blob ${text.length}\0${text}`, 'latin1').digest('hex'));
 }
 
 /** Git's diff from the intended file to the litter's, as lines that are safe to print. Empty for anything but a twin. */
@@ -67,7 +50,7 @@ export async function twinDiff(host: RunHost, { path, intendedPath, difference }
 
 async function hunksOf({ machine, git }: RunHost, ...paths: string[]): Promise<string[]> {
   const files = paths.map((path) => locateReported(machine, path) ?? path);
-  if (files.some((file) => machine.files.lstatSync(file).size > MAX_TEXT_BYTES))
+  if (files.some((file) => machine.files.lstatSync(file).size > MAX_DIFF_BYTES))
     throw new UserError('one of the files is larger than 8 MB');
   const options = ['--no-index', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-cr-at-eol'];
   // Started outside any repository, git reads no repository's config or attributes, which can name programs.
