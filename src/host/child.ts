@@ -1,9 +1,11 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { constants } from 'node:os';
+import { delimiter, resolve as resolvePath } from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import type { Environment } from './environment.ts';
 import { causeOf, errorCode, UserError } from './errors.ts';
+import { diskReader } from './file-system.ts';
 
 export interface ChildExit {
   /** As a shell reports it: 128 plus the signal's number if one ended the command. */
@@ -33,7 +35,7 @@ export async function runChild([program = '', ...args]: readonly string[], host:
   const signals = [...KEYBOARD_SIGNALS, ...OTHER_SIGNALS];
   for (const signal of signals) process.on(signal, relay);
   try {
-    if (host.platform === 'win32') requireProgram(program, options);
+    if (host.platform === 'win32') requireProgram(program, host);
     return await new Promise((resolve, reject) => {
       child = spawn(program, args, options)
         .on('error', reject)
@@ -53,7 +55,21 @@ export async function runChild([program = '', ...args]: readonly string[], host:
 }
 
 /** cross-spawn hands a program that it cannot find to cmd.exe, whose failure would pass for the command's own. */
-function requireProgram(program: string, options: SpawnOptions): void {
-  const { _parse: resolve } = spawn as unknown as { _parse: (...call: unknown[]) => { file?: string } };
-  if (!resolve(program, [], options).file) throw Object.assign(new Error(program), { code: 'ENOENT' });
+function requireProgram(program: string, { env, cwd }: Environment): void {
+  const variable = (wanted: string): string[] =>
+    Object.entries(env).flatMap(([name, value]) => (name.toUpperCase() === wanted && value?.split(delimiter)) || []);
+  const folders = /[/\\]/.test(program) ? [cwd] : [cwd, ...variable('PATH')];
+  const extensions = ['', ...variable('PATHEXT'), '.exe', '.cmd', '.bat', '.com'];
+  const paths = folders.map((folder) => resolvePath(cwd, folder.replace(/^"(.*)"$/, '$1'), program));
+  const isFound = paths.some((path) => extensions.some((extension) => isProgram(path + extension)));
+  if (!isFound) throw Object.assign(new Error(program), { code: 'ENOENT' });
+}
+
+function isProgram(path: string): boolean {
+  try {
+    // Not stat, which fails on the aliases by which Store apps such as python are started.
+    return !diskReader.lstatSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

@@ -1,10 +1,11 @@
 import { printable } from '../paths/printable.ts';
 import type { Write } from '../trace/watch/snapshot.ts';
-import type { Caught, WatchResult } from '../trace/watch/watch.ts';
+import type { ChangedLitter, WatchResult } from '../trace/watch/watch.ts';
 import { describeKind, type FindingView, findingLines } from './finding-text.ts';
 import { counted } from './format.ts';
 import { findingDocument } from './scan-json.ts';
 
+const LITTER_IN_TEXT = 10;
 const WRITES_IN_TEXT = 5;
 const WRITES_IN_JSON = 1000;
 
@@ -14,14 +15,18 @@ export function watchLines(result: WatchResult, isStrict: boolean, view: Finding
   const { litter, newFolders, unwatched, exitCode } = result;
   const { style } = view;
   const notes = [
-    ...newFolders.map(({ path, gone }) => `New root folder ${path}${gone ? ', gone again by the end' : ''}.`),
+    ...newFolders
+      .filter(({ path }) => !litter.some(({ candidate }) => candidate.path === path))
+      .map(({ path, gone }) => `New root folder ${path}${gone ? ', gone again by the end' : ''}.`),
     ...unwatched.map(({ path, reason }) => `Could not watch ${path}: ${reason}.`),
   ].map((note) => style.yellow(printable(note)));
   if (litter.length + notes.length === 0) return [];
 
+  const hidden = litter.length - LITTER_IN_TEXT;
   return [
     '',
-    ...litter.flatMap((caught) => [...caughtLines(caught, view), '']),
+    ...litter.slice(0, LITTER_IN_TEXT).flatMap((changed) => [...changedLines(changed, view), '']),
+    ...(hidden > 0 ? [`And litter in ${counted(hidden, 'more place')}, which --json-file would list.`] : []),
     ...notes,
     `drive-litter: ${verdict(result, isStrict)}. The command exited with ${exitCode}.`,
     ...(litter.length > 0 ? ['If it was this run that wrote there, check its results before trusting them.'] : []),
@@ -35,9 +40,12 @@ function verdict({ litter, newFolders, unwatched }: WatchResult, isStrict: boole
   return unwatched.length > 0 ? 'no litter seen, but the watch was incomplete' : 'no known kind of litter';
 }
 
-function caughtLines({ candidate, change, writes, gone, finding }: Caught, view: FindingView): string[] {
+function changedLines(
+  { candidate, change, writes, gone, finding, isInProject }: ChangedLitter,
+  view: FindingView,
+): string[] {
   const [headline = '', ...details] = finding
-    ? findingLines(finding, view)
+    ? findingLines(finding, isInProject ? view : { ...view, scopeArguments: [] })
     : [`${view.style.red.bold(printable(candidate.path))}  ${printable(describeKind(candidate))}`];
   const history = change === 'created' ? 'Created during the run' : 'Already there, and written to during the run';
   const hidden = writes.length - WRITES_IN_TEXT;
@@ -56,10 +64,10 @@ function writeLine({ path, change }: Write): string {
 
 export function watchDocument(result: WatchResult, command: readonly string[]): object {
   const { status, exitCode, signal, litter, newFolders, skipped, unwatched } = result;
-  return { status, command, exitCode, signal, litter: litter.map(caughtDocument), newFolders, skipped, unwatched };
+  return { status, command, exitCode, signal, litter: litter.map(changedDocument), newFolders, skipped, unwatched };
 }
 
-function caughtDocument({ candidate, change, writes, gone, finding }: Caught): object {
+function changedDocument({ candidate, change, writes, gone, finding }: ChangedLitter): object {
   const { path, hostPath, kind, intendedPath } = candidate;
   return {
     path,

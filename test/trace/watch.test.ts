@@ -8,7 +8,7 @@ import { BUILT_COMMAND, type Sandbox, sandbox } from '../support/sandbox.ts';
 const PRELUDE = `
   const fs = require('fs'), path = require('path');
   const at = (p) => path.join(process.env.DRIVE_ROOT_LITTER_MOUNT_ROOT, p[0].toLowerCase(), p.slice(2));
-  const mkdir = (p) => fs.mkdirSync(at(p), { recursive: true });
+  const mkdir = (p) => fs.existsSync(at(p)) || fs.mkdirSync(at(p), { recursive: true });
   const write = (p) => { mkdir(path.dirname(p)); fs.writeFileSync(at(p), 'x'); };
   const remove = (p) => fs.rmSync(at(p), { recursive: true });`;
 

@@ -1,6 +1,7 @@
 import { causeOf, UserError } from '../../host/errors.ts';
+import { asJson } from '../../report/terminal.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { openScope } from '../scope.ts';
+import { openScope, scopeArguments } from '../scope.ts';
 
 export const watchCommand = defineCommand({
   usage: 'watch [command..]',
@@ -9,13 +10,18 @@ export const watchCommand = defineCommand({
     cli
       .positional('command', { type: 'string', array: true, describe: 'The program and its arguments, after --' })
       .options({
-        strict: { type: 'boolean', describe: 'Also fail on any other new root folder' },
+        strict: {
+          type: 'boolean',
+          describe: 'Also fail on any other new root folder, and on writes to the likes of C:\\home',
+        },
+        project: { type: 'string', requiresArg: true, describe: 'Also watch for mangled names inside this folder' },
         json: { type: 'boolean', describe: "Print one JSON document, after the command's own output" },
         'json-file': { type: 'string', requiresArg: true, describe: 'Write the JSON document to this file' },
       }),
   examples: [
     ['watch -- npm test', "Exit 1 on litter, else with the command's own code"],
     ['watch --strict -- npm test', 'Allow no new root folder at all'],
+    ['watch --project . -- npm test', 'Also catch a nul or a flattened path in this project'],
   ],
   takesCommand: true,
   async run(options, context) {
@@ -29,8 +35,8 @@ export const watchCommand = defineCommand({
       );
     }
     // The modules load a turn later, while another process is probing the drives.
-    const [{ scanner }, [{ watchRun }, { watchFolder }, { runChild }, report]] = await Promise.all([
-      openScope({}, context),
+    const [{ scanner, scope }, [{ watchRun }, { watchFolder }, { runChild }, report]] = await Promise.all([
+      openScope({ project: options.project }, context),
       new Promise((resolve) => setImmediate(resolve)).then(() =>
         Promise.all([
           import('../../trace/watch/watch.ts'),
@@ -42,17 +48,21 @@ export const watchCommand = defineCommand({
     ]);
     // Emptied first, so that a bad path costs no run and an old report cannot pass for this one.
     if (jsonFile !== undefined) await saveReport(jsonFile, '');
-    const result = await watchRun(scanner, watchFolder, () => runChild(command, context));
-
     const isStrict = Boolean(options.strict);
+    const settings = { project: scope.project, isStrict };
+    const result = await watchRun(scanner, watchFolder, () => runChild(command, context), settings);
+
     const document = report.watchDocument(result, command);
     if (options.json) terminal.printJson(document);
     else
       terminal.printError(
-        report.watchLines(result, isStrict, { style: terminal.style, now: Date.now(), scopeArguments: [] }),
+        report.watchLines(result, isStrict, {
+          style: terminal.style,
+          now: Date.now(),
+          scopeArguments: scopeArguments(scope),
+        }),
       );
-    if (jsonFile !== undefined)
-      await saveReport(jsonFile, `${JSON.stringify({ schemaVersion: 1, ...document }, null, 2)}\n`);
+    if (jsonFile !== undefined) await saveReport(jsonFile, `${asJson({ schemaVersion: 1, ...document })}\n`);
     return result.litter.length > 0 || (isStrict && result.newFolders.length > 0) ? EXIT.found : result.exitCode;
   },
 });

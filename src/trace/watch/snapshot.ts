@@ -3,7 +3,7 @@
 import { sep } from 'node:path';
 import type { IgnorePolicy } from '../../config/ignore.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
-import type { FileReader } from '../../host/file-system.ts';
+import { type FileReader, isMountPoint } from '../../host/file-system.ts';
 import { childOf, type Place } from '../../paths/drive-map.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 
@@ -18,7 +18,7 @@ export interface Write {
   change: 'added' | 'changed' | 'removed';
 }
 
-/** Follows no link. `ignored` holds host paths in lower case. */
+/** Follows no link. */
 export function takeSnapshot(files: FileReader, top: Place, ignored: IgnorePolicy): Snapshot {
   const snapshot: Snapshot = { stamps: new Map(), unreadable: [] };
   const pending = [''];
@@ -31,7 +31,7 @@ export function takeSnapshot(files: FileReader, top: Place, ignored: IgnorePolic
       volume ??= stats.dev;
       // The change time catches a copy that puts the old modification time back.
       snapshot.stamps.set(route, [stats.size, stats.mtimeMs, stats.ctimeMs].join());
-      if (!stats.isDirectory() || stats.dev !== volume) continue;
+      if (!stats.isDirectory() || isMountPoint(files, hostPath, stats.dev, volume)) continue;
       for (const name of files.readdirSync(hostPath)) pending.push(route + sep + name);
     } catch (error) {
       if (!isMissing(error)) snapshot.unreadable.push({ path: pathAt(top, route), reason: causeOf(error) });

@@ -1,14 +1,14 @@
-// Notes what appears at the drive roots while a command runs, since it may be gone by the end.
+// Notes what appears in some folders while a command runs, since it may be gone by the end.
 import { isMissing } from '../../host/errors.ts';
 import { entryAt, type FileReader } from '../../host/file-system.ts';
 import type { WatchFolder } from '../../host/folder-watch.ts';
-import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
-import type { RootDetector, Route } from '../../scan/kinds/detector.ts';
-import type { MountedDrive } from '../../scan/drives.ts';
+import { childOf, type Place } from '../../paths/drive-map.ts';
+import type { Route } from '../../scan/kinds/detector.ts';
+import type { RootDetector } from '../../scan/kinds/index.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { ROOT_DETECTORS, whyUnreadable } from '../../scan/search-roots.ts';
+import { whyUnreadable } from '../../scan/search-roots.ts';
 
 /** An entry that was not there when the watch began. */
 export interface Arrival extends Place {
@@ -20,30 +20,35 @@ export interface Arrival extends Place {
   gone: boolean;
 }
 
-export interface Lookout {
+export interface ArrivalWatch {
   stop(): Promise<{ arrivals: Arrival[]; unwatched: Unreadable[] }>;
 }
 
 /** What is left of one detector's route, from some folder on. */
-interface Trail {
+interface RouteLeft {
   detector: RootDetector;
   route: Route;
 }
 
-/** Watches each root, and the folders such as `mnt` that lead from it to litter. Nothing is watched recursively. */
-export function postLookout(machine: Machine, drives: readonly MountedDrive[], watchFolder: WatchFolder): Lookout {
+/** Watches each of `tops`, and the folders such as `mnt` that a detector's route leads through. Nothing is watched recursively. */
+export function watchArrivals(
+  machine: Machine,
+  tops: readonly Place[],
+  detectors: readonly RootDetector[],
+  watchFolder: WatchFolder,
+): ArrivalWatch {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const arrivals = new Map<string, Omit<Arrival, 'gone'>>();
   const unwatched: Unreadable[] = [];
   /** How to end the watch on each folder, by its host path. */
-  const posts = new Map<string, () => Promise<void>>();
+  const watches = new Map<string, () => Promise<void>>();
   const ending: Promise<void>[] = [];
 
-  function record(place: Place, type: Arrival['type'], trails: Trail[]): void {
+  function record(place: Place, type: Arrival['type'], routes: RouteLeft[]): void {
     const earlier = arrivals.get(place.hostPath)?.type;
     if (earlier === 'folder' || (earlier && type === 'unknown')) return;
-    const detector = trails.find(({ route }) => route.length === 0)?.detector;
+    const detector = routes.find(({ route }) => route.length === 0)?.detector;
     arrivals.set(place.hostPath, { ...place, type, detector });
   }
 
@@ -56,9 +61,9 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
     }
   }
 
-  function post(folder: Place, trails: Trail[], isNewFolder: boolean): void {
-    function notice(name: string, mayPost: boolean): void {
-      const onward = follow(trails, name);
+  function startWatch(folder: Place, routes: RouteLeft[], isNewFolder: boolean): void {
+    function notice(name: string, mayWatch: boolean): void {
+      const onward = follow(routes, name);
       const isNew = !known.has(name);
       if (!isNew && onward.length === 0) return;
       const place = childOf(folder, name);
@@ -66,14 +71,14 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
       const type = typeOf(files, place);
       if (isNew) record(place, type, onward);
       const deeper = onward.filter(({ route }) => route.length > 0);
-      if (mayPost && type === 'folder' && deeper.length > 0) post(place, deeper, isNew);
+      if (mayWatch && type === 'folder' && deeper.length > 0) startWatch(place, deeper, isNew);
     }
 
     const watch = watchFolder(folder.hostPath, (name) => notice(name, true));
     // A folder that is removed and made again needs a new watch.
-    const endEarlier = posts.get(folder.hostPath);
+    const endEarlier = watches.get(folder.hostPath);
     if (endEarlier) ending.push(endEarlier());
-    posts.set(folder.hostPath, async () => {
+    watches.set(folder.hostPath, async () => {
       const reason = await watch.stop();
       if (reason) unwatched.push({ path: folder.path, reason });
       for (const name of list(folder)) notice(name, false);
@@ -84,12 +89,12 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
     for (const name of names) notice(name, true);
   }
 
-  const trails = ROOT_DETECTORS.map((detector) => ({ detector, route: detector.route(machine) }));
-  for (const drive of drives) if (!ignored.covers(drive.hostRoot)) post(rootOf(drive), trails, false);
+  const routes = detectors.map((detector) => ({ detector, route: detector.route(machine) }));
+  for (const top of tops) if (!ignored.covers(top.hostPath)) startWatch(top, routes, false);
 
   return {
     async stop() {
-      await Promise.all([...ending, ...[...posts.values()].map((end) => end())]);
+      await Promise.all([...ending, ...[...watches.values()].map((end) => end())]);
       const atEnd = [...arrivals.values()].map((arrival) => ({
         ...arrival,
         gone: typeOf(files, arrival) === 'unknown',
@@ -99,8 +104,8 @@ export function postLookout(machine: Machine, drives: readonly MountedDrive[], w
   };
 }
 
-function follow(trails: Trail[], name: string): Trail[] {
-  return trails.flatMap(({ detector, route: [matches, ...route] }) => (matches?.(name) ? [{ detector, route }] : []));
+function follow(routes: RouteLeft[], name: string): RouteLeft[] {
+  return routes.flatMap(({ detector, route: [matches, ...route] }) => (matches?.(name) ? [{ detector, route }] : []));
 }
 
 function typeOf(files: FileReader, { hostPath }: Place): Arrival['type'] {
