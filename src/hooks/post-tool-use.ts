@@ -1,10 +1,10 @@
+import type { Reply } from '../agents/agent.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader } from '../host/file-system.ts';
 import { probeOnThreads } from '../host/thread-probe.ts';
 import { type FinishedCall, lookAfter, type ObserverHost } from '../trace/observe/observe.ts';
-import { describeFailure } from './failure.ts';
-import type { Reply } from './protocol.ts';
+import { describeFailure } from './invocation.ts';
 
 export type { FinishedCall };
 

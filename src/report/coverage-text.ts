@@ -10,25 +10,31 @@ const SKIP_REASONS: Record<SkipReason, string> = {
   'too-long': 'over 8 MiB',
 };
 
-const MAX_UNREADABLE_SHOWN = 10;
+const MAX_PATHS_SHOWN = 10;
 
 /** How much of the transcripts and history was read, and what was not. */
 export function coverageLines(coverage: Coverage, style: Style): string[] {
-  const { files, calls, repeatedCalls, skippedLines, skippedSamples, unreadable } = coverage;
+  const { files, agents, calls, repeatedCalls, skippedFiles, skippedLines, skippedSamples, unreadable } = coverage;
+  const byAgent = agents.map(({ title, transcripts }) => `${transcripts} of ${title}`).join(', ');
   const sources = [
-    files.transcript && counted(files.transcript, 'transcript'),
+    files.transcript && `${counted(files.transcript, 'transcript')}${agents.length > 1 ? ` (${byAgent})` : ''}`,
     files.history && counted(files.history, 'history file'),
     files.corpus && counted(files.corpus, 'corpus', 'corpora'),
   ].filter(Boolean);
   const repeats = repeatedCalls > 0 ? `, leaving out ${counted(repeatedCalls, 'repeat')}` : '';
-  const hidden = unreadable.length - MAX_UNREADABLE_SHOWN;
+  const hidden = unreadable.length - MAX_PATHS_SHOWN;
   const gaps = [
+    ...(skippedFiles.length > 0 ? [`Skipped ${counted(skippedFiles.length, 'file')} of an unknown shape:`] : []),
+    ...skippedFiles.slice(0, MAX_PATHS_SHOWN).map((path) => `  ${path}`),
     ...Object.entries(skippedLines).flatMap(([reason, count]) =>
       count > 0 ? `Skipped ${counted(count, 'line')} ${SKIP_REASONS[reason as SkipReason]}.` : [],
     ),
     ...skippedSamples.map(({ file, line, reason }) => `  ${file}:${line}  ${SKIP_REASONS[reason]}`),
-    ...unreadable.slice(0, MAX_UNREADABLE_SHOWN).map(({ path, reason }) => `Could not read ${path}: ${reason}.`),
+    ...unreadable.slice(0, MAX_PATHS_SHOWN).map(({ path, reason }) => `Could not read ${path}: ${reason}.`),
     ...(hidden > 0 ? [`Could not read ${counted(hidden, 'more path')}, which --json lists.`] : []),
+    ...coverage.unsupported.map(
+      ({ agent, path, reason }) => `${agent}'s transcripts are not read: ${reason}, ${path}.`,
+    ),
   ];
   return [
     ...(sources.length > 0 ? [`Read ${counted(calls, 'call')} from ${sources.join(' and ')}${repeats}.`] : []),

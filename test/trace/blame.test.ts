@@ -124,7 +124,7 @@ describe('a PATH', () => {
   });
 
   test.each([
-    [['D:/worktrees'], 'is not litter'],
+    [['D:/worktrees'], 'D:/worktrees is not '],
     [['D:/absent'], 'does not exist'],
     [[''], 'cannot be empty'],
     [['--transcripts', 'absent'], 'absent does not exist'],

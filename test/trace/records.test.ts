@@ -2,20 +2,22 @@ import { symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { RecordedCall, ShellTool } from '../../src/agents/recorded-call.ts';
+import type { RecordedCall } from '../../src/agents/recorded-call.ts';
 import { readCalls } from '../../src/trace/records/read.ts';
-import { findSources } from '../../src/trace/records/sources.ts';
+import { findRecordFiles } from '../../src/trace/records/files.ts';
+import type { Shell } from '../../src/shell/model.ts';
 import { readLines } from '../../src/host/lines.ts';
-import { temporaryFolder, writeFile } from '../support/sandbox.ts';
+import { scratchEnv, temporaryFolder, writeFile } from '../support/sandbox.ts';
 import { callRecord, resultRecord } from '../support/transcripts.ts';
 
-function read(paths: string[], shell?: ShellTool) {
+async function read(paths: string[], shell?: Shell) {
   const calls: RecordedCall[] = [];
-  const coverage = readCalls(findSources(paths, shell), (call) => calls.push(call));
+  const environment = { env: scratchEnv(temporaryFolder()), cwd: '/', platform: process.platform };
+  const coverage = readCalls(await findRecordFiles(environment, { named: paths, shell }), (call) => calls.push(call));
   return { calls, texts: calls.map(({ text }) => text), coverage };
 }
 
-const readFile = (name: string, content: string | Buffer, shell?: ShellTool) =>
+const readFile = (name: string, content: string | Buffer, shell?: Shell) =>
   read([writeFile(join(temporaryFolder(), name), content)], shell);
 
 const SAVED_AS = {
@@ -26,7 +28,7 @@ const SAVED_AS = {
 };
 
 describe.each(Object.entries(SAVED_AS))('saved as %s', (_, save) => {
-  test('lines come back whole, wherever a chunk ends', () => {
+  test('lines come back whole, wherever a chunk ends', async () => {
     const path = join(temporaryFolder(), 'lines');
     const line = fc
       .tuple(fc.constantFrom('a', 'é', '日', '😀', 'Ċ'), fc.nat(150_000))
@@ -39,14 +41,14 @@ describe.each(Object.entries(SAVED_AS))('saved as %s', (_, save) => {
     expect(fc.check(property, { seed: 1, numRuns: 10 }).failed).toBe(false);
   });
 
-  test('a transcript gives each call with its time, session and folder', () => {
+  test('a transcript gives each call with its time, session and folder', async () => {
     const lines = [
       resultRecord('{"type":"tool_use"}'),
       callRecord('echo é', { id: 'a' }),
       '',
       callRecord('/d/x', { tool: 'NotebookEdit' }),
     ];
-    const { calls, coverage } = readFile('a.jsonl', save(lines.join('\n')));
+    const { calls, coverage } = await readFile('a.jsonl', save(lines.join('\n')));
     expect(calls).toMatchObject([
       {
         tool: 'Bash',
@@ -61,16 +63,19 @@ describe.each(Object.entries(SAVED_AS))('saved as %s', (_, save) => {
     expect(coverage.skippedSamples).toEqual([]);
   });
 
-  test('Bash history with times keeps a multi-line command together', () => {
-    const { calls } = readFile('.bash_history', save('#1700000000\nfor x in a\ndo b; done\n#1700000005\nls\n'));
+  test('Bash history with times keeps a multi-line command together', async () => {
+    const { calls } = await readFile('.bash_history', save('#1700000000\nfor x in a\ndo b; done\n#1700000005\nls\n'));
     expect(calls).toMatchObject([
       { tool: 'Bash', text: 'for x in a\ndo b; done', line: 2, timeMs: 1_700_000_000_000 },
       { text: 'ls', line: 5, timeMs: 1_700_000_005_000 },
     ]);
   });
 
-  test('PowerShell history joins the lines that end in a backtick', () => {
-    const { calls } = readFile('ConsoleHost_history.txt', save('if ($a) {`\n  git ``\n  status }\n\nls\nls\ncut`'));
+  test('PowerShell history joins the lines that end in a backtick', async () => {
+    const { calls } = await readFile(
+      'ConsoleHost_history.txt',
+      save('if ($a) {`\n  git ``\n  status }\n\nls\nls\ncut`'),
+    );
     expect(calls.map(({ tool, text }) => `${tool} ${text}`)).toEqual([
       'PowerShell if ($a) {\n  git `\n  status }',
       'PowerShell ls',
@@ -79,11 +84,11 @@ describe.each(Object.entries(SAVED_AS))('saved as %s', (_, save) => {
     ]);
   });
 
-  test('a corpus is told from a transcript by its content', () => {
-    const { calls, coverage } = readFile(
+  test('a corpus is told from a transcript by its content', async () => {
+    const { calls, coverage } = await readFile(
       'c.txt',
       save('# note\n"ls"\n{"tool":"Bash","command":"pwd"}\n{"a":1}\n"cut'),
-      'PowerShell',
+      'powershell',
     );
     expect(calls).toMatchObject([
       { tool: 'PowerShell', text: 'ls' },
@@ -93,8 +98,8 @@ describe.each(Object.entries(SAVED_AS))('saved as %s', (_, save) => {
   });
 });
 
-test('in Bash history that starts without a time, each line is a command', () => {
-  const { calls } = readFile('commands.txt', 'ls\n"quoted"\n#1700000000\npwd\ncd\n\0\0\0\n');
+test('in Bash history that starts without a time, each line is a command', async () => {
+  const { calls } = await readFile('commands.txt', 'ls\n"quoted"\n#1700000000\npwd\ncd\n\0\0\0\n');
   expect(calls.map(({ text, timeMs }) => [text, timeMs])).toEqual([
     ['ls', undefined],
     ['"quoted"', undefined],
@@ -103,7 +108,7 @@ test('in Bash history that starts without a time, each line is a command', () =>
   ]);
 });
 
-test('bad lines of a transcript are counted, and the rest is read', () => {
+test('bad lines of a transcript are counted, and the rest is read', async () => {
   const assistant = (content: unknown) => JSON.stringify({ type: 'assistant', message: { content } });
   const harmless = [
     '{"type":"summary"}',
@@ -126,30 +131,33 @@ test('bad lines of a transcript are counted, and the rest is read', () => {
     callRecord('kept'),
     callRecord('cut').slice(0, -3),
   ];
-  const { texts, coverage } = readFile('a.jsonl', lines.join('\n'));
+  const { texts, coverage } = await readFile('a.jsonl', lines.join('\n'));
   expect(texts).toEqual(['kept']);
   expect(coverage.skippedLines).toEqual({ 'too-long': 1, malformed: 2, 'unknown-shape': 6 });
 });
 
-test("a folder is searched down to its subagents, and a repeated call is its first session's", () => {
+test("a folder is searched down to its subagents, and a repeated call is its first session's", async () => {
   const folder = temporaryFolder();
   writeFile(join(folder, 'p/a-resumed.jsonl'), callRecord('first', { id: '1', sessionId: 'resumed' }));
   utimesSync(writeFile(join(folder, 'p/b.jsonl'), callRecord('first', { id: '1', sessionId: 'original' })), 1, 1);
   writeFile(join(folder, 'p/b/subagents/agent.JSONL'), callRecord('second'));
   writeFile(join(folder, 'p/b/tool-results/output.txt'), 'not a command');
-  const { calls, coverage } = read([folder, join(folder, 'p/b.jsonl'), join(folder, 'absent')]);
+  const { calls, coverage } = await read([folder, join(folder, 'p/b.jsonl'), join(folder, 'absent')]);
   expect(calls).toMatchObject([{ text: 'first', sessionId: 'original' }, { text: 'second' }]);
   expect(coverage).toMatchObject({ files: { transcript: 3, history: 0 }, calls: 2, repeatedCalls: 1, unreadable: [] });
 });
 
-test.skipIf(process.platform === 'win32')('a link inside a folder is named, not followed', () => {
+test.skipIf(process.platform === 'win32')('a link inside a folder is named, not followed', async () => {
   const folder = temporaryFolder();
   symlinkSync(folder, join(folder, 'loop'));
-  expect(read([folder]).coverage.unreadable).toMatchObject([{ path: join(folder, 'loop') }]);
+  expect((await read([folder])).coverage.unreadable).toMatchObject([{ path: join(folder, 'loop') }]);
 });
 
-test('a file that cannot be read is named', () => {
+test('a file that cannot be read is named', async () => {
   const path = temporaryFolder();
-  const coverage = readCalls({ found: [{ path, format: 'transcript', shell: 'Bash' }], unreadable: [] }, () => {});
-  expect(coverage).toMatchObject({ files: { transcript: 0 }, unreadable: [{ path }] });
+  const coverage = readCalls(
+    { found: [{ path, format: 'history', shell: 'bash' }], unreadable: [], unsupported: [] },
+    () => {},
+  );
+  expect(coverage).toMatchObject({ files: { history: 0 }, unreadable: [{ path }] });
 });

@@ -1,59 +1,78 @@
-// Claude Code's transcripts. The format is not a stable one, so nothing about a record is taken for granted.
-
-import { readLines } from '../../host/lines.ts';
+// Claude Code's transcripts: a call is a block of the model's message, and a later record holds its result.
+import { join } from 'node:path';
+import { textOf } from '../protocol.ts';
+import {
+  type CallOrSkip,
+  type Fields,
+  fieldsOf,
+  listOf,
+  parseFields,
+  type RecordedCall,
+  readRecords,
+  recordFilter,
+  type TranscriptFormat,
+  timeOf,
+  unknownShape,
+} from '../recorded-call.ts';
 import { GUARDED_TOOLS, isGuardedTool } from './tools.ts';
-import type { RecordedCall, SkippedLine, Source } from '../recorded-call.ts';
 
-type Fields = Partial<Record<string, unknown>>;
+/** The ends of `"tool_use"`, `"toolDenialKind"`, `"is_error":true` and a hook's `\"updatedInput\"`. */
+const FILTER = recordFilter('"type"', '_use"', 'Kind"', '":true,"tool_use_id', 'Input\\"');
 
-const [OPEN_BRACE, CLOSE_BRACE] = Buffer.from('{}');
-const TYPE_KEY = Buffer.from('"type"');
-/** The end of `"tool_use"`. A search is quickest when its first byte is a rare one. */
-const CALL_MARK = Buffer.from('_use"');
+/** Versions that write no `toolDenialKind` say so only in words. */
+const REFUSAL = /^(?:PreToolUse:\w+ hook (?:blocking )?error|The user doesn't want to proceed|Permission to use )/;
 
-export function* readTranscript({ path }: Source): Generator<RecordedCall | SkippedLine> {
-  for (const { number: line, bytes } of readLines(path)) {
-    if (!bytes) yield { line, reason: 'too-long' };
-    else if (!isRecordWithoutCalls(bytes)) yield* callsOn(bytes.toString().trim(), line);
-  }
-}
+export const transcripts: TranscriptFormat = {
+  places: (home) => [join(home, 'projects')],
+  fileName: /\.(?:jsonl|ndjson)$/i,
+  recognises: ({ type, message, sessionId }) =>
+    typeof type === 'string' &&
+    (typeof sessionId === 'string' ||
+      'content' in fieldsOf(message) ||
+      ['summary', 'progress', 'file-history-snapshot'].includes(type)),
 
-/** Most of a transcript is tool output, which this passes over many times faster than it could be parsed. */
-function isRecordWithoutCalls(bytes: Buffer): boolean {
-  const looksWhole = bytes[0] === OPEN_BRACE && bytes[bytes.length - 1] === CLOSE_BRACE;
-  return looksWhole && bytes.includes(TYPE_KEY) && !bytes.includes(CALL_MARK);
-}
+  read(path) {
+    const byId = new Map<unknown, RecordedCall>();
+    return readRecords(path, FILTER, (record, line, text) => {
+      if (typeof record.type !== 'string') return unknownShape(line);
+      // A progress record wraps a subagent's own record.
+      const blocks = listOf(fieldsOf(record.message ?? fieldsOf(fieldsOf(record.data).message).message).content);
+      noteRefusals(record, blocks, byId);
+      if (record.attachment) noteRewrite(fieldsOf(record.attachment), byId);
 
-function callsOn(text: string, line: number): (RecordedCall | SkippedLine)[] {
-  if (!text) return [];
-  let record: Fields;
-  try {
-    record = Object(JSON.parse(text));
-  } catch {
-    return [{ line, reason: 'malformed' }];
-  }
-  const unknownShape: SkippedLine = { line, reason: 'unknown-shape' };
-  // A progress record wraps a subagent's own record.
-  const { content }: Fields = Object(record.message ?? Object(Object(record.data).message).message);
-  const blocks = Array.isArray(content) ? content.map((block): Fields => Object(block)) : [];
-  const uses = blocks.filter(({ type }) => type === 'tool_use');
-  if (uses.length === 0) {
-    const hasCallElsewhere = record.type === 'assistant' && /"type":\s*"tool_use"/.test(text);
-    return typeof record.type !== 'string' || hasCallElsewhere ? [unknownShape] : [];
-  }
+      const uses = blocks.filter(({ type }) => type === 'tool_use');
+      const hasCallElsewhere = uses.length === 0 && record.type === 'assistant' && /"type":\s*"tool_use"/.test(text);
+      const entries = hasCallElsewhere ? unknownShape(line) : uses.flatMap((use) => callOf(use, record, line));
+      for (const entry of entries) if ('id' in entry && !byId.has(entry.id)) byId.set(entry.id, entry);
+      return entries;
+    });
+  },
+};
 
-  const timeMs = Date.parse(textOf(record.timestamp) ?? '') || undefined;
+function callOf({ id, name: tool, input }: Fields, record: Fields, line: number): CallOrSkip[] {
+  if (typeof tool !== 'string') return unknownShape(line);
+  if (!isGuardedTool(tool)) return [];
+  const form = GUARDED_TOOLS[tool];
+  const text = textOf(fieldsOf(input)[form.field]);
+  // A monitor need not run a command.
+  if (text === undefined) return tool === 'Monitor' ? [] : unknownShape(line);
+  const shell = 'shell' in form ? form.shell : undefined;
   const [sessionId, cwd] = [textOf(record.sessionId), textOf(record.cwd)];
-  return uses.flatMap<RecordedCall | SkippedLine>(({ id, name: tool, input }) => {
-    if (typeof tool !== 'string') return unknownShape;
-    if (!isGuardedTool(tool)) return [];
-    const target = textOf(Object(input)[GUARDED_TOOLS[tool].field]);
-    // A monitor need not run a command.
-    if (target === undefined) return tool === 'Monitor' ? [] : unknownShape;
-    return { tool, text: target, line, id: textOf(id), timeMs, sessionId, cwd };
-  });
+  return [{ tool, shell, text, line, id: textOf(id), timeMs: timeOf(record.timestamp), sessionId, cwd }];
 }
 
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
+/** `is_error` alone proves nothing: a command that failed did run. */
+function noteRefusals({ toolDenialKind }: Fields, blocks: Fields[], byId: Map<unknown, RecordedCall>): void {
+  for (const { tool_use_id: id, is_error: isError, content } of blocks) {
+    const call = id === undefined ? undefined : byId.get(id);
+    if (call && (toolDenialKind || (isError && REFUSAL.test(textOf(content) ?? '')))) call.isRefused = true;
+  }
+}
+
+/** A hook may replace a call's input, and then that is what runs. */
+function noteRewrite({ toolUseID, stdout }: Fields, byId: Map<unknown, RecordedCall>): void {
+  const call = toolUseID === undefined ? undefined : byId.get(toolUseID);
+  if (!call || !isGuardedTool(call.tool)) return;
+  const { updatedInput } = fieldsOf(parseFields(stdout)?.hookSpecificOutput);
+  call.text = textOf(fieldsOf(updatedInput)[GUARDED_TOOLS[call.tool].field]) ?? call.text;
 }

@@ -3,7 +3,7 @@ import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { hasPlaceToLook, statusOf, surveyScope } from '../../scan/scan.ts';
 import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS } from '../scope.ts';
-import { JSON_OPTION } from '../shared-options.ts';
+import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 const { drives, project, since } = SCOPE_OPTIONS;
 
@@ -15,7 +15,7 @@ export const blameCommand = defineCommand({
       .positional('paths', {
         type: 'string',
         array: true,
-        describe: 'Findings, or paths inside them',
+        describe: 'Findings, or paths inside them; * matches within a name',
         defaultDescription: 'every finding',
       })
       .options({
@@ -28,6 +28,7 @@ export const blameCommand = defineCommand({
         drives,
         project,
         since,
+        ...VERBOSE_OPTION,
         ...JSON_OPTION,
       }),
   examples: [
@@ -37,32 +38,29 @@ export const blameCommand = defineCommand({
   ],
   async run(options, context) {
     const { terminal, cwd } = context;
-    const { findSources, ownHistoryPaths, ownTranscriptFolder } = await import('../../trace/records/sources.ts');
+    const { findRecordFiles } = await import('../../trace/records/files.ts');
     const { blame } = await import('../../trace/blame/blame.ts');
-    const { namedSubject, subjectAt } = await import('../../trace/blame/subjects.ts');
-    const { blameDocument, blameLines } = await import('../../report/blame-report.ts');
+    const { subjectsIn } = await import('../../trace/blame/subjects.ts');
+    const { blameDocument } = await import('../../report/blame-json.ts');
+    const { blameLines } = await import('../../report/blame-text.ts');
     const { scanner, scope, withProgress } = await openScope(options, context);
     const { machine } = scanner;
 
-    const transcripts = options.transcripts?.map((path) => findTypedPath(machine, path, cwd));
-    const searched = [...new Set([...(transcripts ?? [ownTranscriptFolder(context)]), ...ownHistoryPaths(context)])];
-    const { litter, candidates, unreadable } = await withProgress(() => surveyScope(scanner, scope));
-    const named = options.paths ?? [];
-    const bases = scope.project ? [cwd, scope.project.hostPath] : [cwd];
-    const subjects =
-      named.length > 0
-        ? named.map((typed) => namedSubject(machine, candidates, typed, bases))
-        : litter.map(({ candidate }) => subjectAt(machine, candidate));
+    const named = options.transcripts?.map((path) => findTypedPath(machine, path, cwd));
+    const survey = await withProgress(() => surveyScope(scanner, scope));
+    const { unreadable } = survey;
+    const subjects = subjectsIn(machine, survey, options.paths ?? [], scope.project);
+    const records = await findRecordFiles(context, { named, withHistory: true, isListOnly: subjects.length === 0 });
+    const result = await blame(machine, subjects, records);
 
     const hasScope = hasPlaceToLook(machine, scope);
     const status = hasScope ? statusOf(subjects, unreadable) : 'not-windows';
-    const report = {
-      ...blame(machine, subjects, findSources(subjects.length > 0 ? searched : [])),
-      searched,
-      unreadable,
-    };
-    if (options.json) terminal.printJson({ status, ...blameDocument(report) });
-    else terminal.print(hasScope ? blameLines(report, terminal.style, Date.now()) : NOT_WINDOWS);
+    const view = { style: terminal.style, now: Date.now(), verbose: Boolean(options.verbose) };
+    if (options.json) terminal.printJson({ status, ...blameDocument(result, unreadable) });
+    else
+      terminal.print(
+        hasScope ? blameLines(result, unreadable, { ...view, machine, project: scope.project }) : NOT_WINDOWS,
+      );
     return EXIT_FOR_STATUS[status];
   },
 });

@@ -1,6 +1,5 @@
 import { UserError } from '../../host/errors.ts';
 import { findTypedPath } from '../../host/locate.ts';
-import { SHELL_TOOLS } from '../../agents/claude/tools.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope } from '../scope.ts';
@@ -18,7 +17,11 @@ export const guardMeasureCommand = defineCommand({
         defaultDescription: 'your own transcripts',
       })
       .options({
-        shell: { choices: SHELLS, default: 'bash', describe: 'The shell of commands that do not name their own' },
+        shell: {
+          choices: SHELLS,
+          defaultDescription: 'bash',
+          describe: 'The shell of commands that do not name their own',
+        },
         samples: {
           type: 'string',
           requiresArg: true,
@@ -28,30 +31,29 @@ export const guardMeasureCommand = defineCommand({
         ...JSON_OPTION,
       } as const),
   examples: [
-    ['guard measure', "On Claude Code's transcripts"],
+    ['guard measure', "On your agents' transcripts"],
     ['guard measure ~/.bash_history --samples 20', 'On your shell history, with more to judge'],
   ],
   async run({ paths = [], shell, samples, json }, context) {
     const { terminal } = context;
     if (!/^\d{1,3}$/.test(samples)) throw new UserError(`--samples takes a number from 0 to 999, not "${samples}"`);
-    const { findSources, ownTranscriptFolder } = await import('../../trace/records/sources.ts');
+    const { findRecordFiles } = await import('../../trace/records/files.ts');
     const { measure } = await import('../../trace/measure/measure.ts');
     const { measureDocument, measureLines } = await import('../../report/measure-report.ts');
     const { machine } = (await openScope({}, context)).scanner;
 
     const named = paths.map((path) => findTypedPath(machine, path, context.cwd));
-    const places = named.length > 0 ? named : [ownTranscriptFolder(context)];
-    const sources = findSources(places, SHELL_TOOLS[shell]);
-    if (sources.found.length === 0) {
-      const [failure] = sources.unreadable;
+    const records = await findRecordFiles(context, { named: named.length > 0 ? named : undefined, shell });
+    if (records.found.length === 0) {
+      const [failure] = [...records.unreadable, ...records.unsupported];
       throw new UserError(
         failure
           ? `Cannot read ${failure.path}: ${failure.reason}`
-          : `No transcripts were found in ${places.join(', ')}`,
+          : `No transcripts were found in ${records.searched.join(', ')}`,
         'Name a transcript, a folder of them, a shell history file or a corpus.',
       );
     }
-    const measurement = measure(machine, sources, Number(samples));
+    const measurement = measure(machine, records, Number(samples));
     if (json) terminal.printJson(measureDocument(measurement));
     else terminal.print(measureLines(measurement, terminal.style));
     return EXIT.ok;

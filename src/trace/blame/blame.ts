@@ -1,84 +1,117 @@
-import { toolCallOf } from '../../agents/claude/tools.ts';
-import { perFolder, replayContext } from '../measure/replay.ts';
-import type { Analysis } from '../../guard/rule.ts';
+import { loadAgents } from '../../agents/index.ts';
+import type { RecordedCall } from '../../agents/recorded-call.ts';
 import { analyse } from '../../guard/analysis.ts';
-import type { RecordedCall, Source } from '../../agents/recorded-call.ts';
-import { type Coverage, readCalls } from '../records/read.ts';
-import type { Sources } from '../records/sources.ts';
+import type { Analysis } from '../../guard/rule.ts';
+import { readStartupFiles, type StartupExport } from '../../guard/startup-files.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { Docket } from './docket.ts';
-import type { Dossier, Suspect, Trace } from './dossier.ts';
-import type { Landing } from './landing.ts';
-import { MANGLED_LANDINGS } from './mangled-landings.ts';
-import { rootLandings } from './root-landings.ts';
-import { createSieve, type Sieve } from './sieve.ts';
+import { readLog } from '../observe/log.ts';
+import type { RecordFile, RecordFiles } from '../records/files.ts';
+import { type Coverage, readCalls } from '../records/read.ts';
+import { perFolder, replayContexts, toolCallOf } from '../records/replay.ts';
+import { type CallFilter, createCallFilter } from './call-filter.ts';
+import { type Landing, pathLandings } from './landings.ts';
+import { mangledLandings } from './mangled-landings.ts';
+import { ObservedCalls } from './observed-calls.ts';
+import { mayHaveLeft, sideEffectOf, sideEffectsIn } from './side-effects.ts';
 import { StandingExports } from './standing-exports.ts';
+import { SubjectIndex } from './subject-index.ts';
 import type { Subject } from './subjects.ts';
+import { likeliest, type Suspect, SuspectList, type Trace } from './suspects.ts';
 
 export interface Blame {
   traces: Trace[];
+  /** Where transcripts and history were looked for. */
+  searched: string[];
   coverage: Coverage;
   /** Calls that mention a subject in a part that the guard could not read. */
   unanalysedCalls: number;
+  /** What may have turned conversion off for every call. */
+  startupExports: StartupExport[];
 }
 
-/** The dossiers of the subjects that one call used, each with the ways in which the call might have made it. */
-type Uses = Map<Dossier, Suspect[]>;
+/** The subjects that one call used, each with the ways in which the call might have made it. */
+type Uses = Map<Subject, Omit<Suspect, 'call' | 'source'>[]>;
 
 /** Reads every recorded call once, and ranks those that could have made each subject. */
-export function blame(machine: Machine, subjects: Subject[], sources: Sources): Blame {
-  const docket = new Docket(machine, subjects);
-  const sieve = createSieve(docket);
-  const exportsIn = new Map(sources.found.map((source) => [source, new StandingExports()]));
+export async function blame(machine: Machine, subjects: Subject[], records: RecordFiles): Promise<Blame> {
+  const index = new SubjectIndex(machine, subjects);
+  const lists = new Map(subjects.map((subject) => [subject, new SuspectList(subject)]));
+  const filter = createCallFilter(index);
+  const sideEffects = sideEffectsIn(index);
+  const log = readLog(machine);
+  const observed = new ObservedCalls(index, log.observations, await loadAgents());
+  const startup = await readStartupFiles(machine);
+  const exportsIn = new Map(records.found.map((file) => [file, new StandingExports(startup.exports)]));
+  const contextIn = replayContexts(machine);
+  const isInProject = subjects.some(({ isAtRoot }) => !isAtRoot);
   let unanalysedCalls = 0;
 
   const settingOf = perFolder((recorded) => {
-    const cwd = recorded && docket.folderOf(recorded);
-    const ranInside = cwd ? docket.bearingsOf(cwd).filter(({ isInside }) => isInside) : [];
-    return { context: replayContext(machine, cwd), ranInside };
+    const cwd = recorded && index.folderOf(recorded);
+    return { context: contextIn(cwd), ranInside: cwd ? index.matchesOf(cwd).filter(({ isInside }) => isInside) : [] };
   });
 
-  const coverage = readCalls(sources, (call, source) => {
+  function usesBy(call: RecordedCall, file: RecordFile): Uses {
     const { context, ranInside } = settingOf(call);
-    const uses: Uses = new Map(ranInside.map(({ dossier }) => [dossier, []]));
-    const exports = exportsIn.get(source) ?? new StandingExports();
-    const mayExport = source.format === 'history' && StandingExports.mayChange(call.text);
+    const uses: Uses = new Map(ranInside.map(({ subject }) => [subject, []]));
+    const exports = exportsIn.get(file) ?? new StandingExports([]);
+    const mayExport = file.format === 'history' && StandingExports.mayChange(call.text);
+    const effects = sideEffects.filter((effect) => mayHaveLeft(call, effect));
+    if (!mayExport && effects.length === 0 && !filter.mayMatter(call)) return uses;
 
-    if (mayExport || sieve.mayBear(call)) {
-      const analysis = analyse(toolCallOf(call), context);
-      if (hidesMention(analysis, sieve)) unanalysedCalls++;
-      const landings = [
-        ...docket.kinds.flatMap((kind) => MANGLED_LANDINGS[kind]?.(analysis) ?? []),
-        ...rootLandings(analysis, exports),
-      ];
-      for (const landing of landings) weigh(landing, { call, source }, docket, uses);
-      if (mayExport) exports.follow(analysis, call.line);
+    const analysis = analyse(toolCallOf(machine, call), context);
+    if (hidesMention(analysis, filter)) unanalysedCalls++;
+    const landings = [...mangledLandings(analysis, isInProject), ...pathLandings(analysis, exports)];
+    for (const landing of landings) addWays(uses, landing, index);
+    for (const effect of effects) {
+      const way = sideEffectOf(analysis, effect);
+      if (way) uses.set(effect.subject, [...(uses.get(effect.subject) ?? []), way]);
     }
-    for (const [dossier, ways] of uses) dossier.add(call, ways);
+    if (mayExport) exports.follow(analysis, call.line);
+    return uses;
+  }
+
+  const coverage = readCalls(records, (call, source) => {
+    if (call.isRefused) return;
+    observed.noteParallel(call);
+    for (const [subject, ways] of usesBy(call, source)) {
+      const [best] = likeliest(
+        ways.map((way) => ({ ...way, call, source })),
+        subject,
+      );
+      lists.get(subject)?.noteUse(call);
+      if (best && !observed.absorbs(subject, best)) lists.get(subject)?.add(best);
+    }
   });
-  return { traces: docket.dossiers.map((dossier) => dossier.close()), coverage, unanalysedCalls };
+  for (const { subject, suspect } of observed.all) lists.get(subject)?.add(suspect);
+  coverage.unreadable.push(
+    ...log.damaged.map((path) => ({ path, reason: 'some or all of this log is damaged' })),
+    ...startup.unreadable.map(({ file: path, reason }) => ({ path, reason })),
+  );
+  const traces = [...lists.values()].map((list) => list.toTrace());
+  return { traces, searched: records.searched, coverage, unanalysedCalls, startupExports: startup.exports };
 }
 
-function hidesMention({ budgetExhausted, unread }: Analysis, sieve: Sieve): boolean {
-  return budgetExhausted || unread.some(({ text }) => sieve.mentions(text));
+function hidesMention({ budgetExhausted, unread }: Analysis, filter: CallFilter): boolean {
+  return budgetExhausted || unread.some(({ text }) => filter.mentions(text));
 }
 
-function weigh(landing: Landing, record: { call: RecordedCall; source: Source }, docket: Docket, uses: Uses): void {
+function addWays(uses: Uses, landing: Landing, index: SubjectIndex): void {
   const { evidence, reason, isWrite, span, cwd } = landing;
   const isFolderAssumed = !cwd && evidence !== 'named';
-  const places = new Set((cwd ? [cwd] : docket.likelyFolders).flatMap((folder) => landing.from(folder) ?? []));
-  for (const { dossier, isTop, ...bearing } of [...places].flatMap((place) => docket.bearingsOf(place))) {
+  const places = new Set((cwd ? [cwd] : index.likelyFolders).flatMap((folder) => landing.from(folder) ?? []));
+  for (const { subject, isTop, ...match } of [...places].flatMap((place) => index.matchesOf(place))) {
     const wentThere = evidence === 'unconverted' || evidence === 'named';
-    const isBorneOut = bearing.exists || (dossier.subject.createdMs === undefined && evidence === 'unconverted');
+    const isBorneOut = match.exists || (subject.createdMs === undefined && evidence === 'unconverted');
     // Half of all commands hold some /d/…, so the same text counts only where the litter has that very path.
-    if (!wentThere && (!bearing.exists || (isTop && evidence !== 'possible'))) continue;
+    if (!wentThere && (!match.exists || (isTop && evidence !== 'possible'))) continue;
 
-    const ways = uses.get(dossier) ?? [];
-    uses.set(dossier, ways);
+    const ways = uses.get(subject) ?? [];
+    uses.set(subject, ways);
     // An unknown program's argument passes for a read, so a path that exists is enough, unless it was spelled out.
     const couldMakeIt = evidence === 'named' ? isWrite : isWrite || isBorneOut;
     if (couldMakeIt && evidence !== 'understood') {
-      ways.push({ ...record, ...bearing, evidence, reason, isWrite, isFolderAssumed, offset: span.start });
+      ways.push({ ...match, evidence, reason, isWrite, isFolderAssumed, offset: span.start });
     }
   }
 }

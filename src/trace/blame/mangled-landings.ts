@@ -1,15 +1,14 @@
-// The ways in which a call makes a mangled name in its own folder, one for each kind of litter inside a project.
+// The ways in which a call makes a mangled name in its own folder. They follow the shells, and know no kind of litter.
 import { isCmdlet } from '../../guard/paths/cmdlet-arguments.ts';
 import { inlineCode } from '../../guard/paths/inline-code.ts';
 import { isMsysProgram } from '../../guard/paths/programs.ts';
-import { flattenedPath, makesNulFile, type PathUse } from '../../guard/paths/uses.ts';
+import { actualPath, flattenedPath, makesNulFile, type PathUse } from '../../guard/paths/uses.ts';
 import type { Analysis } from '../../guard/rule.ts';
 import { DRIVE_LETTERS, type WindowsPath } from '../../paths/windows-path.ts';
-import type { Kind } from '../../scan/finding.ts';
 import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
 import type { Command, Span } from '../../shell/model.ts';
 import { resolvePath } from '../../shell/words.ts';
-import type { Landing } from './landing.ts';
+import { isDevice, type Landing } from './landings.ts';
 
 /** What MSYS stores in a name in place of `:` and `\`. */
 const [COLON, BACKSLASH] = ['\uf03a', '\uf05c'];
@@ -20,17 +19,18 @@ const QUOTED_UNEXPANDED = new RegExp(
   'gi',
 );
 
-export const MANGLED_LANDINGS: Partial<Record<Kind, (analysis: Analysis) => Landing[]>> = {
-  'reserved-name': ({ paths }) =>
-    paths.filter(makesNulFile).map(({ word, cwd, path }) => landing(word, cwd, path, 'Bash has no nul device')),
-  'flattened-path': ({ paths }) => paths.flatMap((use) => [...droppedBackslashes(use), ...takenAsRelative(use)]),
-  'path-list': ({ commands }) => commands.flatMap(pathLists),
-  'unexpanded-variable': ({ paths, commands }) => [
-    ...paths.flatMap(unexpandedArgument),
-    ...commands.flatMap(unexpandedInCode),
-  ],
-  'null-device': ({ commands }) => commands.flatMap(hooksPaths),
-};
+export function mangledLandings({ paths, commands }: Analysis, isInProject: boolean): Landing[] {
+  // The one way that also makes litter at a drive's root.
+  if (!isInProject) return commands.flatMap(hooksPaths);
+  const hasPlainSh = commands.some(({ program }) => program === 'sh' || program === 'dash');
+  return [
+    ...paths.flatMap((use) =>
+      [nulFile, droppedBackslashes, takenAsRelative, unexpandedArgument, inUnknownFolder].flatMap((way) => way(use)),
+    ),
+    ...commands.flatMap((command) => [pathLists, unexpandedInCode, hooksPaths].flatMap((way) => way(command))),
+    ...commands.flatMap((command) => literalFolders(command, hasPlainSh)),
+  ];
+}
 
 function landing(span: Span, cwd: WindowsPath | undefined, path: string, reason: string): Landing {
   return {
@@ -54,10 +54,10 @@ function droppedBackslashes(use: PathUse): Landing[] {
 }
 
 function takenAsRelative({ word, cwd, path, access, command }: PathUse): Landing[] {
-  if (command?.shell !== 'bash' || !/^[a-z]:[/\\]/i.test(path)) return [];
+  if ((command && command.shell !== 'bash') || !/^(?:[a-z]:[/\\]|\\\\)/i.test(path)) return [];
   const stored = path.replace(':', COLON);
-  return [stored, stored.replaceAll('\\', BACKSLASH)].map((name) => ({
-    ...landing(word, cwd, name, 'an MSYS program or script may have taken this Windows path for a relative one'),
+  return [path, stored, stored.replaceAll('\\', BACKSLASH)].map((name) => ({
+    ...landing(word, cwd, `./${name}`, 'an MSYS or Linux program may have taken this Windows path for a relative one'),
     evidence: 'possible',
     isWrite: access === 'write',
   }));
@@ -104,4 +104,29 @@ function hooksPaths({ program, args, cwd }: Command): Landing[] {
   if (program !== 'git' || !setting) return [];
   const reason = 'git-lfs takes a core.hooksPath of /dev/null for a folder, and installs its hooks there';
   return [landing(setting, cwd, 'dev/null', reason)];
+}
+
+/** cmd's mkdir knows no options, and neither it nor a plain sh expands braces. */
+function literalFolders({ shell, program, args, cwd }: Command, hasPlainSh: boolean): Landing[] {
+  if (program !== 'mkdir' && program !== 'md') return [];
+  if (shell === 'cmd') {
+    return args
+      .filter(({ value }) => /^-|\{/.test(value))
+      .map((word) => landing(word, cwd, `./${word.value}`, `cmd's mkdir takes ${word.value} for a name`));
+  }
+  return args
+    .filter(({ text }) => hasPlainSh && text.includes('{'))
+    .map((word) => ({ ...landing(word, cwd, `./${word.text}`, 'sh need not expand braces'), evidence: 'possible' }));
+}
+
+function nulFile(use: PathUse): Landing[] {
+  return makesNulFile(use) ? [landing(use.word, use.cwd, use.path, 'Bash has no nul device')] : [];
+}
+
+/** Shell history records no folder, so a relative path is tried in each finding's. */
+function inUnknownFolder(use: PathUse): Landing[] {
+  if (use.cwd || use.access !== 'write' || isDevice(use) || actualPath(use)) return [];
+  const { word: span, cwd } = use;
+  const reason = 'the command writes to this name';
+  return [{ span, cwd, reason, evidence: 'possible', isWrite: true, from: (folder) => actualPath(use, folder) }];
 }

@@ -1,10 +1,21 @@
 import type { Analysis } from '../../guard/rule.ts';
+import type { StartupExport } from '../../guard/startup-files.ts';
 import { suppressorOf } from '../../shell/conversion.ts';
 import type { Variable } from '../../shell/model.ts';
 
-/** In an interactive shell an export outlasts its line. History does not say where one shell ends and the next begins. */
+/**
+ * The exports that a call may have inherited: from a start-up file, or from an earlier line of an interactive shell.
+ * Neither is certain. The file may have changed, and history does not say where one shell ends and the next begins.
+ */
 export class StandingExports {
-  readonly #variables = new Map<string, Variable & { line: number }>();
+  readonly #variables = new Map<string, Variable & { reason: string }>();
+
+  constructor(startupExports: readonly StartupExport[]) {
+    for (const startup of startupExports) {
+      const reason = `${describeExport(startup)}, which its shell may have read`;
+      this.#variables.set(startup.name, { value: startup.value, scope: 'inherited', reason });
+    }
+  }
 
   /** Whether a command has to be analysed to keep this up to date. */
   static mayChange(text: string): boolean {
@@ -12,16 +23,25 @@ export class StandingExports {
   }
 
   follow({ exports, commands }: Analysis, line: number): void {
-    for (const { name, variable } of exports) this.#variables.set(name, { ...variable, line });
+    for (const { name, variable } of exports) {
+      const reason = `${name} was exported on line ${line}, perhaps in the same shell`;
+      this.#variables.set(name, { ...variable, reason });
+    }
     const removals = commands.filter(
       ({ program, args }) => program === 'unset' || (program === 'export' && args[0]?.value === '-n'),
     );
-    for (const { value } of removals.flatMap(({ args }) => args)) this.#variables.delete(value);
+    for (const { value } of removals.flatMap(({ args }) => args)) {
+      // The next shell reads its start-up files again.
+      if (this.#variables.get(value)?.scope !== 'inherited') this.#variables.delete(value);
+    }
   }
 
-  suppressing(argument: string): { name: string; line: number } | undefined {
-    const name = suppressorOf(argument, this.#variables) ?? '';
-    const variable = this.#variables.get(name);
-    return variable && { name, line: variable.line };
+  /** Why the argument may have stayed unconverted, as a clause. */
+  suppressing(argument: string): string | undefined {
+    return this.#variables.get(suppressorOf(argument, this.#variables) ?? '')?.reason;
   }
+}
+
+export function describeExport({ name, file, line }: StartupExport): string {
+  return `${name} is exported by ${file}${line ? `:${line}` : ''}`;
 }

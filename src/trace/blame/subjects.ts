@@ -1,59 +1,51 @@
-import { UserError } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
-import { findTypedPath, readingsOf, routeFrom } from '../../host/locate.ts';
-import { replayContext } from '../measure/replay.ts';
-import { phantomOf, tempSinkOf } from '../../guard/sinks.ts';
-import { childOf, type Place, placeOf, toHostPath } from '../../paths/drive-map.ts';
-import { letterOf, onDrive, segmentsOf } from '../../paths/windows-path.ts';
-import type { Candidate } from '../../scan/finding.ts';
+import { basename } from 'node:path';
+import { entryAt } from '../../host/file-system.ts';
+import { readingsOf } from '../../host/locate.ts';
+import { type Place, placeOf } from '../../paths/drive-map.ts';
+import type { Candidate, Search } from '../../scan/finding.ts';
+import type { Origin } from '../../scan/kinds/detector.ts';
+import { KINDS } from '../../scan/kinds/index.ts';
 import type { Machine } from '../../scan/machine.ts';
+import { type Part, resolveParts } from '../../scan/parts.ts';
+import { findingByName } from '../../scan/search-roots.ts';
 import { creationTime } from '../../scan/walk.ts';
 
 /** What is to be explained: a finding, or a path inside one. */
 export interface Subject extends Place {
   finding: Candidate;
+  origin: Origin;
+  /** As opposed to inside a project. */
+  isAtRoot: boolean;
   /** Undefined when it is no longer there. */
   createdMs: number | undefined;
 }
 
-export function subjectAt({ files }: Machine, finding: Candidate, { path, hostPath }: Place = finding): Subject {
-  const stats = entryAt(files, hostPath);
-  return { path, hostPath, finding, createdMs: stats && creationTime(stats) };
-}
-
-/** The subject that a user's PATH names. Litter at a drive root can be named even after it has been cleaned away. */
-export function namedSubject(machine: Machine, candidates: Candidate[], typed: string, bases: string[]): Subject {
-  const readings = typed ? bases.flatMap((base) => readingsOf(machine, typed, base)) : [];
-  const existing = readings.find((reading) => exists(machine.files, reading));
-  for (const hostPath of existing ? [existing] : readings) {
-    for (const finding of candidates) {
-      const route = routeFrom(machine.files, finding.hostPath, hostPath);
-      if (route) return subjectAt(machine, finding, childOf(finding, ...route));
-    }
-    const former = existing ? undefined : formerFinding(machine, hostPath);
-    if (former) return subjectAt(machine, former, placeOf(machine.drives, hostPath));
-  }
-  // It throws, with the usual advice on how to type a path.
-  if (!existing) findTypedPath(machine, typed, ...bases);
-  throw new UserError(
-    `${typed} is not litter that a scan finds`,
-    'Add --project DIR for litter inside a project, or --since for a new root folder.',
+/** The subjects that a user's PATHs name, or with none, every finding. */
+export function subjectsIn(
+  machine: Machine,
+  search: Search & { litter: { candidate: Candidate }[] },
+  typedPaths: readonly string[],
+  project: Place | undefined,
+): Subject[] {
+  const whenMissing = (typed: string): Pick<Part, 'root' | 'part'> | undefined => formerLitter(machine, typed);
+  const parts =
+    typedPaths.length > 0
+      ? resolveParts(machine, search, typedPaths, { project, entersCheckouts: true, whenMissing })
+      : search.litter.map(({ candidate }) => ({ root: candidate, part: candidate }));
+  return [...new Map(parts.map((one) => [one.part.hostPath, one])).values()].map(
+    ({ root, part: { path, hostPath } }) => {
+      const stats = entryAt(machine.files, hostPath);
+      const origin = KINDS[root.kind].origin(basename(root.hostPath));
+      return { path, hostPath, finding: root, origin, isAtRoot: !project, createdMs: stats && creationTime(stats) };
+    },
   );
 }
 
-function formerFinding(machine: Machine, hostPath: string): Candidate | undefined {
-  const { path } = placeOf(machine.drives, hostPath);
-  const context = replayContext(machine, undefined);
-  const phantom = phantomOf(path, context);
-  const root = phantom?.root ?? tempSinkOf(path, context);
-  const rootHostPath = root && toHostPath(machine.drives, root);
-  if (!root || !rootHostPath) return undefined;
-  return {
-    path: root,
-    hostPath: rootHostPath,
-    kind: !phantom ? 'temp-sink' : segmentsOf(root).length > 1 ? 'mount-prefix' : 'drive-letter',
-    confidence: 'low',
-    evidence: [],
-    intendedPath: phantom ? onDrive(letterOf(phantom.intended)) : null,
-  };
+/** Litter at a drive root can be named even after it has been cleaned away. */
+function formerLitter(machine: Machine, typed: string): Pick<Part, 'root' | 'part'> | undefined {
+  const places = typed ? readingsOf(machine, typed, machine.cwd).map((path) => placeOf(machine.drives, path)) : [];
+  return places.flatMap((place) => {
+    const root = findingByName(machine, place);
+    return root ? { root, part: { ...root, ...place } } : [];
+  })[0];
 }

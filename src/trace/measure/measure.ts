@@ -1,15 +1,14 @@
 import { type Coverage, readCalls } from '../records/read.ts';
-import type { Sources } from '../records/sources.ts';
-import { RULE_NAMES, type RuleLevel, type RuleName } from '../../config/vocabulary.ts';
+import type { RecordFiles } from '../records/files.ts';
+import type { RuleLevel } from '../../config/vocabulary.ts';
 import { readAgentCwd } from '../../paths/drive-map.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { SHELLS } from '../../shell/model.ts';
-import { levelOf } from '../../guard/catalogue.ts';
-import { toolCallOf } from '../../agents/claude/tools.ts';
+import { CATALOGUE, levelOf, RULE_NAMES, type RuleName } from '../../guard/catalogue.ts';
 import { type Objection, objectionsTo } from '../../guard/objections.ts';
 import { analyse, cleanScript } from '../../guard/analysis.ts';
-import { perFolder, replayContext } from './replay.ts';
-import { type Sample, Tally } from './tally.ts';
+import { perFolder, replayContexts, toolCallOf } from '../records/replay.ts';
+import { HitCounter, type Sample } from './hit-counter.ts';
 
 const CHANNELS = [...SHELLS, 'file-tool'] as const;
 export type Channel = (typeof CHANNELS)[number];
@@ -45,44 +44,44 @@ export interface Measurement {
 }
 
 /** These fire on what the disk held at the time, which no record keeps. */
-const NEED_THE_DISK: RuleName[] = ['phantom-removal', 'worktree-inside-repo'];
+const NEED_THE_DISK = RULE_NAMES.filter((rule) => CATALOGUE[rule].needsDisk);
 const MEASURED = RULE_NAMES.filter((rule) => !NEED_THE_DISK.includes(rule));
 
 /** The naive guard: anything shaped like `/d/…`. */
 const PATH_SHAPE = /(?<![\w./-])\/[a-z]\//i;
 
 /** How often each rule would have fired. A rule that is off is measured as if it denied, to show what turning it on costs. */
-export function measure(machine: Machine, sources: Sources, sampleLimit: number): Measurement {
+export function measure(machine: Machine, records: RecordFiles, sampleLimit: number): Measurement {
   const levelFor = (rule: Objection['rule']): RuleLevel =>
     rule === 'budget-exhausted' ? 'deny' : levelOf(rule, { ...machine, windows: true });
   const rules = Object.fromEntries(
     MEASURED.map((rule) => [rule, levelFor(rule) === 'warn' ? 'warn' : 'deny'] as const),
   );
-  const everyRuleOn = { ...machine, config: { ...machine.config, rules } };
+  const contextIn = replayContexts({ ...machine, config: { ...machine.config, rules } });
 
   const channels = CHANNELS.map((shell) => ({
     shell,
     seen: 0,
     flagged: 0,
-    byRule: new Map([...MEASURED, 'budget-exhausted' as const].map((rule) => [rule, new Tally(sampleLimit)])),
-    overall: new Tally(0),
-    baseline: new Tally(sampleLimit),
+    byRule: new Map([...MEASURED, 'budget-exhausted' as const].map((rule) => [rule, new HitCounter(sampleLimit)])),
+    overall: new HitCounter(0),
+    baseline: new HitCounter(sampleLimit),
   }));
 
   const contextOf = perFolder((cwd) => ({
-    ...replayContext(everyRuleOn, cwd && readAgentCwd(machine.drives, cwd)),
+    ...contextIn(cwd && readAgentCwd(machine.drives, cwd)),
     hostCwd: cwd,
   }));
 
-  const coverage = readCalls(sources, (call, { path: file }) => {
-    const analysis = analyse(toolCallOf(call), contextOf(call));
+  const coverage = readCalls(records, (call, { path: file }) => {
+    const analysis = analyse(toolCallOf(machine, call), contextOf(call));
     const channel = channels.find(({ shell }) => shell === (analysis.shell ?? 'file-tool'));
     if (!channel) return;
     const text = cleanScript(call.text);
-    const count = (tally: Tally | undefined, objection: Objection | undefined): void => {
+    const count = (counter: HitCounter | undefined, objection: Objection | undefined): void => {
       if (!objection) return;
       const { level, span, message } = objection;
-      tally?.add(level === 'deny', { text, offset: span.start, message, file, line: call.line });
+      counter?.add(level === 'deny', { text, offset: span.start, message, file, line: call.line });
     };
 
     channel.seen++;
@@ -106,8 +105,13 @@ export function measure(machine: Machine, sources: Sources, sampleLimit: number)
   const shells = channels
     .filter(({ seen }) => seen > 0)
     .map(({ shell, seen, flagged, byRule, overall, baseline }) => {
-      const rateOf = ({ hits, refusals, samples }: Tally): Rate => ({ hits, refusals, rate: hits / seen, samples });
-      const rates = [...byRule].map(([rule, tally]) => ({ rule, level: levelFor(rule), ...rateOf(tally) }));
+      const rateOf = ({ hits, refusals, samples }: HitCounter): Rate => ({
+        hits,
+        refusals,
+        rate: hits / seen,
+        samples,
+      });
+      const rates = [...byRule].map(([rule, counter]) => ({ rule, level: levelFor(rule), ...rateOf(counter) }));
       return { shell, seen, flagged, rules: rates, overall: rateOf(overall), baseline: rateOf(baseline) };
     });
   return { shells, notMeasured: NEED_THE_DISK, coverage };

@@ -7,7 +7,7 @@ import type { MountedDrive } from '../../scan/drives.ts';
 import type { Candidate } from '../../scan/finding.ts';
 import { isExpectedAtRoot } from '../../scan/kinds/new-root-folder.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { projectJudge } from '../../scan/project/names.ts';
+import { projectJudge } from '../../scan/kinds/index.ts';
 import { searchRoots } from '../../scan/search-roots.ts';
 import { createSurveyor } from '../../scan/survey.ts';
 import type { Look } from './looks.ts';

@@ -1,7 +1,10 @@
 import { causeOf, UserError } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';
-import { GUARDED_TOOLS, type ToolName } from '../../agents/claude/tools.ts';
+import { GUARDED_TOOLS, SHELL_TOOLS, type ToolName } from '../../agents/claude/tools.ts';
+import type { CallOrSkip } from '../../agents/recorded-call.ts';
+import { readLines } from '../../host/lines.ts';
+import type { Shell } from '../../shell/model.ts';
 
 export interface CorpusCall {
   /** Undefined for a bare string, whose shell the caller chooses. */
@@ -27,6 +30,22 @@ export function readCorpus(path: string, files: FileReader): CorpusEntry[] {
       throw new UserError(`${path}:${index + 1}: ${causeOf(error)}`, FORMAT_HINT);
     }
   });
+}
+
+/** Unlike `readCorpus`, it counts a bad line and carries on. */
+export function* streamCorpus(path: string, defaultShell: Shell): Generator<CallOrSkip> {
+  for (const { number: line, bytes } of readLines(path)) {
+    try {
+      const call = bytes && parseCorpusLine(bytes.toString());
+      if (!bytes) yield { line, reason: 'too-long' };
+      if (!call) continue;
+      const tool = call.tool ?? SHELL_TOOLS[defaultShell];
+      const form = GUARDED_TOOLS[tool];
+      yield { tool, shell: 'shell' in form ? form.shell : undefined, text: call.text, line };
+    } catch (error) {
+      yield { line, reason: error instanceof SyntaxError ? 'malformed' : 'unknown-shape' };
+    }
+  }
 }
 
 function linesOf(path: string, files: FileReader): string[] {

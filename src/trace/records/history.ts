@@ -1,6 +1,8 @@
 // Bash's history file, and the one that PowerShell's PSReadLine keeps.
 import { MAX_LINE_BYTES, readLines } from '../../host/lines.ts';
-import type { RecordedCall, SkippedLine, Source } from '../../agents/recorded-call.ts';
+import type { CallOrSkip } from '../../agents/recorded-call.ts';
+import type { Shell } from '../../shell/model.ts';
+import { SHELL_TOOLS } from '../../agents/claude/tools.ts';
 
 /** One line, and whether it belongs to the command on the line before. */
 interface Piece {
@@ -38,15 +40,15 @@ function powerShellLines(): LineReader {
   };
 }
 
-export function* readHistory({ path, shell }: Source): Generator<RecordedCall | SkippedLine> {
-  const readLine = shell === 'Bash' ? bashLines() : powerShellLines();
-  let entry: RecordedCall | SkippedLine | undefined;
+export function* readHistory(path: string, shell: Shell): Generator<CallOrSkip> {
+  const readLine = shell === 'bash' ? bashLines() : powerShellLines();
+  let entry: CallOrSkip | undefined;
   for (const { number: line, bytes } of readLines(path)) {
     const piece = readLine(bytes?.toString() ?? '', line);
     if (!piece) continue;
     if (!entry || !piece.continues) {
       yield* unlessBlank(entry);
-      entry = { tool: shell, text: piece.text, line, timeMs: piece.timeMs };
+      entry = { tool: SHELL_TOOLS[shell], shell, text: piece.text, line, timeMs: piece.timeMs };
     } else if ('text' in entry) entry.text += `\n${piece.text}`;
 
     if (!bytes || ('text' in entry && entry.text.length > MAX_LINE_BYTES))
@@ -56,6 +58,6 @@ export function* readHistory({ path, shell }: Source): Generator<RecordedCall | 
   yield* unlessBlank(entry);
 }
 
-function unlessBlank(entry: RecordedCall | SkippedLine | undefined): (RecordedCall | SkippedLine)[] {
+function unlessBlank(entry: CallOrSkip | undefined): CallOrSkip[] {
   return !entry || ('text' in entry && !entry.text.trim()) ? [] : [entry];
 }

@@ -1,3 +1,5 @@
+import { hashOf } from '../records/read.ts';
+
 export interface Sample {
   /** The command, or a file tool's target. */
   text: string;
@@ -9,7 +11,7 @@ export interface Sample {
 }
 
 /** Counts hits, and keeps a few different ones as samples. */
-export class Tally {
+export class HitCounter {
   hits = 0;
   refusals = 0;
   readonly #limit: number;
@@ -34,11 +36,4 @@ export class Tally {
   get samples(): Sample[] {
     return this.#kept.map(({ sample }) => sample);
   }
-}
-
-/** FNV-1a. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash;
 }

@@ -1,0 +1,49 @@
+import type { Unreadable } from '../scan/finding.ts';
+import type { Blame } from '../trace/blame/blame.ts';
+import type { Suspect, Trace } from '../trace/blame/suspects.ts';
+import { excerpt, JSON_TEXT_LENGTH } from './excerpt.ts';
+
+export function blameDocument(blame: Blame, unreadable: Unreadable[]): object {
+  const { traces, coverage, unanalysedCalls, searched, startupExports } = blame;
+  return { findings: traces.map(traceDocument), searched, coverage, unanalysedCalls, startupExports, unreadable };
+}
+
+function traceDocument({ subject, isTraced, suspects, suspectCount, otherSessions }: Trace): object {
+  const { path, hostPath, finding, origin, createdMs } = subject;
+  return {
+    path,
+    hostPath,
+    kind: finding.kind,
+    findingPath: finding.path,
+    createdAt: isoTime(createdMs),
+    traced: isTraced,
+    cause: origin.by === 'path' ? null : origin.reason,
+    suspectCount,
+    suspects: suspects.map(suspectDocument),
+    otherSessions: otherSessions.map(({ sessionId, calls, lastMs }) => ({ sessionId, calls, lastAt: isoTime(lastMs) })),
+  };
+}
+
+function suspectDocument({ call, source, evidence, reason, landsAt, exists, offset, observed }: Suspect): object {
+  return {
+    evidence,
+    reason,
+    landsAt,
+    exists,
+    uncertain: observed?.isUncertain ?? false,
+    command: excerpt(call.text, offset, JSON_TEXT_LENGTH),
+    agent: source.agent?.name ?? null,
+    tool: call.tool,
+    shell: call.shell ?? null,
+    time: isoTime(call.timeMs),
+    sessionId: call.sessionId ?? null,
+    cwd: call.cwd ?? null,
+    source: source.format,
+    file: source.path,
+    line: call.line,
+  };
+}
+
+export function isoTime(timeMs: number | undefined): string | null {
+  return timeMs === undefined ? null : new Date(timeMs).toISOString();
+}

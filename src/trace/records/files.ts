@@ -1,0 +1,165 @@
+// Finds the files that record commands, and tells their formats apart.
+import { basename, join } from 'node:path';
+import { loadAgents } from '../../agents/index.ts';
+import { parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
+import { TRANSCRIPTS } from '../../agents/transcripts.ts';
+import { type Environment, homeFolder } from '../../host/environment.ts';
+import { causeOf, isMissing } from '../../host/errors.ts';
+import { diskReader } from '../../host/file-system.ts';
+import { readLines } from '../../host/lines.ts';
+import type { Unreadable } from '../../scan/finding.ts';
+import type { Shell } from '../../shell/model.ts';
+import { parseCorpusLine } from './corpus.ts';
+
+export interface AgentLabel {
+  name: string;
+  title: string;
+}
+
+interface AgentFormat extends AgentLabel, ReadableTranscripts {}
+
+export type RecordFile = { path: string } & (
+  | { format: 'transcript'; agent: AgentFormat; assumesWindows: boolean }
+  /** `shell` is that of the commands which do not name their own. */
+  | { format: 'history' | 'corpus'; shell: Shell }
+  | { format: 'unknown' }
+);
+
+export interface RecordFiles {
+  /** Oldest first, so that a call which a resumed session repeats is credited to the session that made it. */
+  found: RecordFile[];
+  searched: string[];
+  unreadable: Unreadable[];
+  /** The transcripts of an agent whose format is not read. */
+  unsupported: (Unreadable & { agent: string })[];
+}
+
+export interface RecordSearch {
+  /** Files and folders to read instead of each agent's own. One that does not exist adds nothing. */
+  named?: readonly string[] | undefined;
+  withHistory?: boolean;
+  /** Only say where the search would look. */
+  isListOnly?: boolean;
+  shell?: Shell | undefined;
+}
+
+const JSON_LINES = /\.(jsonl|ndjson)$/i;
+const NOT_PLAIN_COMMANDS = /\.(jsonl?|ndjson|zst|db|sqlite3?)$/i;
+const BASH_HISTORY = /bash_history$/i;
+const POWERSHELL_HISTORY = /host_history\.txt$/i;
+const ANY_RECORD = /\.(jsonl|ndjson)(\.zst)?$|^session-.*\.json$|bash_history$|host_history\.txt$/i;
+const LINES_SNIFFED = 100;
+
+export async function findRecordFiles(environment: Environment, search: RecordSearch = {}): Promise<RecordFiles> {
+  const { named, withHistory, isListOnly, shell } = search;
+  const assumesWindows = shell ? shell === 'powershell' : environment.platform === 'win32';
+  const files: RecordFiles = { found: [], searched: [], unreadable: [], unsupported: [] };
+  const formats: AgentFormat[] = [];
+  const dated = new Map<string, number>();
+  const visited = new Set<string>();
+
+  function add(path: string, fileName: RegExp): void {
+    try {
+      const realPath = diskReader.realpathSync.native(path);
+      if (visited.has(realPath)) return;
+      visited.add(realPath);
+      const stats = diskReader.statSync(path);
+      if (stats.isFile()) dated.set(path, stats.mtimeMs);
+      else if (stats.isDirectory()) addFolder(path, fileName);
+      else files.unreadable.push({ path, reason: 'it is not a regular file' });
+    } catch (error) {
+      if (!isMissing(error)) files.unreadable.push({ path, reason: causeOf(error) });
+    }
+  }
+
+  function addFolder(folder: string, fileName: RegExp): void {
+    for (const entry of diskReader.readdirSync(folder, { withFileTypes: true })) {
+      const path = join(folder, entry.name);
+      if (entry.isSymbolicLink())
+        files.unreadable.push({ path, reason: 'it is a link, which is followed only when named' });
+      else if (entry.isDirectory() || fileName.test(entry.name)) add(path, fileName);
+    }
+  }
+
+  function searchIn(places: readonly string[], fileName: RegExp): void {
+    for (const place of places) {
+      if (!files.searched.includes(place)) files.searched.push(place);
+      if (!isListOnly) add(place, fileName);
+    }
+  }
+
+  for (const agent of await loadAgents()) {
+    const { name, title } = agent;
+    const format = TRANSCRIPTS[name];
+    const places = named ? [] : format.places(agent.homeFolder(environment), environment);
+    if ('read' in format) {
+      formats.push({ ...format, name, title });
+      searchIn(places, format.fileName);
+    } else {
+      const present = places.filter((path) => diskReader.statSync(path, { throwIfNoEntry: false }));
+      files.unsupported.push(...present.map((path) => ({ agent: title, path, reason: format.whyUnread })));
+    }
+  }
+  searchIn([...(named ?? []), ...(withHistory ? ownHistoryPaths(environment) : [])], ANY_RECORD);
+
+  for (const [path] of [...dated].toSorted(([, left], [, right]) => left - right)) {
+    try {
+      const format = formatOf(path, formats);
+      if (typeof format === 'object') files.found.push({ path, format: 'transcript', agent: format, assumesWindows });
+      else if (format) files.found.push({ path, format, shell: shellOfHistory(path) ?? shell ?? 'bash' });
+    } catch (error) {
+      files.unreadable.push({ path, reason: causeOf(error) });
+    }
+  }
+  return files;
+}
+
+/** Where the user's Bash and PowerShell keep their history, if they have any. */
+function ownHistoryPaths(environment: Environment): string[] {
+  const { env } = environment;
+  const home = homeFolder(environment);
+  return [
+    env.HISTFILE !== '/dev/null' && env.HISTFILE,
+    // Git Bash follows HOME, which on Windows may differ from the user's profile.
+    env.HOME && join(env.HOME, '.bash_history'),
+    join(home, '.bash_history'),
+    env.APPDATA && join(env.APPDATA, 'Microsoft', 'Windows', 'PowerShell', 'PSReadLine'),
+    join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'powershell', 'PSReadLine'),
+  ].flatMap((path) => path || []);
+}
+
+function shellOfHistory(path: string): Shell | undefined {
+  const name = basename(path);
+  return BASH_HISTORY.test(name) ? 'bash' : POWERSHELL_HISTORY.test(name) ? 'powershell' : undefined;
+}
+
+/** The first line that is an agent's record or a corpus's entry decides. Undefined for an empty file. */
+function formatOf(path: string, agents: AgentFormat[]): AgentFormat | 'history' | 'corpus' | 'unknown' | undefined {
+  if (shellOfHistory(path)) return 'history';
+  const mayBeCommands = !NOT_PLAIN_COMMANDS.test(path);
+  let [undecided, hasRecords] = [0, false];
+  for (const { bytes } of readLines(path)) {
+    const text = bytes?.toString().trim() ?? '{';
+    if (!text || text.startsWith('#')) continue;
+    // A document that is indented has one field on each line.
+    const record =
+      parseFields(text) ?? (JSON_LINES.test(path) ? undefined : parseFields(`{${text.replace(/,$/, '')}}`));
+    const agent = record && agents.find((format) => format.recognises(record));
+    if (agent) return agent;
+    if (!(record && 'type' in record) && !/\.json$/i.test(path) && isCorpusLine(text)) return 'corpus';
+    hasRecords ||= record !== undefined;
+    // Among plain commands, one in quotes must not pass for a corpus.
+    if (mayBeCommands && !hasRecords && !/^["{]/.test(text)) return text.includes('\0') ? 'unknown' : 'history';
+    if (++undecided === LINES_SNIFFED) break;
+  }
+  if (mayBeCommands && !hasRecords) return 'history';
+  return undecided > 0 ? 'unknown' : undefined;
+}
+
+function isCorpusLine(text: string): boolean {
+  try {
+    return parseCorpusLine(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
