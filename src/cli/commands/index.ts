@@ -13,12 +13,14 @@ import { pathCommand } from './path.ts';
 import { purgeCommand } from './purge.ts';
 import { rescueCommand } from './rescue.ts';
 import { scanCommand } from './scan.ts';
+import { triageCommand } from './triage.ts';
 import { undoCommand } from './undo.ts';
 import { watchCommand } from './watch.ts';
 
 /** In the order that `--help` lists them: the everyday ones first. */
 export const COMMANDS: Subcommand[] = [
   scanCommand,
+  triageCommand,
   cleanCommand,
   rescueCommand,
   undoCommand,

@@ -1,0 +1,85 @@
+// The questions of an interactive pass. They are asked on stderr, like the confirmation, and must be given printable text.
+import { MultiSelectPrompt, wrapTextWithPrefix } from '@clack/core';
+import * as clack from '@clack/prompts';
+import type { Style } from './terminal.ts';
+
+/** Thrown for Ctrl-C or Escape at any question. */
+export class Cancelled extends Error {}
+
+export interface MenuItem<Value> {
+  value: Value;
+  label: string;
+  hint?: string;
+}
+
+const output = process.stderr;
+
+/** What stands before a label in a list, where a console without Unicode draws the box as `[ ]`. */
+const MARGIN = 10;
+
+const TICK_KEYS = 'Space ticks one, a ticks all or none, and Enter goes on.';
+
+export function labelWidth(): number {
+  return (output.columns || 80) - MARGIN;
+}
+
+export function begin(title: string): void {
+  clack.intro(title, { output });
+}
+
+export function end(message: string): void {
+  clack.outro(message, { output });
+}
+
+export function show(lines: readonly string[]): void {
+  if (lines.length > 0) clack.log.message([...lines], { output });
+}
+
+export async function chooseOne<Value extends string>(message: string, answers: MenuItem<Value>[]): Promise<Value> {
+  return unlessCancelled(await clack.select<string>({ message, options: answers, output })) as Value;
+}
+
+/** Resolves to the positions of the ticked rows. Clack's own list would end by repeating every one of them. */
+export async function tick(
+  message: string,
+  rows: { label: string; ticked: boolean }[],
+  style: Style,
+): Promise<Set<number>> {
+  const options = rows.map(({ label }, value) => ({ value, label }));
+  const bar = `${style.gray(clack.S_BAR)}  `;
+  const prompt = new MultiSelectPrompt({
+    options,
+    initialValues: rows.flatMap(({ ticked }, index) => (ticked ? index : [])),
+    output,
+    render() {
+      const ticked = new Set(this.value);
+      const heading = wrapTextWithPrefix(output, message, bar, `${clack.symbol(this.state)}  `);
+      const total = `${ticked.size} of ${rows.length} ticked`;
+      const isOpen = this.state !== 'submit' && this.state !== 'cancel';
+      const footer = wrapTextWithPrefix(output, style.dim(isOpen ? `${total}. ${TICK_KEYS}` : total), bar);
+      const list = clack.limitOptions({
+        output,
+        options,
+        cursor: this.cursor,
+        columnPadding: 3,
+        rowPadding: `${heading}\n${footer}`.split('\n').length + 2,
+        style({ value, label }, isActive) {
+          const box = ticked.has(value) ? style.green(clack.S_CHECKBOX_SELECTED) : clack.S_CHECKBOX_INACTIVE;
+          return isActive ? `${style.cyan('>')} ${box} ${style.bold(label)}` : `  ${box} ${label}`;
+        },
+      });
+      return [bar.trimEnd(), heading, ...(isOpen ? list.map((line) => bar + line) : []), footer].join('\n');
+    },
+  });
+  return new Set(unlessCancelled(await prompt.prompt()));
+}
+
+/** Empty if nothing was typed. */
+export async function askForText(message: string): Promise<string> {
+  return unlessCancelled(await clack.text({ message, defaultValue: '', output })).trim();
+}
+
+function unlessCancelled<Value>(answer: Value | typeof clack.CANCEL_SYMBOL): Value {
+  if (clack.isCancel(answer)) throw new Cancelled();
+  return answer;
+}

@@ -1,0 +1,88 @@
+import { printable } from '../paths/printable.ts';
+import type { WeighedFinding } from '../scan/weighed-findings.ts';
+import { describeKind } from './finding-text.ts';
+import { counted, formatAge, formatBytes, formatDuration, formatTable } from './format.ts';
+import { whyNotSpare } from './only-copies-text.ts';
+import { describeRisks, describeState } from './repository-text.ts';
+import type { Style } from './terminal.ts';
+
+const SHORTEST_PATH = 24;
+const MOST_LINES = 12;
+
+/** One row for each finding. A narrow window loses the age first, and then the start of the path. */
+export function triageRows(findings: readonly WeighedFinding[], width: number, now: number): string[] {
+  const rows = findings.map((finding) => ({
+    size: formatBytes(finding.bytes).padStart(9),
+    path: printable(finding.path),
+    age:
+      now - Date.parse(finding.modifiedAt) < 86_400_000
+        ? 'today'
+        : formatDuration(now - Date.parse(finding.modifiedAt)),
+    verdict: briefVerdict(finding),
+  }));
+  const widest = (cell: 'age' | 'verdict'): number =>
+    rows.reduce((most, row) => Math.max(most, row[cell].length + 2), 0);
+  const withoutAge = width - 11 - widest('verdict');
+  const showsAge = withoutAge - widest('age') >= SHORTEST_PATH;
+  const room = Math.max(showsAge ? withoutAge - widest('age') : withoutAge, Math.min(SHORTEST_PATH, width - 11), 2);
+  const cells = rows.map(({ size, path, age, verdict }) => [
+    size,
+    path.length > room ? `…${path.slice(1 - room)}` : path,
+    ...(showsAge ? [age] : []),
+    verdict,
+  ]);
+  return formatTable(cells);
+}
+
+function briefVerdict({ proof, owner, owned = [], repositories, gone }: WeighedFinding): string {
+  if (owner) return `${owner}'s`;
+  if (proof.spare) return gone ? 'stale entry' : owned.length > 0 ? 'in use' : 'spare';
+  if (proof.onlyCopies.files === 0) return proof.doubts.length > 0 ? 'not proven' : 'holds git work';
+  const copies = counted(proof.onlyCopies.files, 'only copy', 'only copies');
+  return repositories.length > 0 ? `${copies}, git` : copies;
+}
+
+/** All that a person should know before deciding on one finding. */
+export function triageSummary(finding: WeighedFinding, style: Style, now: number): string[] {
+  const {
+    path,
+    files,
+    bytes,
+    modifiedAt,
+    confidence,
+    evidence,
+    repositories,
+    blockers,
+    proof,
+    owner,
+    owned = [],
+  } = finding;
+  const facts = `${counted(files, 'file')}, ${formatBytes(bytes)}, changed ${formatAge(modifiedAt, now)}`;
+  const checkouts = repositories.map((repository) => {
+    const name = repository.path.slice(path.length + 1);
+    const risks = describeRisks(repository.riskCounts);
+    return printable(`${name ? `${name}: ` : ''}${describeState(repository)}${risks ? `; ${risks}` : ''}`);
+  });
+  const owners = [...(owner ? [{ name: 'It', owner }] : []), ...owned];
+  return [
+    `${style.bold(printable(path))}  ${facts}`,
+    ...(finding.isPart
+      ? []
+      : [style.dim(printable(`${describeKind(finding)}; ${confidence} confidence: ${evidence.join('; ')}`))]),
+    ...abridged(checkouts),
+    ...owners.map((each) =>
+      style.yellow(printable(`${each.name} belongs to ${each.owner}, which keeps it here on purpose.`)),
+    ),
+    proof.spare
+      ? style.green('Everything in it has a second copy.')
+      : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'Its git work exists nowhere else.')),
+    ...abridged(
+      blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
+    ),
+  ];
+}
+
+/** The first few lines, and how many follow. */
+export function abridged(lines: readonly string[], most = MOST_LINES): string[] {
+  return lines.length > most + 1 ? [...lines.slice(0, most), `and ${lines.length - most} more`] : [...lines];
+}
