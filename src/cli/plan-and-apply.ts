@@ -19,6 +19,10 @@ export interface Proposal {
   planned: { path: string; steps?: unknown }[];
   /** The plan and its refusals. */
   lines: string[];
+  /** The refusals as `--json` should show them, if not as the plan has them. */
+  refusals?: Outcome[];
+  /** More fields for the top of the JSON document. */
+  summary?(outcomes: Outcome[]): object;
   question?: string | undefined;
   resultLines(result: RunResult): string[];
 }
@@ -30,7 +34,7 @@ interface Change {
   propose(host: RunHost, opened: OpenScope): Promise<Proposal>;
 }
 
-export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined };
+export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined; verbose?: boolean | undefined };
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -46,8 +50,8 @@ export async function planAndApply(options: ChangeOptions, context: Context, cha
   let proposal = await propose();
   const { plan, planned, lines } = proposal;
   function finish(runId: string | null, outcomes: Outcome[]): number {
-    const items = [...outcomes, ...plan.refusals];
-    if (options.json) terminal.printJson({ runId: proposal.runId ?? runId, items });
+    const items = [...outcomes, ...(proposal.refusals ?? plan.refusals)];
+    if (options.json) terminal.printJson({ runId: proposal.runId ?? runId, items, ...proposal.summary?.(outcomes) });
     return items.some(({ outcome }) => outcome === 'refused' || outcome === 'failed') ? EXIT.found : EXIT.ok;
   }
   if (options.json && options.apply && !options.yes) terminal.printError(lines);
@@ -59,7 +63,7 @@ export async function planAndApply(options: ChangeOptions, context: Context, cha
     say([plan.refusals.length > 0 ? 'Nothing was changed.' : change.nothingToDo]);
     return finish(null, []);
   }
-  if (!(await mayApply(options))) {
+  if (!(await mayApply(options, proposal.question))) {
     say([options.apply ? 'Nothing was changed.' : 'This is only the plan. Add --apply to carry it out.']);
     return finish(
       null,
@@ -114,6 +118,7 @@ function requireSame(shown: Proposal, fresh: Proposal): Proposal {
 
 /** A tree that is only being moved may grow while the question is open, as long as it holds no new kind of work. */
 function substanceOf({ plan }: Proposal): unknown {
-  if (plan.command === 'undo' || plan.command === 'purge') return { ...plan, refusals: undefined };
+  if (plan.command === 'undo') return [plan.run, plan.items.map(({ item }) => item)];
+  if (plan.command === 'purge') return plan.runs;
   return plan.items.map(({ steps, risks }) => [steps, risks]);
 }

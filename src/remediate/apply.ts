@@ -4,16 +4,18 @@ import { homeFolder } from '../host/environment.ts';
 import { unlessMissing } from '../host/file-system.ts';
 import { withRunLock } from '../host/run-lock.ts';
 import type { Place } from '../paths/drive-map.ts';
-import { execute, type NewRun, type RunResult } from './execute.ts';
-import { type PurgePlan, purge } from './purge.ts';
+import { execute, type RunResult } from './execute.ts';
+import type { Plan } from './plan.ts';
+import type { PurgePlan } from './purge/plan.ts';
+import { purge } from './purge/purge.ts';
 import type { RunHost } from './run-host.ts';
 import { requireUnchanged } from './store/runs.ts';
 import { forgetRemovedStores, sweepStores } from './store/store.ts';
 import { type UndoPlan, undo } from './undo.ts';
 
-export type { NewRun, RunResult };
+export type { RunResult };
 
-export type ChangePlan = (NewRun | UndoPlan | PurgePlan) & { project?: Place | undefined };
+export type ChangePlan = (Plan | UndoPlan | PurgePlan) & { project?: Place | undefined };
 
 /**
  * Holds the lock for as long as it works, and throws a UserError if another run has it. Aborting `signal` rolls back
@@ -44,8 +46,11 @@ async function carryOut(host: RunHost, plan: ChangePlan): Promise<RunResult> {
     return { runId: plan.run?.runId ?? null, outcomes: await undo(host, plan) };
   }
   if (plan.command === 'purge') {
-    requireUnchanged(host.machine, plan.runs);
-    return { runId: null, outcomes: await purge(host, plan.runs) };
+    requireUnchanged(
+      host.machine,
+      plan.runs.map(({ run }) => run),
+    );
+    return { runId: plan.runId ?? null, outcomes: await purge(host, plan) };
   }
-  return execute(host, plan.command, plan.items, plan.project);
+  return execute(host, plan);
 }

@@ -15,17 +15,7 @@ export interface RunResult {
   outcomes: Outcome[];
 }
 
-export interface NewRun extends Plan {
-  command: Journal['command'];
-  project?: Place | undefined;
-}
-
-export async function execute(
-  host: RunHost,
-  command: NewRun['command'],
-  items: PlannedItem[],
-  project?: Place,
-): Promise<RunResult> {
+export async function execute(host: RunHost, { command, items, project }: Plan): Promise<RunResult> {
   const now = new Date();
   const runId = newRunId(now);
   const header = {

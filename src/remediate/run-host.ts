@@ -43,3 +43,13 @@ export function hostPathOf({ drives }: Machine, location: Location): string {
 export function displayed(location: Location): string {
   return /^[A-Z]:\//.test(location) ? location.replaceAll('/', '\\') : location;
 }
+
+/** Undefined where a location's drive is not mounted. */
+export function unlessUnreachable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}

@@ -8,7 +8,7 @@ import type { RunHost } from './run-host.ts';
 
 export const DRAFT_SUFFIX = '.drive-litter-draft';
 
-export function shown({ machine }: RunHost, hostPath: string): string {
+export function shown({ machine }: Pick<RunHost, 'machine'>, hostPath: string): string {
   return placeOf(machine.drives, hostPath).path;
 }
 

@@ -49,6 +49,8 @@ export const stepSchema = v.variant('type', [
     intendedPath: v.optional(location),
     /** It lost to a different file of the same name. */
     displaced: v.optional(v.literal(true)),
+    /** It is output that was meant to be thrown away. */
+    throwaway: v.optional(v.literal(true)),
     sameAs: v.optional(location),
     /** The slot of the `copy` step that made it redundant. */
     receipt: v.optional(slot),
@@ -89,3 +91,8 @@ export type Step = v.InferOutput<typeof stepSchema>;
 export type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
 export type WorktreeEntry = v.InferOutput<typeof entry>;
 export type Route = v.InferOutput<typeof route>;
+
+/** The names that steps take in a run's folders. */
+export function slotsOf(steps: readonly Step[]): string[] {
+  return steps.flatMap((step) => ('slot' in step ? step.slot : []));
+}

@@ -1,29 +1,53 @@
 import { dirname } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
-import { isDriveRoot } from '../paths/drive-map.ts';
+import { isDriveRoot, type Place } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
-import { writeJournal } from './store/journal.ts';
-import type { Item, Outcome } from './plan.ts';
-import { findRun, type History, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
+import { type Selection, selectPath } from './partial/select.ts';
+import { type Split, split } from './partial/split.ts';
+import { risksLeft } from './purge/contents.ts';
+import type { StepContext } from './steps/handler.ts';
+import { type Journal, type JournalItem, writeJournal } from './store/journal.ts';
+import type { Outcome } from './plan.ts';
+import { findRun, type History, itemsOf, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
 import { explain } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
 import { slotsIn } from './store/store.ts';
 import { displayed, hostPathOf, type RunHost } from './run-host.ts';
+
+export interface UndoChoices {
+  /** As the user typed it. By default the latest run, or the latest that holds the first of `paths`. */
+  run?: string | undefined;
+  /** With none, the whole run. */
+  paths?: readonly string[] | undefined;
+}
+
+/** What comes back of one of a journal's items. */
+export interface UndoItem extends Split {
+  part: RunPart;
+  /** Its place in that part's journal. */
+  index: number;
+  /** Whether all of its steps are known to have been taken. */
+  isFinished: boolean;
+}
 
 export interface UndoPlan {
   command: 'undo';
   /** Undefined when there is none. */
   run: Run | undefined;
   /** Latest first, as they will be reversed. */
-  items: { part: RunPart; item: Item }[];
+  items: UndoItem[];
+  /** The run's folders that list nothing, and go when all of it is undone. */
+  emptyFolders: Place[];
   refusals: Outcome[];
 }
 
-export async function planUndo(host: RunHost, history: History, typedRun?: string): Promise<UndoPlan> {
-  const run = typedRun === undefined ? history.runs[0] : findRun(history, typedRun);
-  if (!run) return { command: 'undo', run, items: [], refusals: unseenRuns(history) };
+export async function planUndo(host: RunHost, history: History, choices: UndoChoices = {}): Promise<UndoPlan> {
+  const { paths = [] } = choices;
+  const run = choices.run === undefined ? latestRun(host, history, paths) : findRun(history, choices.run);
+  const plan: UndoPlan = { command: 'undo', run, items: [], emptyFolders: [], refusals: [] };
+  if (!run) return { ...plan, refusals: unseenRuns(history) };
   requireReadable(run);
   if (run.state === 'partly-purged') {
     throw new UserError(
@@ -31,21 +55,73 @@ export async function planUndo(host: RunHost, history: History, typedRun?: strin
       `Finish that with drive-litter purge ${run.runId}.`,
     );
   }
-  const plan: UndoPlan = { command: 'undo', run, items: [], refusals: [] };
+
+  const selections = paths.length > 0 ? selectPaths(host, run, paths) : undefined;
   for (const part of run.parts.toReversed()) {
-    const { context } = stepContext(host, run.runId, part.folder.hostPath);
-    const held = heldByCaller(part.folder.hostPath, host) ?? movedProject(host, part);
-    for (const item of part.journal.items.toReversed()) {
-      const reason =
-        held ??
-        (await obstacleTo(item.steps, context, part.journal.state === 'complete').catch((error: unknown) =>
-          explain(host, error),
-        ));
-      if (reason) plan.refusals.push({ path: item.path, outcome: 'refused', reason });
-      else plan.items.push({ part, item });
+    const { folder, journal } = part;
+    const { context } = stepContext(host, run.runId, folder.hostPath);
+    const held = heldByCaller(folder.hostPath, host) ?? movedProject(host, part);
+    if (itemsOf(run).length === 0) plan.emptyFolders.push(folder);
+    for (const [index, item] of [...journal.items.entries()].toReversed()) {
+      const selection = selections?.get(item);
+      if (selections && !selection) continue;
+      const isFinished = journal.state === 'complete' && !item.state;
+      const share = selection ? await shareOf(item, selection, isFinished, context) : wholeOf(item);
+      const reason = held ?? (await whyNotUndo(share.item, isFinished, context));
+      if (reason) for (const path of share.paths) plan.refusals.push({ path, outcome: 'refused', reason });
+      else plan.items.push({ ...share, part, index, isFinished });
     }
   }
   return plan;
+}
+
+function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[]): Run | undefined {
+  if (typed === undefined) return runs[0];
+  const run = runs.find(
+    (candidate) => candidate.state !== 'partly-purged' && selectPath(host, candidate, typed, new Map()),
+  );
+  if (!run) throw new UserError(`No run holds ${typed}`, 'drive-litter history lists the runs.');
+  return run;
+}
+
+function selectPaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, Selection> {
+  const selections = new Map<JournalItem, Selection>();
+  const absent = paths.find((typed) => !selectPath(host, run, typed, selections));
+  if (absent === undefined) return selections;
+  throw new UserError(
+    `Run ${run.runId} does not hold ${absent}`,
+    `drive-litter history ${run.runId} lists what it holds.`,
+  );
+}
+
+function wholeOf(item: JournalItem): Split {
+  return { item, rest: undefined, paths: [item.path] };
+}
+
+async function shareOf(
+  item: JournalItem,
+  selection: Selection,
+  isFinished: boolean,
+  context: StepContext,
+): Promise<Split> {
+  const share = split(item, selection, context);
+  if (!isFinished) {
+    if (!share.rest) return { ...share, item };
+    throw new UserError(
+      `The work on ${item.path} was interrupted, so it can only be undone as a whole`,
+      'Name that path, or none.',
+    );
+  }
+  return share.rest ? { ...share, rest: { ...share.rest, risks: await risksLeft(item, share.item, context) } } : share;
+}
+
+async function whyNotUndo(
+  { steps, state }: JournalItem,
+  isFinished: boolean,
+  context: StepContext,
+): Promise<string | undefined> {
+  if (state === 'purging') return `it is partly purged; finish that with drive-litter purge ${context.runId} --safe`;
+  return obstacleTo(steps, context, isFinished).catch((error: unknown) => explain(context, error));
 }
 
 /** A journal's paths are absolute, so undo would build the project's old folder anew, or write into its original. */
@@ -59,49 +135,64 @@ function movedProject({ machine, disk }: RunHost, { folder, journal: { project }
 }
 
 export async function undo(host: RunHost, { run, items }: UndoPlan): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
-  // A folder that only keeps files for another drive's journal is closed last.
-  const hasItems = ({ journal }: RunPart): number => Number(journal.items.length > 0);
-  for (const part of (run?.parts ?? []).toSorted((left, right) => hasItems(left) - hasItems(right)).toReversed()) {
-    const share = items.filter((planned) => planned.part === part).map(({ item }) => item);
-    if (share.length > 0 || part.journal.items.length === 0) outcomes.push(...(await undoPart(host, part, share)));
+  if (!run) return [];
+  const outcomes: Outcome[][] = [];
+  const unsettled: RunPart[] = [];
+  for (const part of run.parts.toReversed()) {
+    const share = items.filter((item) => item.part === part);
+    const undone = share.length > 0 ? await undoPart(host, part, share) : { outcomes: [], journal: part.journal };
+    outcomes.push(undone.outcomes);
+    if (share.length > 0 || part.journal.items.length === 0) unsettled.push({ ...part, journal: undone.journal });
   }
-  return outcomes;
+
+  // Last, since one drive's folder may keep a file for another drive's journal.
+  const left = itemsOf({
+    ...run,
+    parts: run.parts.map((part) => unsettled.find(({ folder }) => folder === part.folder) ?? part),
+  });
+  for (const { folder, journal } of unsettled) {
+    const isKept = left.length === 0 && slotsIn(host.disk, folder.hostPath).length > 0;
+    const failures = settle(host, folder, journal.items.length === 0 ? { ...journal, state: 'complete' } : journal);
+    const reason = 'it holds files that its journal does not list, so it was kept';
+    outcomes.push(failures, isKept ? [{ path: folder.path, outcome: 'refused', reason }] : []);
+  }
+  return outcomes.flat();
 }
 
-async function undoPart(host: RunHost, { folder, journal }: RunPart, items: Item[]): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
-  const remaining = new Set<Item>(journal.items);
-  let { state } = journal;
+async function undoPart(
+  host: RunHost,
+  { folder, journal }: RunPart,
+  share: readonly UndoItem[],
+): Promise<{ outcomes: Outcome[]; journal: Journal }> {
+  const begun = new Map(
+    share.map((each) => [each.index, { ...each, item: { ...each.item, state: 'undoing' as const } }]),
+  );
+  const items = journal.items.flatMap((listed, index): JournalItem[] => {
+    const { item = listed, rest } = begun.get(index) ?? {};
+    return rest ? [rest, item] : [item];
+  });
   try {
-    writeJournal(host, folder.hostPath, { ...journal, state: 'undoing' });
+    writeJournal(host, folder.hostPath, { ...journal, items });
   } catch (error) {
     const reason = `the journal could not be written, so nothing was changed: ${explain(host, error)}`;
-    return [{ path: folder.path, outcome: 'failed', reason }];
+    return { outcomes: [{ path: folder.path, outcome: 'failed', reason }], journal };
   }
 
-  for (const item of items) {
+  const outcomes: Outcome[] = [];
+  const remaining = new Set(items);
+  for (const { item, paths } of begun.values()) {
     const { context, notes } = stepContext(host, journal.runId, folder.hostPath);
     try {
       await reverseSteps(item.steps, context);
       remaining.delete(item);
-      outcomes.push({ path: item.path, outcome: 'done', reason: notes() });
+      for (const [index, path] of paths.entries())
+        outcomes.push({ path, outcome: 'done', reason: index === 0 ? notes() : null });
     } catch (error) {
-      state = 'undoing';
       const reason = [explain(host, error), notes(), 'Nothing is lost: run undo again to finish']
         .filter(Boolean)
         .join('. ');
-      outcomes.push({ path: item.path, outcome: 'failed', reason });
+      for (const path of paths) outcomes.push({ path, outcome: 'failed', reason });
     }
   }
-
-  if (remaining.size === 0 && slotsIn(host.disk, folder.hostPath).length > 0) {
-    state = 'complete';
-    outcomes.push({
-      path: folder.path,
-      outcome: 'refused',
-      reason: 'it holds files that its journal does not list, so it was kept',
-    });
-  }
-  return [...outcomes, ...settle(host, folder, { ...journal, state, items: [...remaining] })];
+  return { outcomes, journal: { ...journal, items: [...remaining] } };
 }

@@ -1,9 +1,13 @@
 import { printable } from '../paths/printable.ts';
-import { totalRisks } from '../remediate/plan.ts';
-import type { History, Run } from '../remediate/store/runs.ts';
-import { type Risk, risksIn } from '../worktree/risks.ts';
+import type { RunEntry } from '../remediate/store/contents.ts';
+import { type History, itemsOf, type Run, totalSize } from '../remediate/store/runs.ts';
+import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { formatAge, formatTable } from './format.ts';
-import { describeSize } from './plan-text.ts';
+import type { PlanView } from './plan-text.ts';
+import { describeRisks } from './repository-text.ts';
+import { describeSize } from './step-text.ts';
+import { commandLine } from './suggest.ts';
+import { abridge } from './undo-text.ts';
 import { interruptedRunLines } from './scan-text.ts';
 
 interface RunSummary extends Pick<Run, 'runId' | 'state' | 'createdAt'> {
@@ -18,8 +22,9 @@ interface RunSummary extends Pick<Run, 'runId' | 'state' | 'createdAt'> {
 
 const MAX_PATHS_SHOWN = 3;
 
-export function summariseRun({ runId, state, createdAt, parts, problems }: Run): RunSummary {
-  const items = parts.flatMap(({ journal }) => journal.items);
+export function summariseRun(run: Run): RunSummary {
+  const { runId, state, createdAt, parts, problems } = run;
+  const items = itemsOf(run);
   return {
     runId,
     state,
@@ -27,8 +32,7 @@ export function summariseRun({ runId, state, createdAt, parts, problems }: Run):
     createdAt,
     paths: items.map(({ path }) => path),
     folders: [...parts.map(({ folder }) => folder), ...problems].map(({ path }) => path),
-    files: items.reduce((sum, { files }) => sum + files, 0),
-    bytes: items.reduce((sum, { bytes }) => sum + bytes, 0),
+    ...totalSize(items),
     risks: risksIn(totalRisks(items.map(({ risks }) => risks))),
     reason: problems[0]?.reason,
   };
@@ -60,4 +64,50 @@ export function historyLines({ runs, unreadable }: History, now: number, project
       projectArguments,
     ),
   ].map(printable);
+}
+
+export function contentsLines(
+  run: Run,
+  contents: readonly RunEntry[],
+  now: number,
+  projectArguments: string[],
+  { style, verbose }: PlanView,
+): string[] {
+  const { runId, command, state, createdAt } = summariseRun(run);
+  const work = describeRisks(totalRisks(itemsOf(run).map(({ risks }) => risks)));
+  const largestFirst = contents.toSorted((left, right) => right.bytes - left.bytes);
+  const undo = state !== 'partly-purged' && commandLine('undo', runId, 'PATH', ...projectArguments);
+  return [
+    style.bold(`Run ${runId}: ${command}, ${state}, ${formatAge(createdAt, now)}`),
+    ...[
+      ...(work ? [`It holds ${work}.`] : []),
+      '',
+      ...abridge(
+        largestFirst,
+        verbose,
+        (entry) => entryLines(entry, verbose),
+        (text) => `… ${text}.`,
+      ),
+      ...(undo ? ['', `To bring back one of these, or anything inside one: ${undo}`] : []),
+    ].map(printable),
+  ];
+}
+
+function entryLines(entry: RunEntry, verbose: boolean): string[] {
+  const { path, action, currentPath, checkouts, children, reason } = entry;
+  if (action === 'deregistered') return [`${path}  a stale worktree entry, deregistered`];
+  if (!currentPath) return [`${path}  ${action}, but ${reason ?? 'it is no longer there'}`];
+  const list = <Member>(members: Member[], rowOf: (member: Member) => string[]): string[][] =>
+    abridge(
+      members,
+      verbose,
+      (member) => [rowOf(member)],
+      (text) => [`… ${text}`],
+    );
+  const rows = [
+    ...list(children, (child) => [child.path, describeSize(child)]),
+    ...list(checkouts, (checkout) => [checkout, 'git checkout']),
+  ];
+  const heading = `${path}  (${describeSize(entry)}) ${action}, now at ${currentPath}`;
+  return [heading, ...formatTable(rows).map((row) => `  ${row}`)];
 }

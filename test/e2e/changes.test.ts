@@ -77,7 +77,9 @@ test.each([
   [['clean', '--', 'C:/'], 'not a finding'],
   [['clean', ''], 'cannot be empty'],
   [['clean', '-'], 'lone -'],
-  [['undo', '--', 'x'], 'Unexpected argument after --'],
+  [['undo', '--', 'x'], 'No run holds x'],
+  [['history', '--', 'x'], 'Unexpected argument after --'],
+  [['purge', '--older-than', '0s', '--safe', '--discard-work'], 'discard-work'],
 ])('%j is exit 2', (args, message) => {
   expect(sandbox().run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });

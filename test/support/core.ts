@@ -3,9 +3,8 @@ import { expect } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { createGit } from '../../src/host/git.ts';
 import { apply } from '../../src/remediate/apply.ts';
-import { planClean } from '../../src/remediate/planning/clean.ts';
-import { planRescue } from '../../src/remediate/planning/rescue.ts';
-import { planPurge } from '../../src/remediate/purge.ts';
+import { plan } from '../../src/remediate/planning/plan-choices.ts';
+import { planPurge } from '../../src/remediate/purge/plan.ts';
 import { readHistory } from '../../src/remediate/store/runs.ts';
 import { planUndo } from '../../src/remediate/undo.ts';
 import type { RunHost } from '../../src/remediate/run-host.ts';
@@ -27,7 +26,11 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
   };
   const scanner = async () => ({ git: host.git, machine: await openMachine(environment, disk, everyDriveAnswers) });
   const runs = () => readHistory(host.machine).runs;
-  const carryOut = async (plan) => [...(await apply(host, plan)).outcomes, ...plan.refusals];
+  const carryOut = async (made) => [...(await apply(host, made)).outcomes, ...made.refusals];
+  const planned = async (choices, scope = {}, volumes = []) =>
+    plan({ ...host, ...(await scanner()) }, scope, choices, () => Promise.resolve(volumes));
+  const purgePlan = (choices = {}) =>
+    planPurge(host, readHistory(host.machine), { olderThanMs: Number.NEGATIVE_INFINITY, ...choices });
 
   return {
     host,
@@ -36,15 +39,13 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
     carryOut,
     scan: async (scope = {}): Promise<Record<string, never>> =>
       JSON.parse(JSON.stringify(scanDocument(await scan(await scanner(), scope)))),
-    clean: async (paths: string[], volumes = []) =>
-      carryOut({ command: 'clean', ...(await planClean(await scanner(), {}, paths, () => Promise.resolve(volumes))) }),
-    rescue: async (paths: string[]) =>
-      carryOut({ command: 'rescue', ...(await planRescue(host, await scanner(), {}, paths)) }),
-    undo: async () => carryOut(await planUndo(host, readHistory(host.machine))),
-    purge: async (discardWork = true) =>
-      carryOut(
-        await planPurge(host, readHistory(host.machine), { olderThanMs: Number.NEGATIVE_INFINITY, discardWork }),
-      ),
+    plan: planned,
+    purgePlan,
+    clean: async (paths: string[], volumes = []) => carryOut(await planned([{ action: 'clean', paths }], {}, volumes)),
+    rescue: async (paths: string[], options = {}) => carryOut(await planned([{ action: 'rescue', paths, ...options }])),
+    undo: async (paths: string[] = []) => carryOut(await planUndo(host, readHistory(host.machine), { paths })),
+    purge: async (discardWork = true) => carryOut(await purgePlan({ discardWork })),
+    purgeSafely: async () => carryOut(await purgePlan({ safe: true })),
   };
 }
 

@@ -2,22 +2,39 @@ import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope, RUNS_OF_PROJECT_OPTION, scopeArguments } from '../scope.ts';
-import { JSON_OPTION } from '../shared-options.ts';
+import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const historyCommand = defineCommand({
-  usage: 'history',
-  summary: 'List the runs that can still be undone',
-  options: (cli) => cli.options({ ...RUNS_OF_PROJECT_OPTION, ...JSON_OPTION }),
-  examples: [['history', 'Newest first, with the size and age of each']],
+  usage: 'history [run]',
+  summary: 'List the runs that can still be undone, or what one of them holds',
+  options: (cli) =>
+    cli
+      .positional('run', { type: 'string', describe: 'An id from the list, or its ending' })
+      .options({ ...RUNS_OF_PROJECT_OPTION, ...VERBOSE_OPTION, ...JSON_OPTION }),
+  examples: [
+    ['history', 'Newest first, with the size and age of each'],
+    ['history 9f2c', 'What the run whose id ends in 9f2c holds'],
+  ],
   async run(options, context) {
-    const { readHistory } = await import('../../remediate/store/runs.ts');
-    const { historyLines, summariseRun } = await import('../../report/history.ts');
-    const { scanner, scope } = await openScope(options, context);
+    const { runHostOf } = await import('../../remediate/run-host.ts');
+    const { contentsOf } = await import('../../remediate/store/contents.ts');
+    const { findRun, readHistory, requireReadable } = await import('../../remediate/store/runs.ts');
+    const { contentsLines, historyLines, summariseRun } = await import('../../report/history.ts');
+    const { terminal } = context;
+    const { scanner, scope, withProgress } = await openScope(options, context);
     const history = readHistory(scanner.machine, scope.project);
-    if (options.json)
-      context.terminal.printJson({ runs: history.runs.map(summariseRun), unreadable: history.unreadable });
-    else if (!hasPlaceToLook(scanner.machine, scope)) context.terminal.print(NOT_WINDOWS);
-    else context.terminal.print(historyLines(history, Date.now(), scopeArguments(scope)));
+    const { runs, unreadable } = history;
+
+    if (options.run !== undefined) {
+      const run = findRun(history, options.run);
+      requireReadable(run);
+      const contents = await withProgress(async () => contentsOf(runHostOf(scanner), run));
+      const view = { style: terminal.style, verbose: options.verbose ?? false };
+      if (options.json) terminal.printJson({ runs: [{ ...summariseRun(run), contents }], unreadable });
+      else terminal.print(contentsLines(run, contents, Date.now(), scopeArguments(scope), view));
+    } else if (options.json) terminal.printJson({ runs: runs.map(summariseRun), unreadable });
+    else if (runs.length === 0 && !hasPlaceToLook(scanner.machine, scope)) terminal.print(NOT_WINDOWS);
+    else terminal.print(historyLines(history, Date.now(), scopeArguments(scope)));
     return EXIT.ok;
   },
 });

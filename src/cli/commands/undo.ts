@@ -1,41 +1,48 @@
 import { printable } from '../../paths/printable.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION } from '../scope.ts';
-import { APPLY_OPTIONS, JSON_OPTION } from '../shared-options.ts';
+import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
+
+/** A first word that could end a run's id is taken for one. A file of such a name is `./cafe`. */
+const RUN_ENDING = /^\s*[\da-f-]*\s*$/i;
 
 export const undoCommand = defineCommand({
-  usage: 'undo [run]',
-  summary: 'Reverse a clean or a rescue, even an interrupted one',
+  usage: 'undo [run] [paths..]',
+  summary: 'Reverse a clean or a rescue, or part of one, even if it was interrupted',
   options: (cli) =>
     cli
-      .positional('run', { type: 'string', describe: 'An id from history; by default the latest run' })
-      .options({ ...APPLY_OPTIONS, ...RUNS_OF_PROJECT_OPTION, ...JSON_OPTION }),
+      .positional('run', { type: 'string', describe: 'An id from history, or its ending; by default the latest run' })
+      .positional('paths', { type: 'string', array: true, describe: 'Only these, named as they were before the run' })
+      .options({ ...APPLY_OPTIONS, ...RUNS_OF_PROJECT_OPTION, ...VERBOSE_OPTION, ...JSON_OPTION }),
   examples: [
     ['undo', 'Print the plan for reversing the latest run'],
-    ['undo 20260301-143000-9f2c --apply', 'Reverse that run'],
+    ['undo 9f2c --apply', 'Reverse the run whose id ends in 9f2c'],
+    ['undo 9f2c D:/d/wt/a --apply', 'Bring back one worktree, and leave the rest for later'],
   ],
   async run(options, context) {
     const { openHistory, planAndApply } = await import('../plan-and-apply.ts');
     const { planUndo } = await import('../../remediate/undo.ts');
-    const { undoLines } = await import('../../report/plan-text.ts');
-    const { outcomeLines } = await import('../../report/step-text.ts');
+    const { abridgedOutcomeLines, undoLines } = await import('../../report/undo-text.ts');
     const { terminal } = context;
+    const view = { style: terminal.style, verbose: options.verbose ?? false };
+    const words = [...(options.run === undefined ? [] : [options.run]), ...(options.paths ?? [])];
+    const choices = RUN_ENDING.test(words[0] ?? '/') ? { run: words[0], paths: words.slice(1) } : { paths: words };
+
     return planAndApply(options, context, {
       nothingToDo: 'No runs to undo.',
       anywhere: true,
       async propose(host, opened) {
         const history = openHistory(opened);
-        const plan = await planUndo(host, history, options.run);
+        const plan = await planUndo(host, history, choices);
         const unseen = history.unreadable.map(({ path, reason }) => `Runs kept in ${path} cannot be seen: ${reason}.`);
         if (plan.run) terminal.printError(unseen.map(printable));
-        const emptyFolders =
-          plan.run?.parts.flatMap(({ folder, journal }) => (journal.items.length === 0 ? folder : [])) ?? [];
+        const paths = [...plan.items.flatMap((item) => item.paths), ...plan.emptyFolders.map(({ path }) => path)];
         return {
           plan: { ...plan, project: opened.scope.project },
           runId: plan.run?.runId,
-          planned: [...plan.items.map(({ item }) => item), ...emptyFolders].map(({ path }) => ({ path })),
-          lines: [...undoLines(plan, terminal.style), ...outcomeLines(plan.refusals, 'Restored', terminal.style)],
-          resultLines: ({ outcomes }) => outcomeLines(outcomes, 'Restored', terminal.style),
+          planned: paths.map((path) => ({ path })),
+          lines: undoLines(plan, view),
+          resultLines: ({ outcomes }) => abridgedOutcomeLines(outcomes, 'Restored', view),
         };
       },
     });

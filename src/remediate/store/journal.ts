@@ -67,6 +67,7 @@ export function readJournal(files: FileReader, runFolder: string): Journal {
 
 /** By a rename, which a full drive still allows. */
 export function markPurging(host: RunHost, runFolder: string): void {
+  if (!exists(host.disk, join(runFolder, JOURNAL_FILE))) return;
   renameWithoutOverwriting(host, join(runFolder, JOURNAL_FILE), join(runFolder, PURGING_FILE));
   flushFolder(host, runFolder);
 }

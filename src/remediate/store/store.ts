@@ -14,6 +14,8 @@ import { DRAFT_SUFFIX, flushFolder, removeFile, removeIfEmpty, replaceFile } fro
 import type { RunHost } from '../run-host.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
+/** The name that a tree has while it is deleted to make room for a journal. No step's slot can have it. */
+export const DISCARDED_SLOT = '~';
 const JOURNAL_NAMES = [JOURNAL_FILE + DRAFT_SUFFIX, JOURNAL_FILE, PURGING_FILE];
 const GITIGNORE = '.gitignore';
 const RECORD_SUFFIX = '.store';

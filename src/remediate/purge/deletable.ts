@@ -1,0 +1,63 @@
+// A purge that stops halfway leaves a run that can be neither undone nor finished, so each tree is checked first.
+import type { Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { causeOf, errorCode, isMissing } from '../../host/errors.ts';
+import { isMountPoint } from '../../host/file-system.ts';
+import { placeOf } from '../../paths/drive-map.ts';
+import { hasInvalidName, INVALID_NAME } from '../../scan/walk.ts';
+import type { RunHost } from '../run-host.ts';
+import { shown } from '../safe-files.ts';
+import type { Size } from '../store/runs.ts';
+
+export interface Deletable extends Size {
+  /** The first thing in it that could not be deleted. */
+  obstacle?: string;
+}
+
+const FILES_PER_REPORT = 1024;
+
+/** Measures a tree as it is now. On Windows this sees no access lists, and no files that are open. */
+export function checkDeletable(host: RunHost, root: string): Deletable {
+  const { disk } = host;
+  const result: Deletable = { files: 0, bytes: 0 };
+
+  function check(hostPath: string, devAbove: number | undefined): void {
+    try {
+      const stats = disk.lstatSync(hostPath);
+      if (stats.isDirectory()) return checkFolder(hostPath, stats, devAbove);
+      if (stats.isSymbolicLink()) return;
+      result.bytes += stats.size;
+      if (++result.files % FILES_PER_REPORT === 0) host.keepGoing?.(placeOf(host.machine.drives, root), result.files);
+    } catch (error) {
+      const cause = isMissing(error) ? hasInvalidName(hostPath) && INVALID_NAME : causeOf(error);
+      if (cause) result.obstacle ??= `${abridged(shown(host, hostPath))} cannot be deleted: ${cause}`;
+    }
+  }
+
+  function checkFolder(folder: string, stats: Stats, devAbove: number | undefined): void {
+    if (devAbove !== undefined && isMountPoint(disk, folder, stats.dev, devAbove))
+      throw new Error('another volume is mounted there');
+    const names = unlessOwnMode(stats, () => disk.readdirSync(folder)) ?? [];
+    const { W_OK, X_OK } = disk.constants;
+    if (names.length > 0) unlessOwnMode(stats, () => disk.accessSync(folder, W_OK | X_OK));
+    for (const name of names) check(folder + sep + name, stats.dev);
+  }
+
+  check(root, undefined);
+  return result;
+}
+
+/** A folder's owner can give itself the access that the folder's mode denies, and the delete does. */
+function unlessOwnMode<Result>({ uid }: Stats, use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (errorCode(error) === 'EACCES' && uid === process.getuid?.()) return undefined;
+    throw error;
+  }
+}
+
+/** A path that is too long for the system is too long to read. */
+function abridged(path: string): string {
+  return path.length > 200 ? `${path.slice(0, 120)}…${path.slice(-60)}` : path;
+}
