@@ -32,7 +32,8 @@ export function end(message: string): void {
 }
 
 export function show(lines: readonly string[]): void {
-  if (lines.length > 0) clack.log.message([...lines], { output });
+  if (lines.length > 0)
+    output.write(`${clack.S_BAR}\n${wrapTextWithPrefix(output, lines.join('\n'), `${clack.S_BAR}  `)}\n`);
 }
 
 export async function chooseOne<Value extends string>(message: string, answers: MenuItem<Value>[]): Promise<Value> {
@@ -42,10 +43,10 @@ export async function chooseOne<Value extends string>(message: string, answers: 
 /** Resolves to the positions of the ticked rows. Clack's own list would end by repeating every one of them. */
 export async function tick(
   message: string,
-  rows: { label: string; ticked: boolean }[],
+  rows: { label: string; ticked: boolean; disabled: boolean }[],
   style: Style,
 ): Promise<Set<number>> {
-  const options = rows.map(({ label }, value) => ({ value, label }));
+  const options = rows.map(({ label, disabled }, value) => ({ value, label, disabled }));
   const bar = `${style.gray(clack.S_BAR)}  `;
   const prompt = new MultiSelectPrompt({
     options,
@@ -63,7 +64,8 @@ export async function tick(
         cursor: this.cursor,
         columnPadding: 3,
         rowPadding: `${heading}\n${footer}`.split('\n').length + 2,
-        style({ value, label }, isActive) {
+        style({ value, label, disabled }, isActive) {
+          if (disabled) return style.dim(`  ${' '.repeat(clack.S_CHECKBOX_INACTIVE.length)} ${label}`);
           const box = ticked.has(value) ? style.green(clack.S_CHECKBOX_SELECTED) : clack.S_CHECKBOX_INACTIVE;
           return isActive ? `${style.cyan('>')} ${box} ${style.bold(label)}` : `  ${box} ${label}`;
         },

@@ -34,7 +34,8 @@ export function triageRows(findings: readonly WeighedFinding[], width: number, n
   return formatTable(cells);
 }
 
-function briefVerdict({ proof, owner, owned = [], repositories, gone }: WeighedFinding): string {
+function briefVerdict({ proof, owner, owned = [], repositories, blockers, gone }: WeighedFinding): string {
+  if (blockers.length > 0) return 'cannot move whole';
   if (owner) return `${owner}'s`;
   if (proof.spare) return gone ? 'stale entry' : owned.length > 0 ? 'in use' : 'spare';
   if (proof.onlyCopies.files === 0) return proof.doubts.length > 0 ? 'not proven' : 'holds git work';

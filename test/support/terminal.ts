@@ -12,7 +12,7 @@ interface TerminalOptions {
 }
 
 /** Long enough for a busy machine. It catches a hang, and times nothing. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 export function startOnTerminal(args: string[], { cwd, env, columns = 120, rows = 40 }: TerminalOptions) {
   const size = { cols: columns, rows };
@@ -40,16 +40,37 @@ export function startOnTerminal(args: string[], { cwd, env, columns = 120, rows 
   }
 
   const waitFor = (pattern: RegExp) => until(() => pattern.test(text()), String(pattern));
+
+  /** Presses a key, and waits for the screen to answer. */
+  async function press(key: string) {
+    const before = text();
+    child.write(key);
+    await until(() => text() !== before || exitCode !== undefined, `an answer to ${JSON.stringify(key)}`);
+  }
+
+  /** The question that is waiting for an answer, with its items. */
+  const openQuestion = () => /◆[^◆◇]*(?:confirm|on\.|Yes \/ .*No)\s*└?$/.exec(text())?.[0];
+
   return {
     emulator,
+    press,
+    async question() {
+      await until(() => openQuestion() !== undefined, 'a question');
+      return openQuestion();
+    },
+    /** Moves down the open menu or list to the item whose label holds `label`, and presses a key there. */
+    async choose(label: string, key = KEYS.enter) {
+      const seen = new Set();
+      for (;;) {
+        const current = /^\S {2}[●>] (.*)/m.exec(await this.question())?.[1];
+        if (current?.includes(label)) return press(key);
+        if (seen.has(current)) throw new Error(`There is no ${label} in:\n${text()}`);
+        seen.add(current);
+        await press(KEYS.down);
+      }
+    },
     text,
     waitFor,
-    /** Presses a key, and waits for the screen to answer. */
-    async press(key: string) {
-      const before = text();
-      child.write(key);
-      await until(() => text() !== before || exitCode !== undefined, `an answer to ${JSON.stringify(key)}`);
-    },
     async exited() {
       await until(() => exitCode !== undefined, 'the end');
       return exitCode;

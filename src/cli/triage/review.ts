@@ -1,6 +1,6 @@
 // The pass over a list of findings. Looking inside one starts the same pass over its children.
 import { printable } from '../../paths/printable.ts';
-import { counted, formatAge, formatBytes, formatTable } from '../../report/format.ts';
+import { formatAge, formatBytes, formatTable } from '../../report/format.ts';
 import { chooseOne, labelWidth, type MenuItem, show, tick } from '../../report/prompts.ts';
 import { pathArgument } from '../../report/suggest.ts';
 import type { Style } from '../../report/terminal.ts';
@@ -30,19 +30,19 @@ export async function review(triage: Triage, findings: readonly WeighedFinding[]
 }
 
 async function tickForCleaning({ style }: Triage, findings: readonly WeighedFinding[]): Promise<Set<WeighedFinding>> {
-  const movable = findings.filter(({ blockers }) => blockers.length === 0);
-  if (findings.length < 2 || movable.length === 0) return new Set();
-  const labels = triageRows(movable, labelWidth(), Date.now());
-  const rows = movable.map((finding, index) => ({ label: labels[index] ?? '', ticked: startsTicked(finding) }));
-  const blocked = findings.length - movable.length;
-  const others =
-    blocked > 0 ? `the others, and ${counted(blocked, 'more', 'more')} that cannot move whole,` : 'the others';
-  const positions = await tick(`Tick what to clean. What is proven spare is ticked; ${others} come next.`, rows, style);
-  return new Set(movable.filter((_, index) => positions.has(index)));
+  if (findings.length < 2 || findings.every(({ blockers }) => blockers.length > 0)) return new Set();
+  const labels = triageRows(findings, labelWidth(), Date.now());
+  const rows = findings.map((finding, index) => ({
+    label: labels[index] ?? '',
+    ticked: startsTicked(finding),
+    disabled: finding.blockers.length > 0,
+  }));
+  const positions = await tick('Tick what to clean. What is proven spare is ticked; the rest comes next.', rows, style);
+  return new Set(findings.filter((_, index) => positions.has(index)));
 }
 
-function startsTicked({ proof, owner, owned = [] }: WeighedFinding): boolean {
-  return proof.spare && !owner && owned.length === 0;
+function startsTicked({ proof, owner, owned = [], blockers }: WeighedFinding): boolean {
+  return proof.spare && !owner && owned.length + blockers.length === 0;
 }
 
 /** What was chosen as spare is proven again when the plan is made. */
