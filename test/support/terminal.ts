@@ -56,11 +56,11 @@ export function startOnTerminal(args: string[], { cwd, env, columns = 120, rows 
     press,
     async question() {
       await until(() => openQuestion() !== undefined, 'a question');
-      return openQuestion();
+      return openQuestion() ?? '';
     },
     /** Moves down the open menu or list to the item whose label holds `label`, and presses a key there. */
     async choose(label: string, key = KEYS.enter) {
-      const seen = new Set();
+      const seen = new Set<string | undefined>();
       for (;;) {
         const current = /^\S {2}[●>] (.*)/m.exec(await this.question())?.[1];
         if (current?.includes(label)) return press(key);
