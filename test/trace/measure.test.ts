@@ -63,6 +63,18 @@ test("the config counts, and the measuring shell's own variables do not", () => 
   expect(fired(bash)['dangerous-git']).toEqual(['warn', 1, 0]);
 });
 
+test('it judges as guard check does, with the home folder', () => {
+  const box = sandbox();
+  const options = { env: { HOME: '/c/Users/me', USERPROFILE: 'C:\\Users\\me' }, cwd: box.at('D:/') };
+  const command = 'cd ~ && MSYS_NO_PATHCONV=1 git init /d/a';
+  const file = writeFile(join(box.home, 's.jsonl'), callRecord(command, { cwd: 'D:\\' }));
+  const [{ rules }] = box.run(['guard', 'measure', file, '--json'], options).json().shells;
+  const messages = rules.flatMap(({ samples }) => samples.map(({ message }) => message));
+  const { findings } = box.run(['guard', 'check', '--json', '--', command], options).json();
+  expect(messages).toEqual(findings.map(({ message }) => message));
+  expect(messages[0]).toContain('C:\\d\\a');
+});
+
 test('history and a corpus are measured, and --shell covers what names no shell', () => {
   const box = sandbox();
   writeFile(join(box.home, '.bash_history'), 'ls 2>nul\nls 2>nul\n');

@@ -144,6 +144,71 @@ test.skipIf(process.platform === 'win32')('another new root folder is listed, an
   expect(watch(sandbox(), code, '--strict').status).toBe(1);
 });
 
+test('a POSIX root folder fails only a strict run, and then on a retry too', () => {
+  const box = sandbox();
+  const lenient = watch(box, `write('C:/home/user/a')`, '--json');
+  expect(lenient.json()).toMatchObject({ status: 'clean', newFolders: [{ path: 'C:\\home' }] });
+  expect(lenient.status).toBe(0);
+  expect(watch(box, `write('C:/home/user/a')`)).toMatchObject({ status: 0, stderr: '' });
+  const retry = watch(box, `write('C:/home/user/a')`, '--json', '--strict');
+  expect(retry.json().litter).toMatchObject([{ kind: 'posix-root', change: 'written', writeCount: 1 }]);
+  expect(retry.status).toBe(1);
+  expect(watch(box, `fs.readFileSync(at('C:/home/user/a'))`, '--strict').status).toBe(0);
+});
+
+describe('--project', () => {
+  test('catches what is new, written to or gone again, and still watches the roots', () => {
+    const box = sandbox();
+    for (const name of ['=1.0', 'Out-Null']) box.write(`D:/app/${name}`);
+    const code = `write('D:/app/src/$null'); write('D:/app/=1.0'); write('D:/app/=2.0'); remove('D:/app/=2.0');
+      write('D:/app/src/a.ts'); write('C:/tmp/a')`;
+    const { status, json } = watch(box, code, '--json', '--project', 'D:/app');
+    expect(json().litter).toMatchObject([
+      { path: 'C:\\tmp' },
+      { path: 'D:\\app\\src\\$null', change: 'created', gone: false },
+      { path: 'D:\\app\\=2.0', change: 'created', gone: true },
+      { path: 'D:\\app\\=1.0', change: 'written' },
+    ]);
+    expect([status, json().newFolders]).toEqual([1, []]);
+  });
+
+  test.skipIf(process.platform === 'win32')(
+    'works where there are no drives, and suggests commands that see it',
+    () => {
+      const options = { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: '' } };
+      const run = (code: string) => sandbox().run(['watch', '--project', '.', ...script(code)], options);
+      expect(run(`fs.mkdirSync('dist')`)).toMatchObject({ status: 0, stderr: '' });
+      expect(run(`fs.writeFileSync('nul', '')`)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('--project'),
+      });
+    },
+  );
+});
+
+describe.skipIf(process.platform !== 'linux')('under heavy churn', () => {
+  /** The watcher is stopped meanwhile, as it may be on a busy machine. Each file makes two events. */
+  const churn = (files: number) => `process.kill(process.ppid, 'SIGSTOP');
+    try {
+      for (let n = 0; n < ${files}; n++) { fs.closeSync(fs.openSync(at('C:/f' + n), 'w')); fs.unlinkSync(at('C:/f' + n)); }
+      mkdir('D:/d'); remove('D:/d');
+    } finally { process.kill(process.ppid, 'SIGCONT'); }`;
+  const queueLength = () => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
+
+  test("litter that is lost when the system's queue overflows leaves the run incomplete, on every drive", (context) => {
+    context.skip(queueLength() > 100_000, 'the queue is too long to fill quickly');
+    const reason = expect.stringContaining('faster than the system could report');
+    expect(watch(sandbox(), churn(queueLength() / 2 + 100), '--json').json()).toMatchObject({
+      status: 'incomplete',
+      unwatched: [{ reason }, { reason }],
+    });
+  });
+
+  test('a burst that fits loses nothing', () => {
+    expect(watch(sandbox(), churn(500), '--json').json()).toMatchObject({ litter: [{ gone: true }], unwatched: [] });
+  });
+});
+
 test('--json-file leaves stdout to the command', () => {
   const box = sandbox();
   const result = watch(box, `write('C:/tmp/x'); console.log('mine')`, '--json-file', 'out/watch.json');

@@ -9,6 +9,8 @@ import { CLOCK_SLACK_MS, type Suspect } from './suspects.ts';
 /** How long before the litter's creation a call may have begun. */
 const LONGEST_CALL_MS = 10 * 60_000;
 
+const FOLDER_CHANGERS = ['cd', 'pushd', 'set-location', 'push-location'];
+
 export interface SideEffect {
   subject: Subject;
   folder: WindowsPath;
@@ -33,17 +35,18 @@ export function mayHaveLeft({ shell, text, timeMs }: RecordedCall, { subject, pr
 }
 
 export function sideEffectOf(
-  { commands, context }: Analysis,
+  { commands }: Analysis,
   { subject, folder, reason, program }: SideEffect,
 ): Omit<Suspect, 'call' | 'source'> | undefined {
   const isShell = program === 'bash' || program === 'sh';
   const command = commands.find(
     (one) =>
       one.cwd !== undefined &&
+      !FOLDER_CHANGERS.includes(one.program) &&
       sameName(one.cwd, folder) &&
       (program === undefined || one.program === program || (isShell && one.shell === 'bash')),
   );
-  if (!command || !context.cwd) return undefined;
+  if (!command) return undefined;
   const place = { landsAt: subject.finding.path, exists: true, isInside: true };
   return { ...place, evidence: 'possible', reason, offset: command.start, isWrite: true, isFolderAssumed: false };
 }
