@@ -22,6 +22,8 @@ export interface BlameView {
   project: Place | undefined;
 }
 
+type TraceGroup = FindingGroup<Place & { trace: Trace }>;
+
 const SUSPECTS_SHOWN = 3;
 const SESSIONS_SHOWN = 10;
 const CAUSES_PER_GROUP = 2;
@@ -49,6 +51,8 @@ export function blameLines(blame: Blame, unreadable: Unreadable[], view: BlameVi
   }
   const hasRecords = Object.values(coverage.files).some(Boolean) || coverage.skippedFiles.length > 0;
   const exports = view.project ? [] : startupExports.map((one) => printable(describeExport(one)));
+  const groups = traces.length > MOST_UNGROUPED && !view.verbose ? groupsOf(traces, view) : [];
+  const grouped = new Set(groups.flatMap(({ items }) => items.map(({ trace }) => trace)));
   const unanalysed = `${counted(unanalysedCalls, 'call')} with a similar path could not be analysed in full.`;
   const refused = `Left out ${counted(coverage.refusedCalls, 'refused call')}, which never ran.`;
   return [
@@ -56,9 +60,11 @@ export function blameLines(blame: Blame, unreadable: Unreadable[], view: BlameVi
       style.yellow(`${text}, so any command in Git Bash may leave a path unconverted.`),
       '',
     ]),
-    ...(traces.length > MOST_UNGROUPED && !view.verbose
-      ? groupedLines(traces, view)
-      : traces.flatMap((trace) => [...traceLines(trace, exports.length > 0, view), ''])),
+    ...traces
+      .filter((trace) => !grouped.has(trace))
+      .flatMap((trace) => [...traceLines(trace, exports.length > 0, view), '']),
+    ...groups.flatMap((group) => groupLines(group, style)),
+    ...(groups.length > 0 ? ['', 'Add --verbose to see every finding with its suspects, or name one.'] : []),
     ...(hasRecords
       ? []
       : ['No transcripts or shell history were found in:', ...searched.map((path) => `  ${printable(path)}`)]),
@@ -69,33 +75,20 @@ export function blameLines(blame: Blame, unreadable: Unreadable[], view: BlameVi
   ];
 }
 
-/** By repository and kind inside a project, and by finding at a drive's root. */
-function groupedLines(traces: Trace[], view: BlameView): string[] {
-  const { machine, project, style } = view;
+/** By repository and kind inside a project. At a drive's root, only the parts of one finding are alike. */
+function groupsOf(traces: Trace[], { machine, project }: BlameView): TraceGroup[] {
   const items = traces.map((trace) => ({ ...trace.subject, kind: trace.subject.finding.kind, trace }));
-  const groups: FindingGroup<(typeof items)[number]>[] = project
-    ? groupFindings(machine, project, items)
-    : [...new Set(items.map(({ finding }) => finding))].map((finding) => ({
-        folder: finding,
-        kind: finding.kind,
-        items: items.filter((item) => item.finding === finding),
-      }));
-  return [
-    ...groups.flatMap((group) => {
-      const [first, second] = group.items;
-      if (first && !second && !project) return [...traceLines(first.trace, false, view), ''];
-      const heading = `${style.red.bold(printable(group.folder.path))}  ${describeGroup(group)}`;
-      return [
-        heading,
-        ...causeLines(
-          group.items.map(({ trace }) => trace),
-          style,
-        ),
-        '',
-      ];
-    }),
-    'Add --verbose to see every finding with its suspects, or name one.',
-  ];
+  if (project) return groupFindings(machine, project, items);
+  return [...new Set(items.map(({ finding }) => finding))]
+    .map((folder) => ({ folder, kind: folder.kind, items: items.filter(({ finding }) => finding === folder) }))
+    .filter((group) => group.items.length > 1);
+}
+
+function groupLines(group: TraceGroup, style: Style): string[] {
+  const heading = `${style.red.bold(printable(group.folder.path))}  ${describeGroup(group)}`;
+  const traces = group.items.map(({ trace }) => trace);
+  const hasNews = traces.some(({ isTraced, subject }) => isTraced || subject.origin.by !== 'path');
+  return hasNews ? [heading, ...causeLines(traces, style)] : [`${heading}  ·  not traced to a command`];
 }
 
 /** The commonest reasons among the likeliest suspects, each with one call as an example. */
@@ -159,6 +152,7 @@ function suspectLines(suspect: Suspect, place: number, subject: Subject, style: 
     call.sessionId && `session ${call.sessionId}`,
     call.cwd ? `in ${call.cwd}` : 'folder not recorded',
   ];
+  const outcome = suspect.isFolderAssumed && !suspect.exists ? OUTCOMES.possible : OUTCOMES[evidence];
   const caveats = [
     suspect.observed?.isUncertain &&
       'This is uncertain: other calls ran in parallel, and one of those may be the cause.',
@@ -169,7 +163,7 @@ function suspectLines(suspect: Suspect, place: number, subject: Subject, style: 
   return [
     `  ${place}. ${printable(origin.filter(Boolean).join('  ·  '))}`,
     `     ${style.bold(excerptLine(call.text, offset))}`,
-    `     ${printable(`${OUTCOMES[evidence]} ${landsAt}: ${reason}.`)}`,
+    `     ${printable(`${outcome} ${landsAt}: ${reason}.`)}`,
     ...(caveats.length > 0 ? [`     ${printable(caveats.join(' '))}`] : []),
     `     ${style.dim(printable(`${source.agent ? `${source.agent.title}, ` : ''}${source.path}:${call.line}`))}`,
   ];

@@ -77,7 +77,7 @@ describe('at a drive root', () => {
     ['C:/tmp/a', 'Bash', 'echo 1 > /c/tmp/a', 'the command itself'],
     ['D:/home/user/a.py', 'Write', '/home/user/a.py', 'file tools do not convert'],
     ['D:/var/log/a', 'PowerShell', 'ls > /var/log/a', 'PowerShell does not convert'],
-    ['D:/mnt/user-data/a', 'Bash', `python -c "open('/mnt/user-data/a', 'w')"`, 'inside code'],
+    ['D:/mnt/user-data/a', 'PowerShell', 'mkdir /mnt/user-data/a', 'PowerShell does not convert'],
     ['D:/dev/null', 'PowerShell', 'git status > /dev/null', 'PowerShell does not convert'],
   ] as const)('%s is traced to %s: %s', (file, tool, text, reason) => {
     const box = littered(file);
@@ -358,14 +358,12 @@ describe.skipIf(process.platform === 'win32')('inside a project', () => {
     for (const repo of repos) box.git(`D:/code/${repo}`, 'init');
     record(box, ...[1, 2].map((n) => callRecord('where x 2>nul', { cwd: `D:\\code\\a\\m${n}` })));
     const lines = box.run(['blame', '--project', 'D:/code']).stdout.split('\n');
-    expect(lines.slice(0, 7)).toEqual([
+    expect(lines.slice(0, 5)).toEqual([
       expect.stringContaining('D:\\code\\a  20 findings, reserved name'),
       '  2 traced: Bash has no nul device.',
       expect.stringContaining('where x 2>nul'),
       '  18 not traced to a command.',
-      '',
-      expect.stringContaining('D:\\code\\b  20 findings'),
-      '  20 not traced to a command.',
+      expect.stringMatching(/^D:.code.b {2}20 findings.*not traced to a command$/),
     ]);
     expect(lines.length).toBeLessThan(15);
     expect(box.run(['blame', '--project', 'D:/code', '--verbose']).stdout.match(/^D:.*nul {2}/gm)).toHaveLength(40);
