@@ -3,16 +3,17 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeCodeCaches } from '../src/bundles/write-code-caches.ts';
-import { lazyDecoder, lazyStringWidth } from './lazy-packages.ts';
+import { lazyDecoder, lazyStringWidth, withoutSetup } from './lazy-packages.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
-/** Three, so that a hook call never loads the CLI's code. */
+/** Apart, so that a hook call never loads the CLI's code. */
 const BUNDLES: Record<string, BuildOptions> = {
   'bin/drive-litter.ts': { outfile: 'dist/drive-litter.cjs' },
   // Every hook call pays for this bundle's size. The others keep their names, for the stack in a bug report.
-  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true, plugins: [lazyDecoder] },
+  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true, plugins: [lazyDecoder, withoutSetup] },
+  'src/agents/opencode/plugin.ts': { outfile: 'dist/opencode.cjs', plugins: [withoutSetup] },
   'src/cli/main.ts': {
     outfile: 'dist/cli.cjs',
     inject: ['scripts/module-url.ts'],

@@ -14,6 +14,16 @@ export const lazyDecoder = behindWrapper('@exodus/bytes/encoding-lite.js', (real
     .join('\n'),
 );
 
+/** Leaves out the agents' settings and transcripts, which only the CLI loads. */
+export const withoutSetup: Plugin = {
+  name: 'without-setup',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(settings|transcript)\.ts$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    );
+  },
+};
+
 /** Whoever imports the package gets the wrapper, so the package is set up only when the wrapper calls it. */
 function behindWrapper(name: string, wrapperOf: (real: string) => string): Plugin {
   const namespace = `lazy-${basename(name)}`;

@@ -21,6 +21,10 @@ export type ToolForms = Readonly<Record<string, ToolForm>>;
 /** No PowerShell statement starts so. */
 const STARTS_AS_BASH = /^\s*(?:export +)?\w+=/;
 
+export function shellToolsOf(tools: ToolForms): string[] {
+  return Object.keys(tools).filter((name) => tools[name]?.shell);
+}
+
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }

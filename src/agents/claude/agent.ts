@@ -28,6 +28,8 @@ export const agent: Agent = {
     const path = environment.env.CLAUDE_ENV_FILE;
     return [...(path ? [{ path, namedBy: 'CLAUDE_ENV_FILE' }] : []), ...writtenByHooks(environment, sessionId)];
   },
+
+  loadSettings: async () => (await import('./settings.ts')).settings,
 };
 
 /** Each SessionStart hook gets a numbered file of its own to export variables in. */

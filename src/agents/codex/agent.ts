@@ -18,4 +18,6 @@ export const agent: Agent = {
 
   // It drops a reply that has a field which it does not know.
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
+
+  loadSettings: async () => (await import('./settings.ts')).settings,
 };

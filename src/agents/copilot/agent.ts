@@ -42,6 +42,8 @@ export const agent: Agent = {
     const denial = refusal && { permissionDecision: 'deny', permissionDecisionReason: refusal };
     return { json: { ...denial, additionalContext: context, systemMessage: message } };
   },
+
+  loadSettings: async () => (await import('./settings.ts')).settings,
 };
 
 /** Its documentation has the arguments as JSON in a string. */

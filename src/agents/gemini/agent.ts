@@ -26,4 +26,6 @@ export const agent: Agent = {
     const forThePerson = [context, message].filter(Boolean).join('\n') || undefined;
     return { json: jsonReply({ refusal, message: forThePerson }, 'BeforeTool') };
   },
+
+  loadSettings: async () => (await import('./settings.ts')).settings,
 };

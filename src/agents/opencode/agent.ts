@@ -29,4 +29,6 @@ export const agent: Agent = {
   },
 
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
+
+  loadSettings: async () => (await import('./settings.ts')).settings,
 };

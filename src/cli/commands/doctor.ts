@@ -6,12 +6,16 @@ export const doctorCommand = defineCommand({
   usage: 'doctor',
   summary: 'Find what turns path conversion off, and test the installed hooks',
   options: (cli) => cli.options(JSON_OPTION),
-  examples: [['doctor', 'Run it in the folder where you start Claude Code']],
+  examples: [['doctor', 'Run it in the folder where you start your agent']],
   async run({ json }, { terminal, ...environment }) {
     const { runChecks } = await import('../../setup/doctor/doctor.ts');
     const checks = await runChecks(environment);
     const ok = checks.every(({ status }) => status !== 'problem');
-    if (json) terminal.printJson({ ok, checks: checks.map((check) => ({ ...check, fix: check.fix ?? null })) });
+    if (json)
+      terminal.printJson({
+        ok,
+        checks: checks.map((check) => ({ ...check, fix: check.fix ?? null, agent: check.agent ?? null })),
+      });
     else terminal.print(doctorLines(checks, terminal.style));
     return ok ? EXIT.ok : EXIT.found;
   },

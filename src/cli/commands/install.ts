@@ -1,11 +1,21 @@
-import { HOOK_NAMES } from '../../setup/install/hook-names.ts';
-import type { Direction } from '../../setup/install/plan.ts';
-import { SETTINGS_SCOPES, settingsPath } from '../../setup/install/scopes.ts';
-import { changeLines } from '../../setup/install/text.ts';
-import { type Subcommand, defineCommand, EXIT } from '../command.ts';
+import { HOOK_NAMES } from '../../agents/agent.ts';
+import { SETTINGS_SCOPES } from '../../agents/agent-settings.ts';
+import { AGENT_NAMES, DEFAULT_AGENT } from '../../agents/index.ts';
+import type { Direction, SettingsPlan } from '../../setup/install/plan.ts';
+import { planLines } from '../../setup/install/text.ts';
+import { defineCommand, EXIT, type Subcommand } from '../command.ts';
 import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
 
 const OPTIONS = {
+  agent: {
+    type: 'string',
+    array: true,
+    choices: AGENT_NAMES,
+    default: [DEFAULT_AGENT],
+    defaultDescription: DEFAULT_AGENT,
+    requiresArg: true,
+    describe: 'Which agents',
+  },
   scope: {
     type: 'string',
     choices: SETTINGS_SCOPES,
@@ -13,17 +23,16 @@ const OPTIONS = {
     requiresArg: true,
     describe: 'Which settings: your own for this project, those it shares, or your own for every project',
   },
+  all: { type: 'boolean', conflicts: 'only', describe: 'Also post-tool-use, which notices litter after each command' },
   only: { type: 'string', choices: HOOK_NAMES, requiresArg: true, describe: 'Just this hook' },
   ...APPLY_OPTIONS,
   ...JSON_OPTION,
 } as const;
 
-const SHARED_FILE_NOTE = 'This file is usually committed, and the path in these hooks holds only on this machine.';
-
 interface Wording {
   summary: string;
   unchanged: string;
-  done: string;
+  done(plans: SettingsPlan[]): string[];
 }
 
 function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Subcommand {
@@ -32,38 +41,44 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
     summary,
     options: (cli) => cli.options(OPTIONS),
     examples: [
-      [direction, 'Show the change to .claude/settings.local.json'],
+      [direction, "Show the change to this project's settings"],
       [`${direction} --apply`, 'Make it'],
-      [`${direction} --scope user --apply`, 'Make it for every project'],
+      [`${direction} --agent codex gemini --scope user --apply`, 'Make it for two other agents, in every project'],
     ],
     async run(options, context) {
-      const { scope, only, json } = options;
+      const { scope, only, all = false, json } = options;
       const { terminal } = context;
       requireWayToConfirm(options, context);
-      const { planSettings } = await import('../../setup/install/plan.ts');
-      const { replaceText } = await import('../../host/text-file.ts');
-      const { file, changes, text } = planSettings(direction, settingsPath(scope, context), only ? [only] : HOOK_NAMES);
+      const { applySettings, planSettings } = await import('../../setup/install/plan.ts');
+      const choices = { direction, scope, only, all };
+      const plans = await Promise.all([...new Set(options.agent)].map((name) => planSettings(name, choices, context)));
 
-      const lines = changeLines(file.path, changes, unchanged, terminal.style);
-      if (direction === 'install' && scope === 'project') lines.push(SHARED_FILE_NOTE);
+      const lines = plans.flatMap((plan) => planLines(plan, unchanged, terminal.style));
       if (!json) terminal.print(lines);
       else if (options.apply && !options.yes) terminal.printError(lines);
 
-      const isNeeded = text !== file.text;
-      const applies = isNeeded && (await mayApply(options));
-      if (applies) await replaceText(file, text);
-      if (direction === 'install' && options.apply && (applies || !isNeeded)) await ensureCodeCaches();
+      const needed = plans.filter(({ file, text }) => text !== file.text);
+      const applies = needed.length > 0 && (await mayApply(options));
+      if (applies) for (const plan of needed) await applySettings(plan);
+      if (direction === 'install' && options.apply && (applies || needed.length === 0)) await ensureCodeCaches();
 
-      if (json) {
-        const outcome = applies ? 'done' : 'planned';
-        const items = changes.map((item) => ({ ...item, outcome: item.change === 'none' ? 'unchanged' : outcome }));
-        terminal.printJson({ path: file.path, scope, items });
-      } else if (applies) terminal.print([done]);
-      else if (!isNeeded) terminal.print(['Nothing to change.']);
+      if (json)
+        terminal.printJson({
+          path: plans[0]?.file.path,
+          scope,
+          items: plans.flatMap((plan) => itemsOf(plan, applies)),
+        });
+      else if (applies) terminal.print(done(needed));
+      else if (needed.length === 0) terminal.print(['Nothing to change.']);
       else terminal.print([`Nothing was changed.${options.apply ? '' : ' Add --apply to make this change.'}`]);
       return EXIT.ok;
     },
   });
+}
+
+function itemsOf({ agent, file: { path }, changes }: SettingsPlan, isApplied: boolean): object[] {
+  const outcome = isApplied ? 'done' : 'planned';
+  return changes.map((item) => ({ agent, path, ...item, outcome: item.change === 'none' ? 'unchanged' : outcome }));
 }
 
 /** The build made them, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */
@@ -73,13 +88,17 @@ async function ensureCodeCaches(): Promise<void> {
 }
 
 export const installCommand = settingsCommand('install', {
-  summary: "Add the hooks to Claude Code's settings",
+  summary: "Add the hooks to a coding agent's settings",
   unchanged: 'is already installed',
-  done: 'Installed. Start a new Claude Code session to use it, and run drive-litter doctor to test it.',
+  done: (plans) => [
+    'Installed.',
+    ...plans.map(({ firstUse }) => `${firstUse}.`),
+    'Run drive-litter doctor to test it.',
+  ],
 });
 
 export const uninstallCommand = settingsCommand('uninstall', {
-  summary: "Remove the hooks from Claude Code's settings",
+  summary: "Remove the hooks from a coding agent's settings",
   unchanged: 'is not in this file (--scope picks another)',
-  done: 'Removed.',
+  done: () => ['Removed.'],
 });

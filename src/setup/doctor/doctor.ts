@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { loadAgents } from '../../agents/index.ts';
 import { configPath, loadConfig } from '../../config/load.ts';
 import { CATALOGUE } from '../../guard/catalogue.ts';
 import { driveSource } from '../../host/drive-source.ts';
@@ -6,49 +7,51 @@ import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
-import type { Check } from './text.ts';
-import { HOOK_NAMES } from '../install/hook-names.ts';
-import { readAgentSettings } from './agent-settings.ts';
-import { checkHook } from './installed-hooks.ts';
-import { checkStartupFiles } from './startup-files.ts';
-import { checkEnvironment } from './suppressors.ts';
+import { readAgentSetup } from './agent-setup.ts';
+import type { Check } from './check.ts';
+import { checkHooks } from './installed-hooks.ts';
+import { checkEnvironment, checkSettings, checkStartupFiles } from './suppressors.ts';
 
 /** The first with `git worktree list -z`. */
 const OLDEST_GIT = { major: 2, minor: 36 };
 
 /** Every check, in the order to show them. One that fails stops no other. */
 export async function runChecks(environment: Environment): Promise<Check[]> {
-  const { files, checks: settingsChecks } = readAgentSettings(environment);
+  const setups = await Promise.all((await loadAgents()).map((agent) => readAgentSetup(agent, environment)));
   return [
-    await orProblem('git', () => checkGit(environment)),
-    await orProblem('config', () => checkConfig(environment)),
-    ...checkEnvironment(environment.env),
-    ...(await checkStartupFiles(environment, files)),
-    ...settingsChecks,
-    ...HOOK_NAMES.flatMap((hook) => checkHook(hook, files, environment)),
+    ...(await checkGit(environment).catch(asProblem('git'))),
+    ...(await checkConfig(environment).catch(asProblem('config'))),
+    ...checkEnvironment(environment),
+    ...(await checkStartupFiles(environment, setups).catch(asProblem('startup-files'))),
+    ...checkSettings(setups),
+    ...checkHooks(setups, environment),
   ];
 }
 
-async function orProblem(topic: Check['topic'], check: () => Promise<string>): Promise<Check> {
-  try {
-    return { topic, status: 'ok', message: await check() };
-  } catch (error) {
-    return { topic, status: 'problem', message: causeOf(error) };
-  }
+function asProblem(topic: Check['topic']): (error: unknown) => Check[] {
+  return (error) => [{ topic, status: 'problem', message: causeOf(error) }];
 }
 
-async function checkGit({ env }: Environment): Promise<string> {
+async function checkGit({ env }: Environment): Promise<Check[]> {
   const version = (await createGit(env)(['version'], { cwd: dirname(process.execPath) })).trim();
   const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
-  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor)) return version;
+  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor))
+    return [{ topic: 'git', status: 'ok', message: version }];
   throw new Error(`${version} is too old: ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later is needed`);
 }
 
-async function checkConfig(environment: Environment): Promise<string> {
-  const config = await loadConfig(environment, diskReader, CATALOGUE);
+async function checkConfig(environment: Environment): Promise<Check[]> {
+  const topic = 'config';
+  const { files, leftOut, projectFault } = await loadConfig(environment, diskReader, CATALOGUE);
   const source = driveSource(environment, diskReader);
   if (source?.candidates.length === 0) throw new Error(`No drives found in ${source.mountRoot}`);
-  const path = configPath(environment);
-  const found = config.files.length === 0 ? `Using the defaults: there is no ${path}` : `${path} is valid`;
-  return source ? found : `${found}. This is not Windows, so only policy rules apply`;
+  const found =
+    files.length === 0
+      ? `Using the defaults: there is no ${configPath(environment)}`
+      : `${files.join(' and ')} ${files.length > 1 ? 'are' : 'is'} valid`;
+  return [
+    { topic, status: 'ok', message: source ? found : `${found}. This is not Windows, so only policy rules apply` },
+    ...leftOut.map((message): Check => ({ topic, status: 'warning', message })),
+    ...(projectFault ? asProblem(topic)(projectFault) : []),
+  ];
 }

@@ -1,65 +1,132 @@
-import { isAbsolute } from 'node:path';
+// Which of our hooks each agent would run: none, one that works, one that does not, or two.
+import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
+import type { HookEntry } from '../../agents/agent-settings.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
-import { diskReader, targetIdentityOf } from '../../host/file-system.ts';
-import { GUARDED_TOOLS } from '../../agents/claude/tools.ts';
-import type { Check } from './text.ts';
-import { type HookName } from '../install/hook-names.ts';
-import { type HookEntry, entriesOf, ownScript } from '../install/entries.ts';
-import type { ScopedSettings } from './agent-settings.ts';
-import { probeHook } from './probe.ts';
+import { type AgentSetup, type ScopedFile, settingsCommand } from './agent-setup.ts';
+import type { Check } from './check.ts';
+import { verifyEntry } from './probe.ts';
 
-export function checkHook(hook: HookName, files: ScopedSettings[], { env }: Environment): Check[] {
-  const checks = files.flatMap(({ path, scope, settings }) =>
-    entriesOf(settings, hook).map((entry): Check => {
-      const fix = `drive-litter install${scope === 'local' ? '' : ` --scope ${scope}`} --apply`;
-      try {
-        probeHook(hook, ownArguments(entry), env);
-        const missed = hook === 'pre-tool-use' ? toolsMissedBy(entry.group.matcher) : [];
-        if (missed.length === 0)
-          return { topic: hook, status: 'ok', message: `Answered a probe, as installed in ${path}` };
-        return {
-          topic: hook,
-          status: 'warning',
-          message: `Its matcher in ${path} leaves out ${missed.join(', ')}`,
-          fix,
-        };
-      } catch (error) {
-        return { topic: hook, status: 'problem', message: `As installed in ${path}, ${causeOf(error)}`, fix };
-      }
-    }),
+interface InstalledHook {
+  /** The agent whose settings hold it. */
+  owner: AgentSetup;
+  file: ScopedFile;
+  entry: HookEntry;
+  check: Check;
+}
+
+export function checkHooks(setups: AgentSetup[], environment: Environment): Check[] {
+  const installed = setups.flatMap((owner) =>
+    owner.files.flatMap((file) =>
+      file.entries.map((entry) => ({
+        owner,
+        file,
+        entry,
+        check: checkEntry({ owner, file, entry }, setups, environment),
+      })),
+    ),
   );
-  if (checks.length > 0) return checks;
+  const noneIsPresent = !setups.some(({ isPresent }) => isPresent);
+  return setups
+    .filter(({ agent, isPresent }) => isPresent || (noneIsPresent && agent.name === DEFAULT_AGENT))
+    .flatMap((setup) => checkAgent(setup, installed).map((check) => ({ ...check, agent: setup.agent.name })));
+}
+
+function checkAgent(setup: AgentSetup, installed: InstalledHook[]): Check[] {
+  const { agent, files } = setup;
+  const run = installed.filter(({ owner, file, entry: { otherReader: other } }) => {
+    return (
+      owner === setup || (other?.agent === agent.name && other.effect === 'guards' && other.scopes.includes(file.scope))
+    );
+  });
+  const hasPlugin = files.find(({ enablesPlugin }) => enablesPlugin !== undefined)?.enablesPlugin === true;
+  if (run.length === 0 && !hasPlugin && agent.name !== DEFAULT_AGENT) {
+    const message = `${agent.title} is on this machine, and is not guarded in this folder`;
+    return [{ topic: 'agents', status: 'warning', message, fix: settingsCommand('install', agent, 'user') }];
+  }
+  const checks = HOOK_NAMES.flatMap((hook) => {
+    const entries = run.filter(({ entry }) => entry.hook === hook);
+    return checkHook(hook, setup, entries, hasPlugin && hook !== 'post-tool-use');
+  });
+  // A hook that is set for two events gives the same check twice.
+  return checks.filter(
+    (check, index) => checks.findIndex((one) => one.topic === check.topic && one.message === check.message) === index,
+  );
+}
+
+function checkHook(topic: HookName, setup: AgentSetup, entries: InstalledHook[], isInPlugin: boolean): Check[] {
+  const { agent } = setup;
+  const checks = entries.map(({ owner, file, check }): Check => {
+    if (owner === setup) return check;
+    return { ...check, message: `${agent.title} also runs the entry in ${file.path}` };
+  });
+  if (isInPlugin) checks.push({ topic, status: 'ok', message: `${agent.title} runs it from the drive-litter plugin` });
+  if (checks.length === 0 && topic !== 'post-tool-use') {
+    const message = `Not installed for this folder, so ${agent.title} does not run it`;
+    return [{ topic, status: 'warning', message, fix: settingsCommand('install', agent, 'local') }];
+  }
+  return [...checks, ...spokenTwice(topic, setup, entries, isInPlugin)];
+}
+
+function spokenTwice(topic: HookName, setup: AgentSetup, entries: InstalledHook[], isInPlugin: boolean): Check[] {
+  const working = entries.filter(({ check }) => check.status !== 'problem');
+  const firstEventOf = ({ settings }: AgentSetup): string | undefined => settings.triggers[topic][0]?.event;
+  const speakers = working.filter(({ owner, entry }) => entry.event === firstEventOf(owner));
+  const places = [...speakers.map(({ file }) => file.path), ...(isInPlugin ? ['the drive-litter plugin'] : [])];
+  const spare = speakers.find(({ owner }) => owner === setup) ?? speakers[0];
+  if (places.length < 2 || !spare) return [];
+  const message = `${setup.agent.title} would say everything twice, as it runs this hook from ${places.join(' and from ')}`;
+  // Within one file, `install` leaves a single entry.
+  const verb = new Set(places).size === 1 ? 'install' : 'uninstall';
+  const fix = settingsCommand(verb, spare.owner.agent, spare.file.scope, '--only', topic);
+  return [{ topic, status: 'warning', message, fix }];
+}
+
+function checkEntry(
+  { owner, file, entry }: Omit<InstalledHook, 'check'>,
+  setups: AgentSetup[],
+  environment: Environment,
+): Check {
+  const { hook: topic, otherReader } = entry;
+  const fix = settingsCommand('install', owner.agent, file.scope);
+  try {
+    const proof = verifyEntry(entry, owner, environment);
+    const disabled = setups.find(({ agent }) => otherReader?.effect === 'disables' && agent.name === otherReader.agent);
+    const harms =
+      disabled && otherReader?.scopes.includes(file.scope) ? `, and makes ${disabled.agent.title} deny every call` : '';
+    const concerns = [
+      ...gapsIn(entry, owner, file),
+      ...(disabled ? [`The entry in ${file.path} is from an older drive-litter${harms}`] : []),
+    ];
+    if (concerns.length === 0) return { topic, status: 'ok', message: `${proof}, as installed in ${file.path}` };
+    return { topic, status: harms && disabled?.isPresent ? 'problem' : 'warning', message: concerns.join('. '), fix };
+  } catch (error) {
+    return { topic, status: 'problem', message: `As installed in ${file.path}, ${causeOf(error)}`, fix };
+  }
+}
+
+/** The tools and events for which the hook should run, and would not. */
+function gapsIn(
+  { hook, event, matcher }: HookEntry,
+  { settings }: AgentSetup,
+  { path, entries }: ScopedFile,
+): string[] {
+  const triggers = settings.triggers[hook];
+  const tools = (triggers.find((trigger) => trigger.event === event)?.tools ?? []).filter(
+    (tool) => !matches(matcher, tool),
+  );
+  const events = triggers
+    .map((trigger) => trigger.event)
+    .filter((name) => !entries.some((entry) => entry.hook === hook && entry.event === name));
   return [
-    { topic: hook, status: 'warning', message: 'Not installed for this folder', fix: 'drive-litter install --apply' },
+    ...(tools.length > 0 ? [`Its matcher in ${path} leaves out ${tools.join(', ')}`] : []),
+    ...(events.length > 0 ? [`${path} does not set it for ${events.join(', ')}`] : []),
   ];
 }
 
-/** A cloned repository can bring its own settings, so `doctor` runs nothing but Node on this very program. */
-function ownArguments({ argv, group }: HookEntry): string[] {
-  if (group.hooks[0]?.type !== 'command') throw new Error('its "type" is not "command"');
-  if (!argv) throw new Error('it runs through a shell, so it was not probed');
-  const [program = '', script = ''] = argv;
-  if (!/^node(\.exe)?$/.test(program) && !isSameFile(program, process.execPath)) {
-    throw new Error(`it is started by ${program}, so it was not probed`);
-  }
-  if (isSameFile(script, ownScript())) return argv;
-  const isGone = isLocal(script) && !targetIdentityOf(diskReader, script);
-  throw new Error(`it runs ${script}, which ${isGone ? 'does not exist' : 'is not this copy and was not probed'}`);
-}
-
-function isSameFile(path: string, ours: string): boolean {
-  return path === ours || (isLocal(path) && targetIdentityOf(diskReader, path) === targetIdentityOf(diskReader, ours));
-}
-
-/** Merely opening a network path sends credentials. */
-function isLocal(path: string): boolean {
-  return isAbsolute(path) && !/^[/\\]{2}/.test(path);
-}
-
 /** Plain names match exactly; anything else is a regular expression. */
-function toolsMissedBy(matcher: unknown): string[] {
-  if (typeof matcher !== 'string' || matcher === '' || matcher === '*') return [];
-  const pattern = new RegExp(/^[\w|]+$/.test(matcher) ? `^(?:${matcher})$` : matcher);
-  return Object.keys(GUARDED_TOOLS).filter((tool) => !pattern.test(tool));
+function matches(matcher: unknown, tool: string): boolean {
+  if (typeof matcher !== 'string' || matcher === '' || matcher === '*') return true;
+  return new RegExp(/^[\w|]+$/.test(matcher) ? `^(?:${matcher})$` : matcher).test(tool);
 }

@@ -1,37 +1,95 @@
+// Proves that a hook's entry works. A cloned repository can bring its own settings, so nothing is ever run but Node on
+// this very program, and never through a shell.
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import type { HookName } from '../../agents/agent.ts';
+import type { HookEntry } from '../../agents/agent-settings.ts';
+import { argumentsOf, DEPENDENCY_SCRIPT } from '../../agents/hook-command.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { disk } from '../../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
+import type { Environment } from '../../host/environment.ts';
 import { causeOf, errorCode } from '../../host/errors.ts';
-import { unlessMissing } from '../../host/file-system.ts';
+import { targetIdentityOf, unlessMissing } from '../../host/file-system.ts';
 import { ancestry } from '../../paths/drive-map.ts';
-import { HOOK_EVENTS, type HookName } from '../install/hook-names.ts';
+import { installedDependency, ownScript } from '../program.ts';
+import type { AgentSetup } from './agent-setup.ts';
 
 const PROBE_SECONDS = 30;
 /** `D:\d\probe`, below the mount root. */
 const STAGED_LITTER = ['d', 'd', 'probe'];
 
-/** Each gives the hook something to object to, since a hook that does not work is silent too. */
-const PROBES = {
-  'session-start': { payload: { source: 'startup' }, exitCode: 0, answer: 'drive-litter clean D:/d' },
-  'pre-tool-use': {
-    payload: { tool_name: 'Bash', tool_input: { command: 'export MSYS_NO_PATHCONV=1' } },
-    exitCode: 2,
-    answer: '"permissionDecision":"deny"',
-  },
-};
+/** Says what is known of the entry. Throws if it does not work, or cannot be trusted to. */
+export function verifyEntry(entry: HookEntry, setup: AgentSetup, { cwd, env }: Environment): string {
+  const { program, fault, agent = DEFAULT_AGENT } = entry;
+  if (fault) throw new Error(fault);
+  if (agent !== setup.agent.name) throw new Error(`it does not have --agent ${setup.agent.name}`);
+  if (program.kind === 'runner')
+    return `Runs ${program.words.join(' ')}, which works on any machine and was not probed`;
 
-/** Starts a hook as Claude Code would, on a staged drive and the default config. Throws unless it answers rightly. */
-export function probeHook(hook: HookName, [program = '', ...args]: string[], env: NodeJS.ProcessEnv): void {
-  const { payload, exitCode, answer } = PROBES[hook];
+  const { node, script } = program.kind === 'path' ? program : { node: 'node', script: inProject(program.script, cwd) };
+  if (!/^node(\.exe)?$/.test(node) && !isSameFile(node, process.execPath)) {
+    throw new Error(`it is started by ${node}, so it was not probed`);
+  }
+  if (isSameFile(script, ownScript())) {
+    probe([node, ownScript(), ...argumentsOf(entry)], entry.hook, setup, env);
+    return 'Answered a probe';
+  }
+  if (isLocal(script) && !targetIdentityOf(disk, script)) {
+    const advice = program.kind === 'project' ? "; install the project's dependencies" : '';
+    throw new Error(`it runs ${script}, which does not exist${advice}`);
+  }
+  if (program.kind === 'project' && program.script.includes('node_modules/'))
+    return "Runs the project's own copy, which was not probed";
+  throw new Error(
+    `it runs ${script}${entry.usesShell ? ' through a shell' : ''}, which is not this copy and was not probed`,
+  );
+}
+
+function inProject(script: string, project: string): string {
+  return (script === DEPENDENCY_SCRIPT && installedDependency(project)) || resolve(project, script);
+}
+
+function isSameFile(path: string, ours: string): boolean {
+  return path === ours || (isLocal(path) && targetIdentityOf(disk, path) === targetIdentityOf(disk, ours));
+}
+
+/** Merely opening a network path sends credentials. */
+function isLocal(path: string): boolean {
+  return isAbsolute(path) && !/^[/\\]{2}/.test(path);
+}
+
+/** Each gives the hook something to object to, since a hook that does not work is silent too. */
+function questionFor(
+  hook: HookName,
+  { agent, settings }: AgentSetup,
+  cwd: string,
+): [input: string, answer: string, exitCode: number] {
+  if (hook === 'session-start') return [JSON.stringify({ cwd }), 'drive-litter clean D:/d', 0];
+  // Any call that it could read would be recorded as the user's.
+  if (hook === 'post-tool-use') return ['probe', 'Its input could not be read', 0];
+  const payload = { ...settings.samplePayload('export MSYS_NO_PATHCONV=1'), cwd };
+  const { exitCode = 0 } = agent.writeReply({ refusal: 'probe' }, hook, payload);
+  return [JSON.stringify(payload), '"permissionDecision":"deny"', exitCode];
+}
+
+/** Starts a hook on a staged drive and the default config. Throws unless it answers rightly. */
+function probe([program = '', ...args]: string[], hook: HookName, setup: AgentSetup, env: NodeJS.ProcessEnv): void {
   const cwd = disk.mkdtempSync(join(tmpdir(), 'drive-litter-probe-'));
+  const [input, answer, exitCode] = questionFor(hook, setup, cwd);
+  const staged = join(cwd, ...STAGED_LITTER);
+  const scratch = { [MOUNT_ROOT_VARIABLE]: cwd, DRIVE_LITTER_CONFIG: join(cwd, 'no-config') };
+  // Nothing can be made below a file, so the hook keeps no state.
+  const noState = { XDG_STATE_HOME: staged, LOCALAPPDATA: staged };
+  const configAt = args.findIndex((word) => word.startsWith('--config'));
+  if (configAt >= 0) args.splice(configAt, args[configAt] === '--config' ? 2 : 1);
   try {
-    disk.outputFileSync(join(cwd, ...STAGED_LITTER), '');
+    disk.outputFileSync(staged, '');
     const { error, status, stdout, stderr } = spawnSync(program, args, {
       cwd,
-      env: { ...env, [MOUNT_ROOT_VARIABLE]: cwd, DRIVE_LITTER_CONFIG: join(cwd, 'no-config') },
-      input: JSON.stringify({ hook_event_name: HOOK_EVENTS[hook], cwd, ...payload }),
+      env: { ...env, ...scratch, ...noState },
+      input,
       encoding: 'utf8',
       timeout: PROBE_SECONDS * 1000,
       windowsHide: true,
@@ -39,18 +97,16 @@ export function probeHook(hook: HookName, [program = '', ...args]: string[], env
     if (errorCode(error) === 'ENOENT') throw new Error(`it cannot start: ${program} is not on the PATH`);
     if (error) throw new Error(`it did not answer a probe: ${causeOf(error)}`);
     if (status !== exitCode || !stdout.includes(answer)) {
-      throw new Error(
-        `it answered a probe wrongly, with exit code ${status}: ${(stdout || stderr).trim().slice(0, 300)}`,
-      );
+      const output = (stdout || stderr).trim().slice(0, 300);
+      throw new Error(`it answered a probe wrongly, with exit code ${status}: ${output}`);
     }
   } finally {
-    unstage(cwd);
+    unstage(staged);
   }
 }
 
 /** Removes only what was staged: nothing here deletes recursively. */
-function unstage(mountRoot: string): void {
-  const file = join(mountRoot, ...STAGED_LITTER);
+function unstage(file: string): void {
   try {
     disk.rmSync(file, { force: true });
     for (const folder of ancestry(dirname(file)).slice(0, STAGED_LITTER.length))

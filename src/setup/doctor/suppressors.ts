@@ -1,24 +1,60 @@
-import type { Check } from './text.ts';
+// The three places where a variable that turns off path conversion may be set.
+import { readStartupFiles, suppressorsAmong } from '../../guard/startup-files.ts';
+import type { Environment } from '../../host/environment.ts';
+import { counted } from '../../report/format.ts';
 import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
+import type { AgentSetup, ScopedFile } from './agent-setup.ts';
+import { type Check, orOk } from './check.ts';
 
-/** `where` completes "NAME is set…". MSYS_NO_PATHCONV counts with any value, even an empty one. */
-export function suppressorChecks(topic: Check['topic'], valueOf: (name: string) => unknown, where: string): Check[] {
-  const names = [valueOf(NO_PATHCONV) !== undefined && NO_PATHCONV, Boolean(valueOf(ARG_CONV_EXCL)) && ARG_CONV_EXCL];
-  return names
-    .filter((name) => name !== false)
-    .map((name) => ({
-      topic,
-      status: 'problem',
-      message: `${name} is set ${where}, so Git Bash may hand /d/x to a Windows program unconverted`,
-      fix: `Remove it, and put ${NO_PATHCONV}=1 before only the commands that need it.`,
-    }));
-}
-
-export function checkEnvironment(env: NodeJS.ProcessEnv): Check[] {
-  const found = suppressorChecks('environment', (name) => env[name], 'in the environment');
+export function checkEnvironment({ env }: Environment): Check[] {
+  const found = suppressorsAmong((name) => env[name]).map((name) => isSet('environment', name, 'in the environment'));
   return orOk(found, 'environment', `Neither ${NO_PATHCONV} nor ${ARG_CONV_EXCL} is set`);
 }
 
-export function orOk(found: Check[], topic: Check['topic'], message: string): Check[] {
-  return found.length > 0 ? found : [{ topic, status: 'ok', message }];
+export async function checkStartupFiles(environment: Environment, setups: AgentSetup[]): Promise<Check[]> {
+  const topic = 'startup-files';
+  // An agent's settings can name a file too, through a variable that they set.
+  const named = setups.flatMap(({ agent, files }) =>
+    [environment.env, ...files.map(variablesOf)].flatMap((env) => [
+      ...(env.BASH_ENV ? [env.BASH_ENV] : []),
+      ...(agent.sourcedFiles?.({ ...environment, env }) ?? []).map(({ path }) => path),
+    ]),
+  );
+  const { count, exports, unreadable } = await readStartupFiles(environment, named);
+  const found = [
+    ...exports.map(({ file, name, line }) => isSet(topic, name, `by ${file}${line ? `, line ${line}` : ''}`)),
+    ...unreadable.map(
+      ({ file, reason }): Check => ({ topic, status: 'problem', message: `Cannot read ${file}: ${reason}` }),
+    ),
+  ];
+  return orOk(found, topic, `Read ${counted(count, 'shell start-up file')}; nothing turns conversion off`);
+}
+
+export function checkSettings(setups: AgentSetup[]): Check[] {
+  const topic = 'agent-settings';
+  const found = setups.flatMap(({ agent, files, checks }) => [
+    ...files.flatMap((file) =>
+      suppressorsAmong((name) => variablesOf(file)[name]).map((name) => ({
+        ...isSet(topic, name, `under "env" in ${file.path}`),
+        agent: agent.name,
+      })),
+    ),
+    ...checks,
+  ]);
+  const count = setups.flatMap(({ files }) => files).length;
+  return orOk(found, topic, `Read ${counted(count, 'settings file')}; nothing turns conversion off`);
+}
+
+/** Windows ignores the case of a variable's name. */
+function variablesOf({ variables = {} }: ScopedFile): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), String(value)]));
+}
+
+function isSet(topic: Check['topic'], name: string, where: string): Check {
+  return {
+    topic,
+    status: 'problem',
+    message: `${name} is set ${where}, so Git Bash may hand /d/x to a Windows program unconverted`,
+    fix: `Remove it, and put ${NO_PATHCONV}=1 before only the commands that need it.`,
+  };
 }

@@ -1,14 +1,7 @@
 import { printable } from '../../paths/printable.ts';
 import { counted } from '../../report/format.ts';
 import type { Style } from '../../report/terminal.ts';
-
-export interface Check {
-  topic: 'git' | 'config' | 'environment' | 'startup-files' | 'agent-settings' | 'session-start' | 'pre-tool-use';
-  /** Only a problem fails `doctor`. */
-  status: 'ok' | 'warning' | 'problem';
-  message: string;
-  fix?: string | undefined;
-}
+import type { Check } from './check.ts';
 
 export function doctorLines(checks: readonly Check[], style: Style): string[] {
   const colours = { ok: style.green, warning: style.yellow, problem: style.red };

@@ -1,27 +1,27 @@
 import { printable } from '../../paths/printable.ts';
 import type { Style } from '../../report/terminal.ts';
+import type { SettingsPlan } from './plan.ts';
 
-/** What `install` or `uninstall` does to one hook, with the settings entries that go and come. */
-export interface HookChange {
-  hook: string;
-  change: 'add' | 'update' | 'remove' | 'none';
-  removed: object[];
-  added: object[];
-}
+const SHARED_FILE_NOTE = [
+  'This file is usually committed, and the path in these hooks holds only on this machine.',
+  'Make drive-litter a dev dependency to get hooks that work for teammates too, or use --scope user.',
+  '',
+];
 
 /** `unchanged` says how a hook that needs no change stands. */
-export function changeLines(path: string, changes: HookChange[], unchanged: string, style: Style): string[] {
+export function planLines({ file, changes, sharesOwnPath }: SettingsPlan, unchanged: string, style: Style): string[] {
   const listing = (sign: string, entries: object[]): string[] =>
     entries
       .flatMap((entry) => JSON.stringify(entry, null, 2).split('\n'))
       .map((line) => `    ${sign} ${printable(line)}`);
   return [
-    style.bold(printable(path)),
+    style.bold(printable(file.path)),
     ...changes.flatMap(({ hook, change, removed, added }) => [
       change === 'none' ? `  ${hook} ${unchanged}` : `  ${change} ${hook}`,
       ...listing('-', removed).map((line) => style.red(line)),
       ...listing('+', added).map((line) => style.green(line)),
     ]),
     '',
+    ...(sharesOwnPath ? SHARED_FILE_NOTE : []),
   ];
 }

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { isObject, type JsonObject } from '../../host/json.ts';
+import { type AgentSettings, type HookEntry, TIMEOUT_SECONDS } from '../agent-settings.ts';
+import { copilotKeys } from '../copilot/settings.ts';
+import { argumentsOf, type HookCommand, readHookCommand, shellLine, wordsOf } from '../hook-command.ts';
+import { jsonSettings } from '../json-settings.ts';
+import { shellToolsOf, textOf } from '../protocol.ts';
+import { agent, FAILURE_EVENT } from './agent.ts';
+import { GUARDED_TOOLS } from './tools.ts';
+
+const SHELL_TOOLS = shellToolsOf(GUARDED_TOOLS);
+
+/** `folderVariable` names the folder that a script of the `project` kind starts from. */
+export function claudeSettings(folderVariable: string): AgentSettings {
+  return {
+    pathOf(scope, environment) {
+      if (scope === 'user') return join(agent.homeFolder(environment), 'settings.json');
+      return join(environment.cwd, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json');
+    },
+
+    ...jsonSettings({
+      triggers: {
+        'session-start': [{ event: 'SessionStart' }],
+        'pre-tool-use': [{ event: 'PreToolUse', tools: Object.keys(GUARDED_TOOLS) }],
+        'post-tool-use': ['PostToolUse', FAILURE_EVENT].map((event) => ({ event, tools: SHELL_TOOLS })),
+      },
+      isGrouped: true,
+      launch: (command) => ({
+        ...ownKeys({ ...command, agent: undefined }, folderVariable),
+        // Copilot CLI reads these settings too. It ignores `args`, and denies every call when a bare `node` fails.
+        ...copilotKeys(command, folderVariable),
+      }),
+      defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
+      inspectHandler: (handler) => ({ otherReader: effectOnCopilot(handler) }),
+      inspectFile: ({ env, disableAllHooks, enabledPlugins }) => ({
+        variables: isObject(env) ? env : {},
+        hookSwitch:
+          disableAllHooks === undefined
+            ? undefined
+            : { setting: '"disableAllHooks" is true', isOff: disableAllHooks === true },
+        enablesPlugin: pluginState(enabledPlugins),
+      }),
+    }),
+
+    samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+    firstUse: 'Start a new Claude Code session to use it',
+  };
+}
+
+export const settings = claudeSettings('CLAUDE_PROJECT_DIR');
+
+/** With `args` no shell runs, so nothing can mangle the path. A package runner is a batch file on Windows, and needs one. */
+function ownKeys(command: HookCommand, folderVariable: string): JsonObject {
+  const { program } = command;
+  if (program.kind === 'runner') return { command: shellLine(command) };
+  const script = program.kind === 'path' ? program.script : `\${${folderVariable}}/${program.script}`;
+  return { command: 'node', args: [script, ...argumentsOf(command)] };
+}
+
+function effectOnCopilot({ args, bash, powershell }: JsonObject): HookEntry['otherReader'] {
+  const reader = { agent: 'copilot', scopes: ['local', 'project'] } satisfies Partial<HookEntry['otherReader']>;
+  const lines = [bash, powershell].map(textOf);
+  if (lines.every((line) => readHookCommand(wordsOf(line ?? ''))?.agent === 'copilot'))
+    return { ...reader, effect: 'guards' };
+  return args && lines.includes(undefined) ? { ...reader, effect: 'disables' } : undefined;
+}
+
+/** Each key is `plugin@marketplace`. */
+function pluginState(enabledPlugins: unknown): boolean | undefined {
+  const states = Object.entries(Object(enabledPlugins)).filter(([key]) => key.startsWith('drive-litter@'));
+  return states.length > 0 ? states.some(([, isOn]) => isOn === true) : undefined;
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { type AgentSettings, TIMEOUT_SECONDS } from '../agent-settings.ts';
+import { shellLine } from '../hook-command.ts';
+import { jsonSettings } from '../json-settings.ts';
+import { shellToolsOf } from '../protocol.ts';
+import { agent, TOOLS } from './agent.ts';
+
+export const settings: AgentSettings = {
+  pathOf: (scope, environment) =>
+    join(scope === 'user' ? agent.homeFolder(environment) : join(environment.cwd, '.codex'), 'hooks.json'),
+
+  ...jsonSettings({
+    triggers: {
+      'session-start': [{ event: 'SessionStart' }],
+      'pre-tool-use': [{ event: 'PreToolUse', tools: Object.keys(TOOLS) }],
+      'post-tool-use': [{ event: 'PostToolUse', tools: shellToolsOf(TOOLS) }],
+    },
+    isGrouped: true,
+    // It drops `args`, and lets a call through when its hook cannot start.
+    launch: (command) => ({ command: shellLine({ ...command, agent: 'codex' }) }),
+    defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
+  }),
+
+  samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  firstUse: 'Codex silently skips a hook that you have not reviewed, so start it and review these with /hooks',
+};
