@@ -3,6 +3,7 @@ import type { ToolCall } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
 import type { JsonObject } from '../host/json.ts';
 import type { AgentSettings } from './agent-settings.ts';
+import type { TranscriptFormat } from './recorded-call.ts';
 
 export const HOOK_NAMES = ['session-start', 'pre-tool-use', 'post-tool-use'] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
@@ -22,8 +23,9 @@ export interface Agent {
   writeReply(reply: Reply, hook: HookName, payload: JsonObject): Output;
   /** The files that it sources before each Bash call, in order. */
   sourcedFiles?(environment: Environment, sessionId?: string): SourcedFile[];
-  /** Loaded late, since no hook needs it. */
+  /** These two are loaded late, since no hook needs them. */
   loadSettings(): Promise<AgentSettings>;
+  loadTranscripts(): Promise<TranscriptFormat>;
 }
 
 export interface SourcedFile {

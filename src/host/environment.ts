@@ -1,5 +1,3 @@
-import { join, resolve } from 'node:path';
-
 /** What a command learns from the process it runs in. */
 export interface Environment {
   env: NodeJS.ProcessEnv;
@@ -10,9 +8,4 @@ export interface Environment {
 export function homeFolder({ env, platform }: Pick<Environment, 'env' | 'platform'>): string {
   // Loaded late: every hook call comes through here.
   return (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
-}
-
-/** Where Claude Code keeps the user's settings and transcripts. */
-export function agentFolder(environment: Environment): string {
-  return resolve(environment.cwd, environment.env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude'));
 }

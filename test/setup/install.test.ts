@@ -8,7 +8,12 @@ import { readTextFile, replaceText } from '../../src/host/text-file.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
 const SCRIPT = BUILT_COMMAND.replaceAll(sep, '/');
-const handler = (hook, timeout) => ({ type: 'command', command: 'node', args: [SCRIPT, 'hook', hook], timeout });
+function handler(hook, timeout, ...options) {
+  const script = /^[\w/:.@=-]+$/.test(SCRIPT) ? SCRIPT : `"${SCRIPT}"`;
+  const forCopilot = `${['node', script, 'hook', hook, '--agent', 'copilot', ...options].join(' ')}; exit 0`;
+  const args = [SCRIPT, 'hook', hook, ...options];
+  return { type: 'command', command: 'node', args, bash: forCopilot, powershell: forCopilot, timeout };
+}
 const SESSION_START = { hooks: [handler('session-start', 5)] };
 const PRE_TOOL_USE = {
   matcher: 'Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit',
@@ -58,8 +63,16 @@ describe('install', () => {
       path,
       scope: 'local',
       items: [
-        { hook: 'session-start', change: 'none', outcome: 'unchanged', removed: [], added: [] },
-        { hook: 'pre-tool-use', change: 'add', outcome: 'planned', removed: [], added: [PRE_TOOL_USE] },
+        { agent: 'claude', path, hook: 'session-start', change: 'none', outcome: 'unchanged', removed: [], added: [] },
+        {
+          agent: 'claude',
+          path,
+          hook: 'pre-tool-use',
+          change: 'add',
+          outcome: 'planned',
+          removed: [],
+          added: [PRE_TOOL_USE],
+        },
       ],
     });
   });
@@ -84,7 +97,7 @@ describe('install', () => {
       hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [THEIRS, old] }, { hooks: [byHand] }] },
     });
     apply('install', '--only', 'pre-tool-use');
-    const updated = { ...handler('pre-tool-use', 30), args: [SCRIPT, 'hook', 'pre-tool-use', '--assume-windows'] };
+    const updated = handler('pre-tool-use', 30, '--assume-windows');
     expect(settings().hooks.PreToolUse).toEqual([
       { matcher: 'Bash', hooks: [THEIRS] },
       { ...PRE_TOOL_USE, hooks: [updated] },

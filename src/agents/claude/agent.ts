@@ -30,6 +30,7 @@ export const agent: Agent = {
   },
 
   loadSettings: async () => (await import('./settings.ts')).settings,
+  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
 
 /** Each SessionStart hook gets a numbered file of its own to export variables in. */

@@ -20,4 +20,5 @@ export const agent: Agent = {
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
 
   loadSettings: async () => (await import('./settings.ts')).settings,
+  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

@@ -44,6 +44,7 @@ export const agent: Agent = {
   },
 
   loadSettings: async () => (await import('./settings.ts')).settings,
+  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
 
 /** Its documentation has the arguments as JSON in a string. */

@@ -28,4 +28,5 @@ export const agent: Agent = {
   },
 
   loadSettings: async () => (await import('./settings.ts')).settings,
+  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
