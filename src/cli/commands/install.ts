@@ -32,7 +32,7 @@ const OPTIONS = {
 interface Wording {
   summary: string;
   unchanged: string;
-  done(plans: SettingsPlan[]): string[];
+  done: (plans: SettingsPlan[]) => string[];
 }
 
 function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Subcommand {
