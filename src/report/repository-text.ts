@@ -1,13 +1,14 @@
 import type { State } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
-import { type Risk, type RiskCounts, risksIn } from '../worktree/risks.ts';
-import { counted } from './format.ts';
+import type { LockHolder } from '../worktree/lock-holder.ts';
+import { type Risk, type RiskCounts, type RiskNames, risksIn } from '../worktree/risks.ts';
+import { counted, formatAge, formatBytes } from './format.ts';
 
 const STATES: Record<State, (parent: string) => string> = {
   registered: (parent) => `registered worktree of ${parent}`,
   locked: (parent) => `locked worktree of ${parent}`,
   copy: (parent) => `copy of a worktree of ${parent}`,
-  orphaned: (parent) => `worktree that ${parent} has forgotten, so git cannot say what is unsaved in it`,
+  orphaned: (parent) => `worktree that ${parent} has forgotten`,
   moved: (parent) => `moved worktree of ${parent}`,
   'parent-unreachable': () => 'worktree whose parent is unreachable',
   repository: () => 'full repository',
@@ -34,8 +35,54 @@ export function describeState({ state, parent, branch, head, reason }: Repositor
   return `${STATES[state](parent ?? 'its parent')}${position}${state === 'copy' ? `; ${reason}` : ''}`;
 }
 
-export function describeRisks(counts: RiskCounts): string {
+/** `1 ignored path (.env), 5 untracked files (a, b, c, …)`. The names come from disk, and are not yet printable. */
+export function describeRisks(counts: RiskCounts, names: RiskNames = {}): string {
   return risksIn(counts)
-    .map((risk) => RISKS[risk](counts[risk] ?? 0))
+    .map((risk) => {
+      const [count, first] = [counts[risk] ?? 0, names[risk] ?? []];
+      if (first.length === 0) return RISKS[risk](count);
+      if (risk === 'unpushed-commits') return `${RISKS[risk](count)} (on ${first.join(', ')})`;
+      return `${RISKS[risk](count)} (${first.join(', ')}${count > first.length ? ', …' : ''})`;
+    })
     .join(', ');
+}
+
+export function describeMerged(merged: boolean | null): string {
+  return merged === null ? 'cannot tell if merged' : merged ? 'merged' : 'not merged';
+}
+
+export function describeLock({ reason, lockHolder }: Repository): string {
+  return [`locked: ${reason}`, lockHolder && describeHolder(lockHolder)].filter(Boolean).join('; ');
+}
+
+function describeHolder({ pid, alive }: LockHolder): string {
+  return `process ${pid} ${alive === null ? 'cannot be seen from here' : alive ? 'is running' : 'has ended'}`;
+}
+
+/** `2.1 MB, changed 3 days ago, merged`. Empty for a checkout of which none of this is known. */
+export function describeFacts({ state, head, merged, size, lockHolder }: Repository, now: number): string {
+  return [
+    size && `${formatBytes(size.bytes)}, changed ${formatAge(new Date(size.modifiedMs).toISOString(), now)}`,
+    head && state !== 'repository' && describeMerged(merged),
+    lockHolder && `its lock's ${describeHolder(lockHolder)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** Fields are picked one by one: this is a published format, and must not grow with the type behind it. */
+export function repositoryJson(repository: Repository): object {
+  const { path, state, parent, branch, head, riskCounts, riskNames, reason, merged, lockHolder, size } = repository;
+  return {
+    path,
+    state,
+    parent,
+    branch,
+    head,
+    risks: risksIn(riskCounts),
+    riskNames,
+    reason,
+    ...(state === 'repository' ? { worktreesOutside: repository.worktreesOutside } : { merged, lockHolder }),
+    ...(size && { files: size.files, bytes: size.bytes, modifiedAt: new Date(size.modifiedMs).toISOString() }),
+  };
 }

@@ -1,48 +1,91 @@
 import { join } from 'node:path';
+import { causeOf } from '../host/errors.ts';
 import { exists } from '../host/file-system.ts';
-import { placeOf } from '../paths/drive-map.ts';
-import type { Checkout } from '../worktree/checkout.ts';
-import { needsDeregistering } from '../worktree/checkout.ts';
-import type { Repository } from '../worktree/classify.ts';
+import { routeFrom } from '../host/locate.ts';
+import { type Place, placeOf } from '../paths/drive-map.ts';
+import { borrowsFrom, objectFoldersOf } from '../worktree/alternates.ts';
+import { needsDeregistering, parentFolder } from '../worktree/checkout.ts';
+import { hasAbandonedLock, type Repository } from '../worktree/classify.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/link-files.ts';
 import type { Blocker, Unreadable } from './finding.ts';
-import { handMovedBlocker } from './hand-moved.ts';
+import { handMovedFinder } from './hand-moved.ts';
 import type { Machine } from './machine.ts';
 import type { Surveyed } from './survey.ts';
 
-export function blockersOf(
+type BlockerFinder = (surveyed: Surveyed, repositories: Repository[], unreadable: Unreadable[]) => Blocker[];
+
+/** `met` is all the litter that was walked. `leaving` are trees that move together, and so do not hold each other up. */
+export function blockerFinder(
   machine: Machine,
-  { candidate, tree, holdsCwd }: Surveyed,
-  repositories: Repository[],
-  unreadable: Unreadable[],
-  met: readonly Checkout[],
-): Blocker[] {
-  return [
+  parents: ReadonlySet<string>,
+  met: readonly Surveyed[],
+  leaving: readonly Place[],
+): BlockerFinder {
+  const handMovedBlocker = handMovedFinder(
+    machine,
+    met.flatMap(({ checkouts }) => checkouts),
+  );
+  const borrowerBlockers = borrowerFinder(machine, parents, leaving);
+  return ({ candidate, tree, holdsCwd }, repositories, unreadable) => [
     ...(holdsCwd ? [{ reason: 'it holds the current folder', wayForward: 'change to a folder outside it' }] : []),
     ...unreadable.map(({ path, reason }) => ({
       reason: `${path} could not be read: ${reason}`,
       wayForward: 'mend that, or name the other parts one by one',
     })),
-    ...tree.ignored.map((path) => ({
-      reason: `it holds ${path}, which the config ignores`,
-      wayForward: 'name the other parts one by one',
-    })),
+    ...tree.ignored.map((path) =>
+      path === candidate.path
+        ? { reason: 'the config ignores it', wayForward: 'take it out of the ignore list' }
+        : { reason: `it holds ${path}, which the config ignores`, wayForward: 'name the other parts one by one' },
+    ),
     ...repositories.flatMap(
       (repository) =>
         stateBlocker(machine, repository) ??
         activityBlocker(machine, repository) ??
-        handMovedBlocker(machine, candidate, repository, met) ??
+        handMovedBlocker(candidate, repository) ??
         [],
     ),
+    ...(repositories.some(({ state }) => state === 'repository') ? borrowerBlockers(candidate) : []),
   ];
 }
 
-function stateBlocker(
-  { drives }: Machine,
-  { path, state, reason, gitDir = '', worktreesOutside }: Repository,
-): Blocker | undefined {
+/** A lender keeps no record of who borrows from it, so only the known repositories can be asked. */
+function borrowerFinder(
+  machine: Machine,
+  parents: ReadonlySet<string>,
+  leaving: readonly Place[],
+): (tree: Place) => Blocker[] {
+  const unread: Blocker[] = [];
+  const borrowers = [...parents].flatMap((commonDir) => {
+    const { path } = placeOf(machine.drives, parentFolder(commonDir));
+    try {
+      const folders = objectFoldersOf(machine, commonDir);
+      const stays =
+        folders.length > 1 && !leaving.some(({ hostPath }) => routeFrom(machine.files, hostPath, commonDir));
+      return stays ? { path, folders } : [];
+    } catch (error) {
+      unread.push({
+        reason: `whether ${path} borrows objects from it is unknown: ${causeOf(error)}`,
+        wayForward: 'mend that',
+      });
+      return [];
+    }
+  });
+  return ({ hostPath }) => [
+    ...unread,
+    ...borrowers
+      .filter(({ folders }) => borrowsFrom(machine, folders, hostPath))
+      .map(({ path }) => ({
+        reason: `${path} borrows git objects from a repository in it`,
+        wayForward: 'give the borrower its own with git repack -a -d, then rename its objects/info/alternates',
+      })),
+  ];
+}
+
+function stateBlocker({ drives }: Machine, repository: Repository): Blocker | undefined {
+  const { path, state, reason, gitDir = '', worktreesOutside, separateGitDir } = repository;
   switch (state) {
     case 'locked':
+      if (hasAbandonedLock(repository)) return undefined;
       return {
         reason: `${path} is locked (${reason})`,
         wayForward: 'ask whoever locked it, then unlock it with git worktree unlock',
@@ -61,7 +104,10 @@ function stateBlocker(
     case 'unknown':
       return {
         reason: `the state of ${path} is unknown (${reason})`,
-        wayForward: 'mend that, then scan again; if its .git is beyond repair, rename that, which leaves plain files',
+        wayForward:
+          separateGitDir === repository.hostPath
+            ? 'move it with git init --separate-git-dir, run in its checkout; if that is gone for good, set core.bare to true'
+            : 'mend that, then scan again; if its .git is beyond repair, rename that, which leaves plain files',
       };
     default:
       if (worktreesOutside.length === 0) return undefined;

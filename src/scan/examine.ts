@@ -1,89 +1,152 @@
 // The part of a scan that asks git.
-import { causeOf, UserError } from '../host/errors.ts';
+import { UserError } from '../host/errors.ts';
+import { exists } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
-import { placeOf } from '../paths/drive-map.ts';
-import type { Checkout } from '../worktree/checkout.ts';
+import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
+import { readPhantom } from '../paths/phantom.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
-import { enclosingCheckout, registrationsOf, staleCheckouts } from '../worktree/registrations.ts';
-import { blockersOf } from './blockers.ts';
-import { actionFor, type Finding, type Unreadable } from './finding.ts';
+import { lockHolderOf } from '../worktree/lock-holder.ts';
+import { enclosingCheckout } from '../worktree/registrations.ts';
+import { blockerFinder } from './blockers.ts';
+import { actionFor, type Candidate, type Finding, type Unreadable } from './finding.ts';
 import type { Machine } from './machine.ts';
+import { partOf } from './parts.ts';
+import { findingByName } from './search-roots.ts';
+import { readStaleEntries, staleCheckoutsIn, surveyGone } from './stale-entries.ts';
 import type { Surveyed } from './survey.ts';
 
 /** The git dirs that may list stale entries: those met in the litter, and those that hold `folders` or are in `repos`. */
 export function knownParents(machine: Machine, litter: Surveyed[], folders: string[], repos: string[]): Set<string> {
   const named = repos.map((typed) => {
     const checkout = enclosingCheckout(machine, findTypedPath(machine, typed, machine.cwd));
-    if (!checkout?.commonDir) throw new UserError(`--repo ${typed} is not in a git repository`, checkout?.reason);
-    return checkout;
+    if (checkout?.commonDir ?? checkout?.separateGitDir) return checkout;
+    throw new UserError(`--repo ${typed} is not in a git repository`, checkout?.reason);
   });
-  const checkouts: (Checkout | undefined)[] = [
+  const checkouts = [
     ...litter.flatMap((surveyed) => surveyed.checkouts),
-    ...(litter.length > 0 ? folders.map((folder) => enclosingCheckout(machine, folder)) : []),
+    ...folders.map((folder) => enclosingCheckout(machine, folder)),
     ...named,
   ];
-  return new Set(
-    checkouts.flatMap((checkout) => (checkout?.commonDir ? machine.files.realpathSync.native(checkout.commonDir) : [])),
-  );
+  const gitDirs = new Set(checkouts.flatMap((checkout) => checkout?.commonDir ?? checkout?.separateGitDir ?? []));
+  return new Set([...gitDirs].map((gitDir) => machine.files.realpathSync.native(gitDir)));
 }
 
-/** Completes each surveyed tree with its stale entries, and with git's word on every checkout. The trees may be parts of `allLitter`. */
+/**
+ * Completes each surveyed tree with its stale entries, and with git's word on every checkout. Given `allLitter`, the
+ * trees are parts of that, and are to be moved together.
+ */
 export async function examine(
   machine: Machine,
   git: Git,
   litter: Surveyed[],
   parents: Set<string>,
-  allLitter = litter,
+  allLitter?: Surveyed[],
 ): Promise<Finding[]> {
-  const found: FoundCheckout[] = litter.flatMap(({ candidate, checkouts }) =>
-    checkouts.map((checkout) => ({ ...checkout, foundIn: candidate })),
-  );
-  const ofMovedTrees = new Set(found.flatMap(({ state, gitDir }) => (state === 'moved' ? gitDir : [])));
-  const unreadParents: Unreadable[] = [];
-  for (const commonDir of parents) {
-    try {
-      // The entry of a tree that was moved without git is that tree's, and not stale.
-      const entries = registrationsOf(machine, commonDir).filter(({ adminDir }) => !ofMovedTrees.has(adminDir));
-      for (const { candidate } of litter) {
-        found.push(
-          ...staleCheckouts(machine, commonDir, entries, candidate).map((stale) => ({ ...stale, foundIn: candidate })),
-        );
-      }
-    } catch (error) {
-      const reason = `its worktree entries could not be read: ${causeOf(error)}`;
-      unreadParents.push({ path: placeOf(machine.drives, commonDir).path, reason });
-    }
-  }
-
+  if (litter.length === 0) return [];
+  const trees = litter.map(({ candidate }) => candidate);
+  const stale = readStaleEntries(machine, parents, litter);
+  const found: FoundCheckout[] = [
+    ...litter.flatMap(({ candidate, checkouts }) => checkouts.map((checkout) => ({ ...checkout, foundIn: candidate }))),
+    ...staleCheckoutsIn(machine, stale.entries, trees),
+  ];
   const repositories = await classify({ ...machine, git }, found);
-  const met = allLitter.flatMap(({ checkouts }) => checkouts);
+  await Promise.all([addWorktreeFacts(machine, git, repositories), weighOrphans(machine, git, repositories, litter)]);
+
+  const byTree = new Map<Place, Repository[]>(trees.map((tree) => [tree, []]));
+  for (const repository of repositories) byTree.get(repository.foundIn)?.push(repository);
+  const blockersOf = blockerFinder(machine, parents, allLitter ?? litter, allLitter ? trees : []);
   return litter.map((surveyed) => {
-    const own = repositories.filter((_, index) => found[index]?.foundIn === surveyed.candidate);
-    return toFinding(machine, surveyed, own, unreadParents, met);
+    const { candidate, tree } = surveyed;
+    const own = byTree.get(candidate) ?? [];
+    const unreadable: Unreadable[] = [...tree.unreadable, ...stale.unreadable];
+    const notes = tree.changed ? ['it changed while it was being read, so something may still be writing to it'] : [];
+    return {
+      ...candidate,
+      evidence: [...candidate.evidence, ...notes],
+      files: tree.files,
+      bytes: tree.bytes,
+      createdAt: new Date(tree.createdMs).toISOString(),
+      modifiedAt: new Date(tree.modifiedMs).toISOString(),
+      repositories: own.toSorted((left, right) => (left.path < right.path ? -1 : 1)),
+      unreadable,
+      blockers: blockersOf(surveyed, own, unreadable),
+      action: actionFor(own, unreadable),
+    };
   });
 }
 
-function toFinding(
+/** Whether each linked worktree is merged, and whether whoever locked it is still running. */
+async function addWorktreeFacts(machine: Machine, git: Git, repositories: readonly Repository[]): Promise<void> {
+  const families = new Map<string, (Repository & { head: string })[]>();
+  for (const repository of repositories) {
+    const { state, reason = '', commonDir, head } = repository;
+    if (state === 'locked') repository.lockHolder = lockHolderOf(reason, machine.env);
+    if (!commonDir || !head || state === 'repository') continue;
+    const member = Object.assign(repository, { head });
+    if (!families.get(commonDir)?.push(member)) families.set(commonDir, [member]);
+  }
+  await Promise.all(
+    [...families].map(async ([commonDir, family]) => {
+      const { areMerged } = await import('../worktree/merged.ts');
+      const answers = await areMerged({ ...machine, git }, commonDir, family).catch(() => []);
+      for (const [index, member] of family.entries()) member.merged = answers[index] ?? null;
+    }),
+  );
+}
+
+/** Git has no index to compare an orphaned worktree with, so these are the only files that a scan has to hash. */
+async function weighOrphans(
   machine: Machine,
-  surveyed: Surveyed,
-  repositories: Repository[],
-  unreadParents: Unreadable[],
-  met: Checkout[],
-): Finding {
-  const { candidate, tree } = surveyed;
-  const unreadable = [...tree.unreadable, ...unreadParents];
-  const notes = tree.changed ? ['it changed while it was being read, so something may still be writing to it'] : [];
+  git: Git,
+  repositories: readonly Repository[],
+  litter: readonly Surveyed[],
+): Promise<void> {
+  const orphans = repositories.filter(({ state }) => state === 'orphaned');
+  if (orphans.length === 0) return;
+  const { proveSpare } = await import('./second-copies/prove.ts');
+  const intendedPaths = new Map<Place, string | null>(
+    litter.map(({ candidate }) => [candidate, candidate.intendedPath]),
+  );
+  const subjects = orphans.map(({ path, hostPath, foundIn }) => {
+    const intended = intendedPaths.get(foundIn);
+    const route = hostSegmentsBelow(foundIn.hostPath, hostPath) ?? [];
+    return { path, hostPath, intendedPath: intended ? pathBelow(intended, ...route) : null, repositories: [] };
+  });
+  for (const [index, { risks, onlyCopies, doubts }] of (await proveSpare({ machine, git }, subjects)).entries()) {
+    const orphan = orphans[index];
+    if (!orphan) continue;
+    const names = onlyCopies.paths.map((path) => path.slice(orphan.path.length + 1).replaceAll('\\', '/'));
+    const unknown = doubts.length > 0 && { state: 'unknown', reason: doubts[0] };
+    Object.assign(orphan, unknown || { riskCounts: risks, riskNames: risks.untracked ? { untracked: names } : {} });
+  }
+}
+
+/** One finding for each entry whose path would be litter, had that litter not been deleted by hand. */
+export function examineStaleEntries(
+  machine: Machine,
+  git: Git,
+  parents: Set<string>,
+  litter: readonly Surveyed[],
+): Promise<Finding[]> {
+  const gone = readStaleEntries(machine, parents, litter).entries.flatMap((entry) => {
+    const [candidate] = entry.hostPaths.flatMap((hostPath) => goneLitterAt(machine, hostPath) ?? []);
+    return candidate ? surveyGone(machine, entry, candidate) : [];
+  });
+  return examineGone(machine, git, gone);
+}
+
+export async function examineGone(machine: Machine, git: Git, gone: Surveyed[]): Promise<Finding[]> {
+  return (await examine(machine, git, gone, new Set())).map((finding) => ({ ...finding, gone: true }));
+}
+
+function goneLitterAt(machine: Machine, hostPath: string): Candidate | undefined {
+  const place = placeOf(machine.drives, hostPath);
+  const root = findingByName(machine, place);
+  if (!root || exists(machine.files, root.hostPath)) return undefined;
   return {
-    ...candidate,
-    evidence: [...candidate.evidence, ...notes],
-    files: tree.files,
-    bytes: tree.bytes,
-    createdAt: new Date(tree.createdMs).toISOString(),
-    modifiedAt: new Date(tree.modifiedMs).toISOString(),
-    repositories: repositories.toSorted((left, right) => (left.path < right.path ? -1 : 1)),
-    unreadable,
-    blockers: blockersOf(machine, surveyed, repositories, unreadable, met),
-    action: actionFor(repositories, unreadable),
+    ...partOf(root, ...(hostSegmentsBelow(root.hostPath, hostPath) ?? [])),
+    confidence: readPhantom(place.path) ? 'high' : 'low',
+    evidence: [`${root.path} is gone, but a repository still lists a worktree in it`],
   };
 }

@@ -3,36 +3,40 @@ import { join } from 'node:path';
 import { causeOf } from '../host/errors.ts';
 import { locateReported } from '../host/locate.ts';
 import { hostPathHolds, hostSegmentsBelow, pathBelow, placeOf } from '../paths/drive-map.ts';
-import type { Checkout } from '../worktree/checkout.ts';
-import { needsDeregistering } from '../worktree/checkout.ts';
+import { type Checkout, needsDeregistering } from '../worktree/checkout.ts';
+import { hasAbandonedLock, type Repository } from '../worktree/classify.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
 import type { Blocker, Candidate } from './finding.ts';
 import type { Machine } from './machine.ts';
 
 /** Git keeps no record of such a tree, so it is looked for at the intended path, the current folder and in `met`. */
-export function handMovedBlocker(
+export function handMovedFinder(
   machine: Machine,
-  candidate: Candidate,
-  { path, hostPath, state, gitDir }: Checkout,
   met: readonly Checkout[],
-): Blocker | undefined {
-  if (!gitDir || !needsDeregistering(state)) return undefined;
-  let nearby: Checkout[];
-  try {
-    nearby = [intendedHostPath(machine, candidate, hostPath), machine.cwd].flatMap(
-      (folder) => (folder && enclosingCheckout(machine, folder)) || [],
-    );
-  } catch (error) {
-    const reason = `the intended path of ${path} could not be read: ${causeOf(error)}`;
-    return { reason, wayForward: 'mend that, since a checkout there may use its entry' };
-  }
-  const user = [...nearby, ...met.filter((other) => other.state === 'moved')].find(
-    (other) =>
-      (other.state === 'moved' || other.state === 'copy') &&
-      other.gitDir === gitDir &&
-      !hostPathHolds(candidate.hostPath, other.hostPath),
-  );
-  if (!user) return undefined;
+): (candidate: Candidate, checkout: Repository) => Blocker | undefined {
+  const moved = met.filter(({ state }) => state === 'moved');
+  let current: (Checkout | undefined)[] | undefined;
+  return (candidate, checkout) => {
+    const { path, hostPath, state, gitDir } = checkout;
+    if (!gitDir || !(needsDeregistering(state) || hasAbandonedLock(checkout))) return undefined;
+    try {
+      const intended = intendedHostPath(machine, candidate, hostPath);
+      current ??= [enclosingCheckout(machine, machine.cwd)];
+      const user = [intended ? enclosingCheckout(machine, intended) : undefined, ...current, ...moved].find(
+        (other) =>
+          other?.gitDir === gitDir &&
+          (other.state === 'moved' || other.state === 'copy') &&
+          !hostPathHolds(candidate.hostPath, other.hostPath),
+      );
+      return user && blockerFor(machine, user, path, gitDir);
+    } catch (error) {
+      const reason = `the intended path of ${path} could not be read: ${causeOf(error)}`;
+      return { reason, wayForward: 'mend that, since a checkout there may use its entry' };
+    }
+  };
+}
+
+function blockerFor(machine: Machine, user: Checkout, path: string, gitDir: string): Blocker {
   const backPointer = placeOf(machine.drives, join(gitDir, 'gitdir')).path;
   return {
     reason: `${placeOf(machine.drives, user.hostPath).path} was moved or copied from ${path} without git, and uses its entry`,

@@ -1,8 +1,10 @@
 // What the files alone say of a `.git` entry. Nothing here starts a process, so the hooks can use it.
 import { basename, dirname, join } from 'node:path';
 import { causeOf, UserError } from '../host/errors.ts';
-import { entryAt, exists, type FileReader } from '../host/file-system.ts';
+import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import { type Disks, matchCase, readingsOf } from '../host/locate.ts';
+import { isPlaceholder } from '../host/reparse-points.ts';
+import { decodeText } from '../host/text.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import {
   gitfileTarget,
@@ -35,6 +37,14 @@ export function needsDeregistering(state: State): boolean {
 /** A folder that holds a `.git` entry, or that is a bare repository. */
 export interface GitFolder extends Place {
   bare: boolean;
+  /** What the folder holds, if a walk has measured it. */
+  size?: CheckoutSize;
+}
+
+export interface CheckoutSize {
+  files: number;
+  bytes: number;
+  modifiedMs: number;
 }
 
 export interface Checkout extends Place {
@@ -47,6 +57,9 @@ export interface Checkout extends Place {
   gitDir?: string;
   /** Host path of the git dir that it shares with its parent. */
   commonDir?: string;
+  /** For an `unknown` one whose git dir and working tree lie apart: the host path of that git dir. */
+  separateGitDir?: string;
+  size?: CheckoutSize;
   /** For one whose admin dir is parked: the commit that it had checked out. Its branch may have moved on since. */
   parkedHead?: string | null;
 }
@@ -55,45 +68,67 @@ type Reading = Omit<Checkout, keyof Place>;
 
 export function readCheckouts(disks: Disks, folders: readonly GitFolder[]): Checkout[] {
   const hostPaths = new Set(folders.map(({ hostPath }) => hostPath));
-  return folders.map((folder) => {
+  return folders.flatMap((folder) => {
     const isNested = ancestry(dirname(folder.hostPath)).some((above) => hostPaths.has(above));
-    return readCheckout(disks, folder, isNested);
+    return readCheckout(disks, folder, isNested) ?? [];
   });
 }
 
-/** Only a checkout that is nested in another can be its submodule. */
-export function readCheckout(disks: Disks, { path, hostPath, bare }: GitFolder, isNested: boolean): Checkout {
-  return orUnknown({ path, hostPath }, () => {
-    const dotGit = bare ? hostPath : matchCase(disks.files, hostPath, ['.git']);
-    if (entryAt(disks.files, dotGit)?.isDirectory()) return { state: 'repository', gitDir: dotGit, commonDir: dotGit };
-    return { gitfile: dotGit, ...followGitfile(disks, hostPath, targetOf(disks, dotGit), isNested) };
+/** Undefined if it is no checkout after all. Only one that is nested in another can be its submodule. */
+export function readCheckout(disks: Disks, folder: GitFolder, isNested: boolean): Checkout | undefined {
+  const { files } = disks;
+  const { hostPath, bare, size } = folder;
+  let isPlainFiles = false;
+  const checkout = orUnknown(folder, () => {
+    const dotGit = bare ? hostPath : matchCase(files, hostPath, ['.git']);
+    const isFolder = entryAt(files, dotGit)?.isDirectory();
+    isPlainFiles = Boolean(isFolder) && holdsOnlyStrayWrites(files, dotGit);
+    const reading = isFolder
+      ? readGitFolder(disks, hostPath, dotGit)
+      : { gitfile: dotGit, ...followGitfile(disks, hostPath, targetOf(disks, dotGit), isNested) };
+    if (reading.gitDir) requireOnDisk(files, reading.gitDir);
+    return reading;
   });
+  return isPlainFiles ? undefined : Object.assign(checkout, size && { size });
 }
 
-/** A checkout in a quarantine, whose gitfile was taken out of it. */
-export interface StowedCheckout {
-  /** Its folder in the quarantine. A stale entry has none, and gives a path that does not exist. */
-  hostPath: string;
-  /** A relative pointer starts from here. */
-  formerHostPath: string;
-  /** Where the gitfile lies now. */
-  gitfile?: string;
-  /** Its admin dir as it was set aside, and the commit that it had checked out then. */
-  parked?: { gitDir: string; commonDir: string; head: string | null };
+/** A hook or an exclude file that was written to a phantom path makes a `.git` folder with no repository in it. */
+function holdsOnlyStrayWrites(files: FileReader, dotGit: string): boolean {
+  const names = namesIn(files, dotGit);
+  return names.length > 0 && names.every((name) => /^(hooks|info|config|\w+_EDITMSG)$/i.test(name));
 }
 
-export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: Place): Checkout {
-  const { formerHostPath, gitfile, parked } = stowed;
-  return orUnknown(place, () => {
-    // As `moved`, it is weighed without its parent having to list it.
-    if (parked) return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: parked.head };
-    const reading = followGitfile(disks, formerHostPath, targetOf(disks, gitfile), true);
-    // Whichever admin dir has that name now belongs to another tree, so only the parent's commits can speak for this one.
-    return reading.commonDir ? { state: 'orphaned', commonDir: reading.commonDir } : reading;
-  });
+/** Git would download a file that a cloud drive holds only online. */
+function requireOnDisk(files: FileReader, gitDir: string): void {
+  for (const file of ['HEAD', 'index'].map((name) => join(gitDir, name))) {
+    const stats = entryAt(files, file);
+    if (stats && isPlaceholder(file, stats)) throw new UserError(`its ${basename(file)} is kept only in the cloud`);
+  }
 }
 
-function orUnknown({ path, hostPath }: Place, read: () => Reading): Checkout {
+/** A git dir whose files are checked out somewhere else keeps no record of where, unless `core.worktree` is set. */
+function readGitFolder(disks: Disks, tree: string, gitDir: string): Reading {
+  const { files } = disks;
+  const core = coreSettingsOf(files, gitDir);
+  const workTree = /^\s*worktree\s*=\s*"?(.*?)"?\s*$/im.exec(core)?.[1]?.replace(/\\(.)/g, '$1');
+  const isSeparate = workTree
+    ? !namesTree(files, { readings: linkReadings(disks, workTree, gitDir) }, tree)
+    : parentFolder(gitDir) === gitDir && /^\s*bare\s*=\s*(false|no|off|0)\s*$/im.test(core);
+  if (!isSeparate) return { state: 'repository', gitDir, commonDir: gitDir };
+  const reason = `it is the separate git dir of ${workTree ?? 'a checkout somewhere else'}`;
+  return { state: 'unknown', reason, separateGitDir: gitDir };
+}
+
+function coreSettingsOf(files: FileReader, gitDir: string): string {
+  const file = join(gitDir, 'config');
+  const stats = entryAt(files, file);
+  if (!stats?.isFile()) return '';
+  if (isPlaceholder(file, stats)) throw new UserError('its config is kept only in the cloud');
+  const sections = decodeText(files.readFileSync(file)).split(/^[ \t]*(?=\[)/m);
+  return sections.filter((section) => /^\[core\]/i.test(section)).join('\n');
+}
+
+export function orUnknown({ path, hostPath }: Place, read: () => Reading): Checkout {
   try {
     return { path, hostPath, ...read() };
   } catch (error) {
@@ -101,13 +136,13 @@ function orUnknown({ path, hostPath }: Place, read: () => Reading): Checkout {
   }
 }
 
-function targetOf({ files }: Disks, gitfile: string | undefined): string {
+export function targetOf({ files }: Disks, gitfile: string | undefined): string {
   const text = gitfile && readLinkFile(files, gitfile);
   if (text === undefined) throw new UserError('.git vanished while it was being read');
   return gitfileTarget(text);
 }
 
-function followGitfile(disks: Disks, tree: string, spelling: string, isNested: boolean): Reading {
+export function followGitfile(disks: Disks, tree: string, spelling: string, isNested: boolean): Reading {
   const { files } = disks;
   const readings = linkReadings(disks, spelling, tree);
   const present = readings.filter((reading) => exists(files, reading));
@@ -118,7 +153,8 @@ function followGitfile(disks: Disks, tree: string, spelling: string, isNested: b
 
   if (/[/\\]modules[/\\]/i.test(spelling) && isNested) return { state: 'submodule', gitDir: present[0] };
   if (present[0]) {
-    return { state: 'unknown', reason: `it uses the separate git dir ${placeOf(disks.drives, present[0]).path}` };
+    const reason = `it uses the separate git dir ${placeOf(disks.drives, present[0]).path}`;
+    return { state: 'unknown', reason, separateGitDir: present[0] };
   }
   const commonDir = readings
     .filter((reading) => basename(dirname(reading)).toLowerCase() === 'worktrees')

@@ -5,17 +5,31 @@ import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
 import { readFilters } from './filters.ts';
 import { liveTreeOf, type Registration } from './link-files.ts';
+import type { LockHolder } from './lock-holder.ts';
 import { openParent, type Parent } from './parent.ts';
 import { type GitHost, privateTips, strayCommitCounter } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
-import { cloneRisks, gitDirRisks, indexRisks, type RiskCounts, workingTreeRisks } from './risks.ts';
+import {
+  gitDirWork,
+  indexWork,
+  type RiskCounts,
+  type RiskNames,
+  risksOf,
+  type Work,
+  workingTreeWork,
+} from './risks.ts';
+import { cloneWork } from './unpushed.ts';
 
 /** A checkout, with what git says of it. */
-export interface Repository extends Checkout {
+export interface Repository extends FoundCheckout {
   parent: string | null;
   branch: string | null;
   head: string | null;
   riskCounts: RiskCounts;
+  riskNames: RiskNames;
+  /** Whether a linked worktree's commits are in the default branch. Null when git cannot say, or was not asked. */
+  merged: boolean | null;
+  lockHolder?: LockHolder;
   /** For a full clone or a submodule: its linked worktrees that lie outside the tree it was found in. */
   worktreesOutside: string[];
 }
@@ -27,14 +41,16 @@ export interface FoundCheckout extends Checkout {
 
 type Host = Disks & GitHost;
 type Member = FoundCheckout & { gitDir: string; commonDir: string };
-type Findings = Partial<Repository>;
+type Inspection = Partial<Repository> & { work?: Work };
 
 /** Confirms each checkout with git and weighs its risks. Whatever fails makes that checkout `unknown`. */
 export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promise<Repository[]> {
-  const members = checkouts.filter((checkout): checkout is Member => Boolean(checkout.gitDir && checkout.commonDir));
-  const inspections = new Map<Checkout, Promise<Findings>>();
-  for (const commonDir of new Set(members.map((member) => member.commonDir))) {
-    const family = members.filter((member) => member.commonDir === commonDir);
+  const families = new Map<string, Member[]>();
+  for (const member of checkouts.filter((each): each is Member => Boolean(each.gitDir && each.commonDir))) {
+    if (!families.get(member.commonDir)?.push(member)) families.set(member.commonDir, [member]);
+  }
+  const inspections = new Map<Checkout, Promise<Inspection>>();
+  for (const [commonDir, family] of families) {
     const inspect = familyInspector(host, commonDir, family);
     for (const member of family) inspections.set(member, inspect(member));
   }
@@ -43,25 +59,34 @@ export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promi
     checkouts.map(async (checkout) => {
       const { commonDir, state } = checkout;
       const parent = commonDir && state !== 'repository' ? placeOf(host.drives, parentFolder(commonDir)).path : null;
-      const findings = await (inspections.get(checkout) ?? inspectAlone(host, checkout)).catch(
-        (error: unknown): Findings => ({ state: 'unknown', reason: causeOf(error) }),
+      const { work = {}, ...facts } = await (inspections.get(checkout) ?? inspectAlone(host, checkout)).catch(
+        (error: unknown): Inspection => ({ state: 'unknown', reason: causeOf(error) }),
       );
-      return { ...checkout, parent, branch: null, head: null, riskCounts: {}, worktreesOutside: [], ...findings };
+      return {
+        ...checkout,
+        parent,
+        branch: null,
+        head: null,
+        merged: null,
+        worktreesOutside: [],
+        ...risksOf(work),
+        ...facts,
+      };
     }),
   );
 }
 
 /** A submodule has a git dir of its own. The other checkouts that have no parent to ask have nothing to show. */
-async function inspectAlone(host: Host, checkout: FoundCheckout): Promise<Findings> {
+async function inspectAlone(host: Host, checkout: FoundCheckout): Promise<Inspection> {
   const { gitDir, hostPath, foundIn } = checkout;
   if (!gitDir) return {};
   return {
-    riskCounts: await fileRisks(host, { gitDir, hostPath }, undefined),
+    work: await fileWork(host, { gitDir, hostPath }, undefined),
     worktreesOutside: treesOutside(host, foundIn, registrationsOf(host, gitDir)),
   };
 }
 
-function familyInspector(host: Host, commonDir: string, family: Member[]): (member: Member) => Promise<Findings> {
+function familyInspector(host: Host, commonDir: string, family: Member[]): (member: Member) => Promise<Inspection> {
   const opened = openParent(host, commonDir);
   const tips = new Map(
     family.map((member) => [member, opened.then(() => privateTips(host, member.gitDir, commonDir))]),
@@ -76,21 +101,21 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
       opened,
       counter,
       tips.get(member),
-      opened.then((ready) => (member.gitDir === member.hostPath ? {} : fileRisks(host, member, ready))),
+      opened.then((ready) => (member.gitDir === member.hostPath ? {} : fileWork(host, member, ready))),
     ]);
     // A copy's git dir belongs to the original, and stays.
-    if (member.state === 'copy') return { riskCounts: { ...inFiles, staged: 0 } };
-    const riskCounts = {
+    if (member.state === 'copy') return { work: { ...inFiles, staged: 0 } };
+    const work: Work = {
       ...inFiles,
-      ...(await gitDirRisks(host, member.gitDir)),
+      ...(await gitDirWork(host, member.gitDir)),
       'unreachable-commits': countStrays(ownTips),
     };
     // When its branch has moved on, the untouched index of a parked worktree differs from HEAD too.
-    if (riskCounts.staged && (await hasMovedOn(host, member))) riskCounts.staged = 0;
-    if (member.state === 'moved') return { riskCounts };
-    if (member.state === 'repository') return inspectClone(host, member, parent, riskCounts);
+    if (risksOf(work).riskCounts.staged && (await hasMovedOn(host, member))) work.staged = 0;
+    if (member.state === 'moved') return { work };
+    if (member.state === 'repository') return inspectClone(host, member, parent, work);
     const { branch, head } = parent.listingOf(member.gitDir);
-    return { branch, head, riskCounts };
+    return { branch, head, work };
   };
 }
 
@@ -109,23 +134,28 @@ function treesOutside(host: Host, litter: Place, registrations: Registration[]):
   });
 }
 
-async function inspectClone(host: Host, clone: Member, parent: Parent, riskCounts: RiskCounts): Promise<Findings> {
+async function inspectClone(host: Host, clone: Member, parent: Parent, work: Work): Promise<Inspection> {
   return {
     branch: parent.main?.branch ?? null,
     head: parent.main?.head ?? null,
-    riskCounts: { ...riskCounts, ...(await cloneRisks(host.git, clone.gitDir)) },
+    work: { ...work, ...(await cloneWork(host, clone.gitDir)) },
     worktreesOutside: treesOutside(host, clone.foundIn, parent.registrations),
   };
 }
 
-async function fileRisks(
+async function fileWork(
   host: Host,
   { gitDir, hostPath: workTree }: Pick<Member, 'gitDir' | 'hostPath'>,
   parent: Parent | undefined,
-): Promise<RiskCounts> {
+): Promise<Work> {
   const hasFolder = entryAt(host.files, workTree)?.isDirectory();
   const call = hasFolder ? { cwd: workTree, gitDir, workTree } : { cwd: gitDir, gitDir };
   const { disabled: config } =
     parent && !parent.filters.varyByWorktree ? parent.filters : await readFilters(host.git, call);
-  return hasFolder ? workingTreeRisks(host, { ...call, workTree, config }) : indexRisks(host.git, gitDir, config);
+  return hasFolder ? workingTreeWork(host, { ...call, workTree, config }) : indexWork(host.git, gitDir, config);
+}
+
+/** A lock that names a process which has ended guards nothing. */
+export function hasAbandonedLock({ lockHolder }: Repository): boolean {
+  return lockHolder?.alive === false;
 }

@@ -6,16 +6,16 @@ import type { GitHost } from './private-refs.ts';
 export type TreeCall = GitCall & { gitDir: string; workTree: string };
 
 /**
- * Counts what `git status` hides: edits to files that are marked skip-worktree or assume-unchanged, and files in the
+ * The paths of what `git status` hides: edits to files that are marked skip-worktree or assume-unchanged, and files in the
  * folder of a submodule that is not checked out.
  */
-export async function countHiddenEdits({ files, git }: GitHost, call: TreeCall, head: string | null): Promise<number> {
-  if (head && isPlainIndex(files, call.gitDir, head.length / 2)) return 0;
+export async function hiddenEdits({ files, git }: GitHost, call: TreeCall, head: string | null): Promise<string[]> {
+  if (head && isPlainIndex(files, call.gitDir, head.length / 2)) return [];
 
   const records = recordsOf(await git(['ls-files', '-v', '--stage', '-z'], call), '\0');
-  const filledSubmodules = records.filter((record) => {
+  const filledSubmodules = records.flatMap((record) => {
     const [, path] = /^. 160000 \w+ \d\t(.*)$/s.exec(record) ?? [];
-    return path && holdsLooseFiles(files, join(call.workTree, path));
+    return path && holdsLooseFiles(files, join(call.workTree, path)) ? path : [];
   });
   const marked = records.flatMap((record) => {
     const [, id, path] = /^[a-zS] (?!160000)\d+ (\w+) \d\t(.*)$/s.exec(record) ?? [];
@@ -25,7 +25,8 @@ export async function countHiddenEdits({ files, git }: GitHost, call: TreeCall, 
   const hashable = marked.filter((entry) => entry.hashable);
   const input = hashable.map(({ path }) => `${path}\n`).join('');
   const hashes = input ? recordsOf(await git(['hash-object', '--stdin-paths'], { ...call, input })) : [];
-  return filledSubmodules.length + marked.length - hashable.filter(({ id }, index) => id === hashes[index]).length;
+  const unchanged = new Set(hashable.filter(({ id }, index) => id === hashes[index]));
+  return [...marked.flatMap((entry) => (unchanged.has(entry) ? [] : entry.path)), ...filledSubmodules];
 }
 
 function holdsLooseFiles(files: FileReader, hostPath: string): boolean {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, targetIdentityOf } from '../host/file-system.ts';
 import { type Disks, readingsOf, unconvertedReadingsOf } from '../host/locate.ts';
+import { isPlaceholder } from '../host/reparse-points.ts';
 import { decodeText } from '../host/text.ts';
 
 const MAX_LINK_FILE_BYTES = 64 * 1024;
@@ -17,6 +18,7 @@ export function readLinkFile(files: FileReader, hostPath: string): string | unde
   const name = basename(hostPath);
   if (stats.isSymbolicLink()) throw new UserError(`${name} is a link`);
   if (!stats.isFile()) throw new UserError(`${name} is not a regular file`);
+  if (isPlaceholder(hostPath, stats)) throw new UserError(`${name} is kept only in the cloud`);
   if (stats.size > MAX_LINK_FILE_BYTES) throw new UserError(`${name} is too large to hold a path`);
   return decodeText(files.readFileSync(hostPath));
 }
@@ -52,7 +54,7 @@ export function readRegistration(disks: Disks, adminDir: string): Registration {
   return { adminDir, spelling, readings: spelling ? linkReadings(disks, spelling, adminDir) : [] };
 }
 
-export function namesTree(files: FileReader, { readings }: Registration, tree: string): boolean {
+export function namesTree(files: FileReader, { readings }: Pick<Registration, 'readings'>, tree: string): boolean {
   const identity = targetIdentityOf(files, tree);
   return identity !== undefined && readings.some((reading) => targetIdentityOf(files, reading) === identity);
 }

@@ -22,15 +22,18 @@ export async function openParent(host: Disks & GitHost, commonDir: string): Prom
   const filters = await readFilters(host.git, { cwd: commonDir, gitDir: commonDir });
   const registrations = registrationsOf(host, commonDir);
   const listed = new Map(linked.map((entry) => [comparable(entry.path), entry]));
-  const treesByAdminDir = new Map(registrations.map((entry) => [entry.adminDir, treeKeyOf(host, entry)]));
+  const byAdminDir = new Map(
+    registrations.map((entry) => [entry.adminDir, { ...entry, tree: treeKeyOf(host, entry) }]),
+  );
+  const claims = new Map<string, number>();
+  for (const { tree } of byAdminDir.values()) claims.set(tree, (claims.get(tree) ?? 0) + 1);
 
   function listingOf(adminDir: string): ListedWorktree {
-    const spelling = registrations.find((entry) => entry.adminDir === adminDir)?.spelling;
+    const { spelling, tree = '' } = byAdminDir.get(adminDir) ?? {};
     // Git 2.48 and later resolve a path that they take to be relative, another OS's absolute path included.
     const entry = spelling && (listed.get(comparable(spelling)) ?? listed.get(comparable(resolve(adminDir, spelling))));
     if (!entry) throw new UserError('its parent does not list it');
-    const claims = [...treesByAdminDir.values()].filter((tree) => tree === treesByAdminDir.get(adminDir));
-    if (claims.length > 1) throw new UserError('its parent lists it twice');
+    if (claims.get(tree) !== 1) throw new UserError('its parent lists it twice');
     return entry;
   }
   return { filters, registrations, main, listingOf };

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import { type Git, recordsOf } from '../host/git.ts';
+import { ancestorsIn } from './commit-graph.ts';
 
 export interface GitHost {
   files: FileReader;
@@ -68,13 +69,6 @@ export async function strayCommitCounter(
   const args = ['rev-list', '--parents', '--ignore-missing', '--stdin', '--not', ...SHARED_REFS];
   const input = `${[...new Set(allTips)].join('\n')}\n`;
   const output = allTips.length > 0 ? await git(args, { cwd: commonDir, gitDir: commonDir, input }) : '';
-  const parentsOf = new Map(recordsOf(output).map((line) => [line.split(' ', 1)[0], line.split(' ').slice(1)]));
-
-  return (tips) => {
-    const strays = new Set(tips.filter((id) => parentsOf.has(id)));
-    for (const id of strays) {
-      for (const parent of parentsOf.get(id) ?? []) if (parentsOf.has(parent)) strays.add(parent);
-    }
-    return strays.size;
-  };
+  const graph = new Map(recordsOf(output).map((line) => [line.replace(/ .*/, ''), line.split(' ').slice(1)]));
+  return (tips) => ancestorsIn(graph, tips).size;
 }

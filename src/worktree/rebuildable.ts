@@ -1,5 +1,5 @@
 // What a tool can make again, so that losing it loses no work.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { entryAt, type FileReader } from '../host/file-system.ts';
 
 const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
@@ -21,11 +21,25 @@ export function hasRebuildableMarker(isInside: HasFile): boolean {
   return MARKERS.some(isInside);
 }
 
+/** Also true of a link that is named like such a folder, as when worktrees share one `node_modules`. */
 export function isRebuildableFolder(files: FileReader, folder: string): boolean {
-  return (
-    hasRebuildableName(basename(folder), filesOf(files, dirname(folder))) ||
-    hasRebuildableMarker(filesOf(files, folder))
-  );
+  if (hasRebuildableName(basename(folder), filesOf(files, dirname(folder)))) return !entryAt(files, folder)?.isFile();
+  return entryAt(files, folder)?.isDirectory() === true && hasRebuildableMarker(filesOf(files, folder));
+}
+
+/** For the paths that git gives inside a checkout. A marker at the checkout's own top does not count. */
+export function rebuildableTest(files: FileReader, workTree: string): (path: string) => boolean {
+  const answers = new Map([['.', false]]);
+  function isInRebuildable(path: string): boolean {
+    const answer =
+      answers.get(path) ?? (isInRebuildable(posix.dirname(path)) || isRebuildableFolder(files, join(workTree, path)));
+    answers.set(path, answer);
+    return answer;
+  }
+  return (path) => {
+    const isFolder = path.endsWith('/') || posix.basename(path) === 'node_modules';
+    return isLfsHook(path) || isInRebuildable(isFolder ? path.replace(/\/$/, '') : posix.dirname(path));
+  };
 }
 
 /** One of the hooks that git-lfs installs when `core.hooksPath` is `/dev/null`. */

@@ -1,8 +1,8 @@
-import { join } from 'node:path';
-import { entryAt, exists, namesIn } from '../host/file-system.ts';
-import { type Disks, readingsOf, routeFrom } from '../host/locate.ts';
-import { ancestry, childOf, type Place } from '../paths/drive-map.ts';
-import { type Checkout, readCheckouts, unlessLocked } from './checkout.ts';
+import { join, parse } from 'node:path';
+import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
+import { type Disks, readingsOf } from '../host/locate.ts';
+import { ancestry, type Place } from '../paths/drive-map.ts';
+import { type Checkout, readCheckout, unlessLocked } from './checkout.ts';
 import { liveTreeOf, type Registration, readRegistration } from './link-files.ts';
 
 export function adminDirsOf({ files }: Pick<Disks, 'files'>, commonDir: string): string[] {
@@ -14,21 +14,34 @@ export function registrationsOf(disks: Disks, commonDir: string): Registration[]
   return adminDirsOf(disks, commonDir).map((adminDir) => readRegistration(disks, adminDir));
 }
 
-/** The entries of one repository that name a path under `root` where no gitfile is. */
-export function staleCheckouts(disks: Disks, commonDir: string, entries: Registration[], root: Place): Checkout[] {
+/** An entry with no gitfile at its path. */
+export interface StaleEntry {
+  adminDir: string;
+  commonDir: string;
+  /** What its back-pointer may mean, likeliest first. None if that is on a drive or a system that cannot be seen. */
+  hostPaths: string[];
+}
+
+export function staleEntryOf(disks: Disks, commonDir: string, registration: Registration): StaleEntry | undefined {
   const { files } = disks;
-  return entries.flatMap((registration) => {
-    const { adminDir, spelling, readings } = registration;
-    if (!spelling || liveTreeOf(files, registration)) return [];
-    // `/d/x` is also how MSYS git spells D:\x, so it counts as D:\d\x only when that folder is there.
-    const plain = readingsOf(disks, spelling, adminDir);
-    const [route] = readings
-      .filter((reading) => plain.includes(reading) || exists(files, reading))
-      .map((reading) => routeFrom(files, root.hostPath, reading))
-      .filter((segments) => segments !== undefined);
-    if (!route) return [];
-    return [{ ...childOf(root, ...route), gitDir: adminDir, commonDir, ...unlessLocked(files, adminDir, 'stale') }];
-  });
+  const { adminDir, spelling, readings } = registration;
+  if (!spelling || liveTreeOf(files, registration)) return undefined;
+  // `/d/x` is also how MSYS git spells D:\x, so it counts as D:\d\x only when that folder is there.
+  const plain = readingsOf(disks, spelling, adminDir).filter((reading) => exists(files, parse(reading).root));
+  const hostPaths = readings.filter((reading) => plain.includes(reading) || exists(files, reading));
+  return { adminDir, commonDir, hostPaths };
+}
+
+export function staleEntriesOf(disks: Disks, commonDir: string): StaleEntry[] {
+  return registrationsOf(disks, commonDir).flatMap((entry) => staleEntryOf(disks, commonDir, entry) ?? []);
+}
+
+export function staleCheckout(
+  files: FileReader,
+  { adminDir, commonDir }: StaleEntry,
+  { path, hostPath }: Place,
+): Checkout {
+  return { path, hostPath, gitDir: adminDir, commonDir, ...unlessLocked(files, adminDir, 'stale') };
 }
 
 /** The checkout or bare repository that holds `hostPath`, if any. */
@@ -36,7 +49,8 @@ export function enclosingCheckout(disks: Disks, hostPath: string): Checkout | un
   for (const folder of ancestry(hostPath)) {
     const hasDotGit = exists(disks.files, join(folder, '.git'));
     if (hasDotGit || isBareRepository(disks, folder)) {
-      return readCheckouts(disks, [{ path: folder, hostPath: folder, bare: !hasDotGit }])[0];
+      const checkout = readCheckout(disks, { path: folder, hostPath: folder, bare: !hasDotGit }, false);
+      if (checkout) return checkout;
     }
   }
   return undefined;

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { exists, namesIn } from '../host/file-system.ts';
 import { type Git, recordsOf } from '../host/git.ts';
-import { countHiddenEdits, type TreeCall } from './hidden-edits.ts';
+import { hiddenEdits, type TreeCall } from './hidden-edits.ts';
 import { type GitHost, reftableRefs, usesReftable } from './private-refs.ts';
+import { rebuildableTest } from './rebuildable.ts';
 
 export const RISKS = [
   'modified',
@@ -34,6 +35,36 @@ export function totalRisks(all: readonly RiskCounts[]): RiskCounts {
 /** How many of the files behind a count are named. */
 export const NAMES_SHOWN = 3;
 
+/** The first few files or refs behind each risk that has any to name. A file's name starts at the checkout's top. */
+export type RiskNames = Partial<Record<Risk, string[]>>;
+
+export function totalRiskNames(checkouts: readonly { riskNames: RiskNames }[]): RiskNames {
+  const total: RiskNames = {};
+  for (const risk of RISKS) {
+    const names = [...new Set(checkouts.flatMap(({ riskNames }) => riskNames[risk] ?? []))];
+    if (names.length > 0) total[risk] = names.slice(0, NAMES_SHOWN);
+  }
+  return total;
+}
+
+/** What one look at a checkout found: for each risk a count, with names where there are any. */
+export type Work = Partial<Record<Risk, number | { count: number; names: string[] }>>;
+
+export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNames } {
+  const [riskCounts, riskNames]: [RiskCounts, RiskNames] = [{}, {}];
+  for (const risk of RISKS) {
+    const found = work[risk] ?? 0;
+    const { count, names } = typeof found === 'number' ? { count: found, names: [] } : found;
+    if (count > 0) riskCounts[risk] = count;
+    if (names.length > 0) riskNames[risk] = names.slice(0, NAMES_SHOWN);
+  }
+  return { riskCounts, riskNames };
+}
+
+function named(names: readonly string[]): Work[Risk] {
+  return { count: names.length, names: names.slice(0, NAMES_SHOWN) };
+}
+
 // Looking inside a submodule would run git there with filters that we have not switched off.
 const STATUS = [
   'status',
@@ -45,24 +76,40 @@ const STATUS = [
   '--ignore-submodules=dirty',
 ];
 
-const STATUS_RECORDS = { modified: /^(1 .[^.]|u )/, staged: /^1 [^.]/, untracked: /^\? /, ignored: /^! / } as const;
+/** Each matches a record of that kind up to its path. */
+const STATUS_RECORDS = {
+  modified: /^(1 .[^.]( \S+){6}|u( \S+){9}) /,
+  staged: /^1 [^.].( \S+){6} /,
+  untracked: /^\? /,
+  ignored: /^! /,
+} as const;
 
-/** What the files and the index hold that no commit does. */
-export async function workingTreeRisks(host: GitHost, call: TreeCall): Promise<RiskCounts> {
+/** What the files and the index hold that no commit does, and no tool can make again. */
+export async function workingTreeWork(host: GitHost, call: TreeCall): Promise<Work> {
   const records = recordsOf(await host.git([...STATUS, '--untracked-files=all', '--ignored=matching'], call), '\0');
   const head = /^# branch\.oid (\w+)$/.exec(records[0] ?? '')?.[1] ?? null;
-  const counts = Object.entries(STATUS_RECORDS).map(([risk, pattern]) => [risk, countMatching(records, pattern)]);
-  return { ...(Object.fromEntries(counts) as RiskCounts), 'hidden-edits': await countHiddenEdits(host, call, head) };
+  const isRebuildable = rebuildableTest(host.files, call.workTree);
+  const unlessRebuildable = (paths: string[]): string[] => paths.filter((path) => !isRebuildable(path));
+  return {
+    modified: named(pathsIn(records, 'modified')),
+    staged: named(pathsIn(records, 'staged')),
+    untracked: named(unlessRebuildable(pathsIn(records, 'untracked'))),
+    ignored: named(unlessRebuildable(pathsIn(records, 'ignored'))),
+    'hidden-edits': named(await hiddenEdits(host, call, head)),
+  };
 }
 
 /** For an entry whose folder is gone: only its index is left. */
-export async function indexRisks(git: Git, gitDir: string, config: string[]): Promise<RiskCounts> {
+export async function indexWork(git: Git, gitDir: string, config: string[]): Promise<Work> {
   const output = await git([...STATUS, '--untracked-files=no'], { cwd: gitDir, gitDir, workTree: gitDir, config });
-  return { staged: countMatching(recordsOf(output, '\0'), STATUS_RECORDS.staged) };
+  return { staged: named(pathsIn(recordsOf(output, '\0'), 'staged')) };
 }
 
-function countMatching(records: string[], pattern: RegExp): number {
-  return records.filter((record) => pattern.test(record)).length;
+function pathsIn(records: string[], kind: keyof typeof STATUS_RECORDS): string[] {
+  return records.flatMap((record) => {
+    const start = STATUS_RECORDS[kind].exec(record)?.[0];
+    return start ? record.slice(start.length) : [];
+  });
 }
 
 const OPERATION_MARKERS = [
@@ -76,19 +123,8 @@ const OPERATION_MARKERS = [
 ];
 
 /** What lives only in the checkout's own git dir. */
-export async function gitDirRisks({ files, git }: GitHost, gitDir: string): Promise<RiskCounts> {
+export async function gitDirWork({ files, git }: GitHost, gitDir: string): Promise<Work> {
   const refs = usesReftable(files, gitDir) ? await reftableRefs(git, gitDir) : undefined;
   const isUnderway = OPERATION_MARKERS.some((name) => refs?.has(name) || exists(files, join(gitDir, name)));
-  return { 'operation-in-progress': Number(isUnderway), submodules: namesIn(files, join(gitDir, 'modules')).length };
-}
-
-/** What a full clone holds that its remotes do not. */
-export async function cloneRisks(git: Git, gitDir: string): Promise<RiskCounts> {
-  const count = async (...args: string[]): Promise<number> =>
-    Number(await git(['rev-list', '--count', ...args, '--'], { cwd: gitDir, gitDir }));
-  const [stashes, unpushed] = await Promise.all([
-    count('--walk-reflogs', '--ignore-missing', 'refs/stash'),
-    count('--branches', '--tags', '--not', '--remotes'),
-  ]);
-  return { stashes, 'unpushed-commits': unpushed };
+  return { 'operation-in-progress': Number(isUnderway), submodules: named(namesIn(files, join(gitDir, 'modules'))) };
 }

@@ -291,6 +291,18 @@ describe('a worktree', () => {
   });
 });
 
+test('a clone that was quarantined with its own worktree is judged where it lies', async () => {
+  const box = sandbox();
+  makeRepository(box, 'C:/tmp/clone');
+  box.git('C:/tmp/clone', 'worktree', 'add', box.at('C:/tmp/wt'));
+  box.write('C:/tmp/wt/.env', 'x');
+  box.mkdir('C:/.drive-litter/run');
+  const hostPath = box.at('C:/.drive-litter/run/1-tmp');
+  renameSync(box.at('C:/tmp'), hostPath);
+  const proof = await prove(box, 'C:/tmp', { hostPath, formerHostPath: box.at('C:/tmp') });
+  expect(proof).toMatchObject({ doubts: [], risks: { ignored: 1 } });
+});
+
 test('a folder that cannot be read is a doubt', async () => {
   const box = sandbox();
   box.mkdir('D:/d/repos/shut');

@@ -127,7 +127,7 @@ export class Outside {
   #enter(hostPath: string, above: string | undefined): IntendedFolder {
     if (!orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')))) return { hostPath, repository: above };
     const [checkout] = readCheckouts(this.#machine, [{ path: hostPath, hostPath, bare: false }]);
-    return { hostPath, repository: this.repositoryAt(checkout?.commonDir ?? checkout?.gitDir) };
+    return { hostPath, repository: this.repositoryAt(checkout?.commonDir ?? checkout?.separateGitDir) };
   }
 
   twinIn(folder: IntendedFolder, name: string): Twin | undefined {

@@ -2,8 +2,10 @@
 import { causeOf } from '../../host/errors.ts';
 import type { Git } from '../../host/git.ts';
 import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
-import { type Checkout, parentFolder, readStowedCheckout, type StowedCheckout } from '../../worktree/checkout.ts';
+import { sameName } from '../../paths/windows-path.ts';
+import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
+import { readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
 import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
 import type { Machine } from '../machine.ts';
 import type { KeepGoing } from '../survey.ts';
@@ -22,6 +24,8 @@ export interface Subject extends Place {
   isThrowaway?: boolean;
   /** Its checkouts, if git has been asked about them already. */
   repositories?: readonly Repository[];
+  /** In a quarantine: the host path that it came from. */
+  formerHostPath?: string;
   /** In a quarantine: its checkouts whose gitfiles were taken out. */
   stowed?: readonly StowedCheckout[];
   /** Files that the caller knows to be spare. They are not read. */
@@ -143,7 +147,7 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
     const repositories = subject.repositories ?? judged.slice(taken, (taken += checkouts.length));
     const known = repositories.filter(({ state }) => state !== 'orphaned').map(({ riskCounts }) => riskCounts);
     const risks = totalRisks([...known, { untracked: inOrphans }]);
-    doubts.push(...repositories.flatMap((repository) => doubtAbout(repository) ?? []));
+    doubts.push(...repositories.flatMap((repository) => doubtAbout(subject, repository) ?? []));
     const paths = counter.hostPaths().map((hostPath) => placeIn(subject, hostPath).path);
     return {
       onlyCopies: { files: counter.files, bytes: counter.bytes, paths },
@@ -154,7 +158,11 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
   });
 }
 
-function doubtAbout({ path, state, reason, worktreesOutside }: Repository): string | undefined {
+function doubtAbout(subject: Subject, { path, state, reason, worktreesOutside }: Repository): string | undefined {
   if (state === 'unknown' || state === 'parent-unreachable') return `git cannot say what ${path} holds: ${reason}`;
-  return worktreesOutside.length > 0 ? `${path} has worktrees elsewhere (${worktreesOutside.join(', ')})` : undefined;
+  // In a quarantine, those that came along are still listed at the place that they came from.
+  const cameAlong = (tree: string): boolean =>
+    /^[/\\]/.test(tree.slice(subject.path.length)) && sameName(tree.slice(0, subject.path.length), subject.path);
+  const elsewhere = worktreesOutside.filter((tree) => !cameAlong(tree));
+  return elsewhere.length > 0 ? `${path} has worktrees elsewhere (${elsewhere.join(', ')})` : undefined;
 }

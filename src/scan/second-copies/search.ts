@@ -7,6 +7,7 @@ import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Checkout, readCheckout } from '../../worktree/checkout.ts';
+import { afterMove } from '../../worktree/quarantined.ts';
 import {
   filesOf,
   hasRebuildableMarker,
@@ -43,6 +44,7 @@ export interface SearchedTree extends Place {
   intendedPath: string | null;
   disregard?: (hostPath: string) => boolean;
   isThrowaway?: boolean;
+  formerHostPath?: string;
 }
 
 export interface SearchListener {
@@ -99,7 +101,10 @@ export class TreeSearch {
       const hasDotGit = entries.some(({ name }) => isDotGit(name));
       const bare = !hasDotGit && entries.some(({ name }) => name === 'objects') && isBareRepository(machine, folder);
       if (!hasDotGit && !bare) return hidden.get(folder);
-      return readCheckout(machine, { ...placeAt(folder), bare }, above.checkout !== undefined);
+      const checkout = readCheckout(machine, { ...placeAt(folder), bare }, above.checkout !== undefined);
+      return checkout && tree.formerHostPath
+        ? afterMove(machine, checkout, tree.formerHostPath, tree.hostPath)
+        : checkout;
     }
 
     function visitFolder(folder: string, dev: number, intended: IntendedFolder, above: Setting): void {
@@ -126,6 +131,7 @@ export class TreeSearch {
           if (name.includes('\ufffd') && garbled.size === garbled.add(name).size)
             throw new Error('its name is not valid Unicode');
           if (setting.isRebuildable && !entry.isDirectory()) continue;
+          if (entry.isSymbolicLink() && hasRebuildableName(name, hasFile)) continue;
           const stats = files.lstatSync(hostPath);
           if (stats.isDirectory()) {
             if (isMountPoint(files, hostPath, stats.dev, dev)) throw new Error('another volume is mounted here');

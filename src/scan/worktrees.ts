@@ -1,0 +1,191 @@
+// Linked worktrees wherever they are, each examined as if it were a finding.
+import { basename, dirname } from 'node:path';
+import { ignorePolicy } from '../config/ignore.ts';
+import { UserError } from '../host/errors.ts';
+import { entryAt, exists, identityOf } from '../host/file-system.ts';
+import type { Git } from '../host/git.ts';
+import { findTypedPath, foldersHolding, listedAs, readingsOf } from '../host/locate.ts';
+import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
+import { type Checkout, parentFolder, readCheckouts } from '../worktree/checkout.ts';
+import type { Repository } from '../worktree/classify.ts';
+import { liveTreeOf, type Registration } from '../worktree/link-files.ts';
+import { enclosingCheckout, registrationsOf, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
+import { risksIn } from '../worktree/risks.ts';
+import { examine, knownParents } from './examine.ts';
+import type { Candidate, Finding } from './finding.ts';
+import type { Machine } from './machine.ts';
+import type { Scanner, Scope } from './scan.ts';
+import { readStaleEntries, surveyGone } from './stale-entries.ts';
+import type { Surveyed } from './survey.ts';
+import { walkTree } from './walk.ts';
+
+export interface Worktree extends Finding {
+  /** The worktree itself, as opposed to the checkouts inside it. */
+  checkout: Repository;
+  /** It is merged, holds nothing of its own, and nothing keeps `clean --worktree` from taking it. */
+  isRemovable: boolean;
+}
+
+/** Every linked worktree of the repositories that were named, or else of the current one. The largest comes first. */
+export async function listWorktrees(scanner: Scanner, repos: string[] = []): Promise<Worktree[]> {
+  const { machine } = scanner;
+  const parents = knownParents(machine, [], repos.length > 0 ? [] : [machine.cwd], repos);
+  if (parents.size === 0) {
+    const reason = enclosingCheckout(machine, machine.cwd)?.reason;
+    throw new UserError('The current folder is not in a git repository', reason ?? 'Name one with --repo.');
+  }
+  const walk = worktreeWalker(scanner);
+  const trees = [...parents].flatMap((commonDir) =>
+    registrationsOf(machine, commonDir).map((entry) => surveyEntry(machine, commonDir, entry, walk)),
+  );
+  return (await examineTrees(scanner, trees, parents))
+    .flatMap((finding) => {
+      const checkout = finding.repositories.find(({ hostPath }) => hostPath === finding.hostPath);
+      return checkout ? { ...finding, checkout, isRemovable: isRemovable(finding, checkout) } : [];
+    })
+    .sort((left, right) => right.bytes - left.bytes || (left.path < right.path ? -1 : 1));
+}
+
+function isRemovable({ repositories, blockers }: Finding, { merged, riskCounts }: Repository): boolean {
+  return merged === true && repositories.length === 1 && blockers.length + risksIn(riskCounts).length === 0;
+}
+
+type Walk = (hostPath: string) => Surveyed;
+
+function surveyEntry(machine: Machine, commonDir: string, registration: Registration, walk: Walk): Surveyed {
+  const { files } = machine;
+  const { adminDir, spelling = placeOf(machine.drives, adminDir).path } = registration;
+  const unknown = (place: Place, reason: string): Surveyed => ({
+    ...surveyGone(machine, { adminDir, commonDir, hostPaths: [] }, candidateAt(place)),
+    checkouts: [{ ...place, state: 'unknown', reason, commonDir }],
+  });
+
+  const tree = liveTreeOf(files, registration);
+  if (tree) {
+    const surveyed = walk(entryAt(files, tree)?.isSymbolicLink() ? files.realpathSync.native(tree) : tree);
+    const own = ownCheckout(surveyed);
+    const isThisOne = own?.state === 'unknown' || own?.gitDir === adminDir;
+    return isThisOne ? surveyed : unknown(placeOf(machine.drives, tree), 'another checkout has taken its place');
+  }
+  const stale = staleEntryOf(machine, commonDir, registration);
+  if (stale?.hostPaths[0]) return surveyStale(machine, stale, stale.hostPaths[0], walk);
+  const reason = registration.spelling ? 'its drive or system cannot be seen from here' : 'its back-pointer is missing';
+  return unknown({ path: spelling, hostPath: spelling }, reason);
+}
+
+function surveyStale(machine: Machine, entry: StaleEntry, hostPath: string, walk: Walk): Surveyed {
+  if (exists(machine.files, hostPath)) return walk(hostPath);
+  return surveyGone(machine, entry, candidateAt(placeOf(machine.drives, hostPath)));
+}
+
+function candidateAt({ path, hostPath }: Place): Candidate {
+  return { path, hostPath, kind: 'worktree', confidence: 'high', evidence: [], intendedPath: null };
+}
+
+function ownCheckout({ candidate, checkouts }: Surveyed): Checkout | undefined {
+  return checkouts.find(({ hostPath }) => hostPath === candidate.hostPath);
+}
+
+/** Unlike litter, a worktree that the config ignores is still measured. It is only kept from being moved. */
+function worktreeWalker({ machine, keepGoing }: Scanner): Walk {
+  const { files } = machine;
+  const ignored = ignorePolicy(machine);
+  const holdingCwd = foldersHolding(files, machine.cwd);
+  return (hostPath) => {
+    const candidate = candidateAt(placeOf(machine.drives, hostPath));
+    const isIgnored = ignored.covers(hostPath);
+    const tree = walkTree(files, candidate, { keepGoing, ...(!isIgnored && { ignored }) });
+    if (isIgnored) tree.ignored.push(candidate.path);
+    const checkouts = readCheckouts(machine, tree.gitFolders);
+    return { candidate, tree, children: [], checkouts, holdsCwd: holdingCwd.has(identityOf(files, hostPath)) };
+  };
+}
+
+async function examineTrees(
+  { machine, git, keepGoing }: Scanner,
+  trees: Surveyed[],
+  parents: Set<string>,
+): Promise<Finding[]> {
+  const byPath = new Map(trees.map((surveyed) => [surveyed.candidate.hostPath, surveyed]));
+  const gitWithProgress: Git = (args, call) =>
+    git(args, call).finally(() => {
+      const surveyed = byPath.get(call.cwd);
+      if (surveyed) keepGoing?.(surveyed.candidate, surveyed.tree.files);
+    });
+  const findings = await examine(machine, gitWithProgress, trees, parents);
+  return findings.map((finding) => (exists(machine.files, finding.hostPath) ? finding : { ...finding, gone: true }));
+}
+
+/** What `clean --worktree` names: linked worktrees, and stale entries of the known repositories. */
+export async function examineWorktrees(
+  scanner: Scanner,
+  scope: Scope,
+  typedPaths: readonly string[],
+): Promise<Finding[]> {
+  const { machine } = scanner;
+  const { files } = machine;
+  const walk = worktreeWalker(scanner);
+  const findStale = staleFinder(scanner, knownParents(machine, [], [machine.cwd], scope.repos ?? []), walk);
+
+  const named = typedPaths.map((typed) => {
+    const stale = findStale(typed);
+    if (stale) return stale;
+    const found = findTypedPath(machine, typed, machine.cwd);
+    if (entryAt(files, found)?.isSymbolicLink())
+      throw new UserError(`${typed} is a link, and links are never followed`);
+    requireLinkedWorktree(machine, typed, found);
+    // Windows finds a name in any case, but an undo must bring it back in its own.
+    return walk(listedAs(files, dirname(found), basename(found)));
+  });
+  const byPath = new Map(named.map((surveyed) => [surveyed.candidate.hostPath, surveyed]));
+  const outermost = [...byPath.values()].filter(
+    ({ candidate }) =>
+      !ancestry(dirname(candidate.hostPath)).some((above) => byPath.has(above) && exists(files, above)),
+  );
+  return examineTrees(scanner, outermost, knownParents(machine, outermost, [machine.cwd], scope.repos ?? []));
+}
+
+function requireLinkedWorktree(machine: Machine, typed: string, hostPath: string): void {
+  const checkout = enclosingCheckout(machine, hostPath);
+  if (!checkout) throw new UserError(`${typed} is not a git worktree`, LIST_HINT);
+  const { state, separateGitDir, commonDir } = checkout;
+  const isMain = state === 'repository' || separateGitDir !== undefined;
+  if (checkout.hostPath !== hostPath) {
+    const { path } = placeOf(machine.drives, checkout.hostPath);
+    if (isMain) throw new UserError(`${typed} is not a linked worktree`, LIST_HINT);
+    throw new UserError(
+      `${typed} is part of the worktree ${path}`,
+      'A worktree moves whole: name that folder instead.',
+    );
+  }
+  if (isMain || (commonDir && parentFolder(commonDir) === hostPath))
+    throw new UserError(`${typed} is a main checkout, not a linked worktree`, LIST_HINT);
+}
+
+const LIST_HINT = 'drive-litter worktrees lists the linked worktrees of a repository.';
+
+function staleFinder({ machine }: Scanner, parents: Set<string>, walk: Walk): (typed: string) => Surveyed | undefined {
+  const { entries } = readStaleEntries(machine, parents, []);
+  const byPath = new Map(
+    entries.flatMap((entry) =>
+      entry.hostPaths.map((hostPath) => [hostPath.toLowerCase(), { entry, hostPath }] as const),
+    ),
+  );
+  return (typed) => {
+    const [found] = readingsOf(machine, typed, machine.cwd).flatMap(
+      (reading) => byPath.get(reading.toLowerCase()) ?? [],
+    );
+    return found && surveyStale(machine, found.entry, found.hostPath, walk);
+  };
+}
+
+/** The stale entry at a typed path that does not exist, if one of the known repositories lists it. */
+export async function findStaleEntry(
+  scanner: Scanner,
+  { repos = [] }: Scope,
+  typed: string,
+  parents = knownParents(scanner.machine, [], [scanner.machine.cwd], repos),
+): Promise<Finding | undefined> {
+  const stale = staleFinder(scanner, parents, worktreeWalker(scanner))(typed);
+  return stale && (await examineTrees(scanner, [stale], parents))[0];
+}

@@ -1,0 +1,68 @@
+// What differs between two commits, for many pairs in one git process.
+import { createHash, type Hash } from 'node:crypto';
+import type { Git, GitCall } from '../host/git.ts';
+
+export interface Comparison {
+  from: string;
+  to: string;
+}
+
+export interface Change extends Comparison {
+  /** The paths that differ, as one string. */
+  paths: string;
+  /** For each of them: its new mode, its new blob and the path. */
+  results: string[];
+}
+
+/** Hands each line of each diff to the record that `begin` made for that diff. */
+async function readDiffs<Pair extends Comparison, Record>(
+  git: Git,
+  call: GitCall,
+  format: readonly string[],
+  pairs: readonly Pair[],
+  begin: (pair: Pair) => Record,
+  take: (record: Record, line: string) => void,
+): Promise<Record[]> {
+  const records: Record[] = [];
+  if (pairs.length === 0) return records;
+  await git(['diff-tree', '--stdin', '--always', '-r', '--no-renames', '--no-ext-diff', '--no-textconv', ...format], {
+    ...call,
+    encoding: 'latin1',
+    input: pairs.map(({ from, to }) => `${to} ${from}\n`).join(''),
+    onLine(line) {
+      const [next, current] = [pairs[records.length], records.at(-1)];
+      if (line === next?.to) records.push(begin(next));
+      else if (current) take(current, line);
+    },
+  });
+  return records;
+}
+
+export function readChanges(git: Git, call: GitCall, pairs: readonly Comparison[]): Promise<Change[]> {
+  const begin = (pair: Comparison): Change => ({ ...pair, paths: '', results: [] });
+  return readDiffs(git, call, ['--raw', '--no-abbrev'], pairs, begin, (change, line) => {
+    const [, mode, blob, path] = /^:\d+ (\d+) \w+ (\w+) \w+\t(.*)$/s.exec(line) ?? [];
+    if (!path) return;
+    change.paths += `${path}\n`;
+    change.results.push(`${mode} ${blob} ${path}`);
+  });
+}
+
+/** Equal for two changes that add and remove the same lines of the same files, wherever in the files those are. */
+export async function readPatchIds(git: Git, call: GitCall, changes: readonly Change[]): Promise<Map<Change, string>> {
+  const begin = (change: Change): [Change, Hash] => [change, createHash('sha1')];
+  let blobs = '';
+  const hashes = await readDiffs(
+    git,
+    call,
+    ['--patch', '--unified=0', '--full-index'],
+    changes,
+    begin,
+    ([, hash], line) => {
+      if (line.startsWith('index ')) blobs = line;
+      // A binary file has no lines, so its blobs stand for them.
+      else if (!line.startsWith('@@')) hash.update(`${line.startsWith('Binary files ') ? blobs : line}\n`, 'latin1');
+    },
+  );
+  return new Map(hashes.map(([change, hash]) => [change, hash.digest('hex')]));
+}

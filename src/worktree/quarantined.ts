@@ -1,0 +1,42 @@
+// Checkouts in a quarantine. Their pointers have been taken out, or still name the place that they came from.
+import { join, resolve } from 'node:path';
+import { exists } from '../host/file-system.ts';
+import type { Disks } from '../host/locate.ts';
+import { hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
+import { type Checkout, followGitfile, orUnknown, targetOf } from './checkout.ts';
+import { linkReadings } from './link-files.ts';
+
+/** A checkout in a quarantine, whose gitfile was taken out of it. */
+export interface StowedCheckout {
+  /** Its folder in the quarantine. A stale entry has none, and gives a path that does not exist. */
+  hostPath: string;
+  /** A relative pointer starts from here. */
+  formerHostPath: string;
+  /** Where the gitfile lies now. */
+  gitfile?: string;
+  /** Its admin dir as it was set aside, and the commit that it had checked out then. */
+  parked?: { gitDir: string; commonDir: string; head: string | null };
+}
+
+export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: Place): Checkout {
+  const { formerHostPath, gitfile, parked } = stowed;
+  return orUnknown(place, () => {
+    // As `moved`, it is weighed without its parent having to list it.
+    if (parked) return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: parked.head };
+    const reading = followGitfile(disks, formerHostPath, targetOf(disks, gitfile), true);
+    // Whichever admin dir has that name now belongs to another tree, so only the parent's commits can speak for this one.
+    return reading.commonDir ? { state: 'orphaned', commonDir: reading.commonDir } : reading;
+  });
+}
+
+/** Reads a worktree again if it was moved in one tree with its repository. Any other checkout is given back as it is. */
+export function afterMove(disks: Disks, checkout: Checkout, from: string, to: string): Checkout {
+  const { path, hostPath, gitfile, state } = checkout;
+  if (!gitfile || state === 'unknown') return checkout;
+  const [gitDir] = linkReadings(disks, targetOf(disks, gitfile), hostPath)
+    .map((reading) => hostSegmentsBelow(from.toLowerCase(), reading.toLowerCase()) && to + reading.slice(from.length))
+    .filter((reading) => reading && exists(disks.files, join(reading, 'commondir')));
+  return gitDir
+    ? { path, hostPath, gitfile, state: 'moved', gitDir, commonDir: resolve(gitDir, '..', '..') }
+    : checkout;
+}

@@ -1,0 +1,166 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { examineStaleEntries, knownParents } from '../../src/scan/examine.ts';
+import { examineWorktrees, findStaleEntry, listWorktrees } from '../../src/scan/worktrees.ts';
+import {
+  addWorktree,
+  commitFile,
+  incident,
+  makeRepository,
+  openScanner,
+  PARENT,
+  remove,
+  TREE,
+} from '../support/incident.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const LINES = Array.from({ length: 20 }, (_, index) => `line ${index}\n`).join('');
+
+function repository() {
+  const box = sandbox();
+  makeRepository(box);
+  commitFile(box, PARENT, 'long.txt', LINES);
+  return box;
+}
+
+function branch(box, name) {
+  addWorktree(box, `D:/wt/${name}`, '-b', name);
+  return `D:/wt/${name}`;
+}
+
+function squash(box, name) {
+  box.git(PARENT, 'merge', '--squash', name);
+  box.git(PARENT, 'commit', '-m', `Squash ${name}`);
+}
+
+async function listed(box) {
+  const worktrees = await listWorktrees(await openScanner(box), [PARENT]);
+  return Object.fromEntries(worktrees.map((worktree) => [worktree.path.replace(/.*[/\\]/, ''), worktree]));
+}
+
+async function merged(box) {
+  return Object.fromEntries(Object.entries(await listed(box)).map(([name, { checkout }]) => [name, checkout.merged]));
+}
+
+describe('merged or not', () => {
+  test('for every way of merging, without writing to the repository', async () => {
+    const box = repository();
+    const names = ['fresh', 'plain', 'squashed', 'shifted', 'rebased', 'open', 'continued', 'half', 'rival', 'twice'];
+    for (const name of names) branch(box, name);
+    const edit = (folder, from, to) =>
+      commitFile(box, folder, 'long.txt', `${box.git(folder, 'show', 'HEAD:long.txt')}\n`.replace(from, to));
+    for (const name of ['plain', 'squashed', 'open', 'continued', 'half', 'twice'])
+      for (const file of ['1', '2']) commitFile(box, `D:/wt/${name}`, `${name}${file}`, `\0${name}${file}`);
+    edit('D:/wt/shifted', 'line 5', 'five');
+    edit('D:/wt/shifted', 'line 6', 'six');
+    edit('D:/wt/rebased', 'line 12', 'twelve');
+    edit('D:/wt/rebased', 'line 18', 'eighteen');
+    edit('D:/wt/rival', 'line 5', 'cinq');
+    edit(PARENT, 'line 0', 'a new line\nline 0');
+
+    box.git(PARENT, 'merge', '--no-edit', 'plain');
+    for (const name of ['squashed', 'shifted', 'continued', 'twice']) squash(box, name);
+    box.git(PARENT, 'cherry-pick', 'rebased~1', 'rebased', 'half~1');
+    for (const name of ['continued', 'twice']) commitFile(box, `D:/wt/${name}`, `${name}3`);
+    squash(box, 'twice');
+    commitFile(box, PARENT, 'squashed1', 'changed since');
+
+    const objects = box.git(PARENT, 'count-objects');
+    const open = ['open', 'continued', 'half', 'rival'];
+    expect(await merged(box)).toEqual(Object.fromEntries(names.map((name) => [name, !open.includes(name)])));
+    expect(box.git(PARENT, 'count-objects')).toBe(objects);
+  });
+
+  test('a branch that took the default branch in before it was squashed', async () => {
+    const box = repository();
+    commitFile(box, branch(box, 'a'), 'new.txt');
+    commitFile(box, PARENT, 'other.txt');
+    box.git('D:/wt/a', 'merge', '--no-edit', 'main');
+    expect(await merged(box)).toEqual({ a: false });
+    squash(box, 'a');
+    expect(await merged(box)).toEqual({ a: true });
+  });
+
+  test('a change that was made and reverted before the branch began is not its merge', async () => {
+    const box = repository();
+    commitFile(box, branch(box, 'old'), 'old.txt');
+    commitFile(box, PARENT, 'new.txt');
+    box.git(PARENT, 'revert', '--no-edit', 'HEAD');
+    commitFile(box, branch(box, 'again'), 'new.txt');
+    expect(await merged(box)).toEqual({ old: false, again: false });
+  });
+
+  test("the remote's default branch counts, whatever its name", async () => {
+    const box = repository();
+    box.git(PARENT, 'update-ref', 'refs/remotes/origin/trunk', commitFile(box, branch(box, 'a'), 'new.txt'));
+    box.git(PARENT, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
+    expect(await merged(box)).toEqual({ a: true });
+  });
+
+  test('is null when there is nothing to compare with', async () => {
+    const box = repository();
+    box.git(PARENT, 'checkout', '--detach');
+    box.git(PARENT, 'worktree', 'add', box.at('D:/wt/main'), 'main');
+    box.git(branch(box, 'unborn'), 'checkout', '--orphan', 'nothing');
+    expect(await merged(box)).toEqual({ main: null, unborn: null });
+  });
+});
+
+test('only a worktree that is merged, holds nothing and can be moved is removable', async () => {
+  const box = repository();
+  commitFile(box, PARENT, 'package.json', '{}');
+  box.write(`${branch(box, 'built')}/node_modules/big.js`, 'x'.repeat(5000));
+  box.write(`${branch(box, 'secret')}/.env`, 'KEY=1');
+  commitFile(box, branch(box, 'open'), 'new.txt');
+  box.git(branch(box, 'nested'), 'clone', box.at(PARENT), 'node_modules/clone');
+  const ended = spawnSync(process.execPath, ['-e', '0']).pid;
+  for (const [name, pid] of Object.entries({ busy: process.pid, abandoned: ended }))
+    box.git(branch(box, name), 'worktree', 'lock', '--reason', `agent (pid ${pid})`, '.');
+  remove(box, branch(box, 'stale'));
+  box.config({ ignore: [branch(box, 'kept')] });
+  branch(box, 'unplugged');
+  box.write(`${PARENT}/.git/worktrees/unplugged/gitdir`, 'Q:/wt/unplugged/.git\n');
+
+  const all = await listed(box);
+  expect(Object.keys(all).filter((name) => all[name].isRemovable)).toEqual(['built', 'abandoned', 'stale']);
+  expect(all).toMatchObject({
+    built: { files: 7 },
+    kept: { files: 6, blockers: [{ reason: 'the config ignores it' }] },
+    busy: { checkout: { state: 'locked', lockHolder: { pid: process.pid, alive: true } } },
+    abandoned: { checkout: { lockHolder: { alive: false } } },
+    stale: { gone: true, checkout: { state: 'stale', branch: 'stale' } },
+    unplugged: { checkout: { state: 'unknown' } },
+  });
+});
+
+describe('a worktree that is named', () => {
+  test.each([
+    [PARENT, 'is a main checkout'],
+    [`${PARENT}/lib`, 'is not a linked worktree'],
+    ['D:/wt/a/lib', 'is part of the worktree D:\\wt\\a'],
+    ['D:/wt', 'is not a git worktree'],
+    ['D:/wt/b', 'does not exist'],
+  ])('%s %s', async (typed, message) => {
+    const box = incident('D:/wt/a');
+    await expect(examineWorktrees(await openScanner(box), {}, [typed])).rejects.toThrow(message);
+  });
+
+  test('is examined once, however it is spelled', async () => {
+    const box = incident('D:/wt/a');
+    expect(await examineWorktrees(await openScanner(box), {}, ['/d/WT/A', 'D:\\wt\\a\\'])).toMatchObject([
+      { path: 'D:\\wt\\a', files: 4, blockers: [], repositories: [{ state: 'registered' }] },
+    ]);
+  });
+});
+
+test('an entry stays reachable after its litter was deleted by hand', async () => {
+  const box = incident();
+  remove(box, branch(box, 'elsewhere'));
+  remove(box, 'D:/d');
+  const scanner = await openScanner(box, box.at(PARENT));
+  const parents = knownParents(scanner.machine, [], [box.at(PARENT)], []);
+  const stale = { path: 'D:\\d\\wt\\a', gone: true, action: 'deregister-first', repositories: [{ state: 'stale' }] };
+  expect(await examineStaleEntries(scanner.machine, scanner.git, parents, [])).toMatchObject([stale]);
+  expect(await findStaleEntry(scanner, {}, TREE.toUpperCase())).toMatchObject(stale);
+  expect(await findStaleEntry(scanner, {}, 'D:/d/wt/other')).toBeUndefined();
+});
