@@ -101,8 +101,6 @@ export function refusal(path: string, ...blockers: Blocker[]): Outcome {
   };
 }
 
-export { totalRisks } from '../worktree/risks.ts';
-
 /** Numbers the things that one run sets aside. Short names keep long paths within reach of other programs. */
 export class Numbering {
   #last = 0;

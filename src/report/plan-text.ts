@@ -8,6 +8,7 @@ import {
   type PlannedItem,
   type Refusal,
 } from '../remediate/plan.ts';
+import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
 import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
@@ -107,13 +108,6 @@ function wayForwardIn(reason: string | null): string {
 
 function describeGroup(count: number, { folder, kind }: Group): string {
   return `${counted(count, 'path')} in ${folder} (${KINDS[kind].label})`;
-}
-
-function totalSize(items: readonly PlannedItem[]): { files: number; bytes: number } {
-  return {
-    files: items.reduce((sum, { files }) => sum + files, 0),
-    bytes: items.reduce((sum, { bytes }) => sum + bytes, 0),
-  };
 }
 
 function onlyCopiesIn(members: readonly Pick<Refusal, 'onlyCopies'>[]): OnlyCopies {
@@ -223,6 +217,3 @@ function asOne(refusals: Some<Refusal>): Outcome {
     reason: onlyCopies?.files ? `${lack}; ${wayForward}` : reason,
   };
 }
-
-export { describeSize, outcomeLines };
-export { purgeLines, undoLines } from './old-plan-text.ts';

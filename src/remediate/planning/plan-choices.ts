@@ -3,11 +3,12 @@ import { listVolumes, type Volume } from '../../host/drive-details.ts';
 import type { Scope } from '../../scan/scan.ts';
 import type { Plan } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
-import { type CleanChoice, planClean } from './clean-items.ts';
+import { type CleanChoice, planClean } from './clean.ts';
 import { Planner } from './planner.ts';
 import { planRescue, type RescueChoice } from './rescue-items.ts';
 import { Litter } from './litter.ts';
 
+export type { CleanChoice, RescueChoice };
 export type Choice = CleanChoice | RescueChoice;
 
 /** Choices count in their order, as the same commands would: a later one gets what the earlier ones leave. */

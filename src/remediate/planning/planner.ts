@@ -10,6 +10,7 @@ import { remembering } from '../../scan/typed-paths.ts';
 import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
+import { storeFor } from '../store/store.ts';
 
 /** Host paths, kept so that asking about a folder above them costs no more than asking about one of them. */
 export class PathSet {
@@ -55,6 +56,7 @@ export class Planner {
   readonly arriving = new PathSet();
   readonly #stayingIn: (folder: string) => Set<string>;
   readonly #groupFolderOf: (folder: string) => string;
+  readonly #storesByFolder = new Map<string, Place>();
   readonly #holdingCwd: Set<string | undefined>;
 
   constructor(
@@ -76,6 +78,14 @@ export class Planner {
 
   at(hostPath: string): string {
     return locationOf(this.machine, hostPath);
+  }
+
+  /** The entries of one folder share a quarantine. */
+  storeFor(hostPath: string): Place {
+    const folder = exists(this.machine.files, hostPath) ? dirname(hostPath) : hostPath;
+    const store = this.#storesByFolder.get(folder) ?? storeFor(this.machine, hostPath, this.project);
+    this.#storesByFolder.set(folder, store);
+    return store;
   }
 
   groupOf({ hostPath, kind }: Candidate): Group {

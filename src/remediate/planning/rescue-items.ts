@@ -12,7 +12,6 @@ import { blockedRoute } from '../route.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
 import { lackOfSpace } from '../steps/copy.ts';
-import { storeFor } from '../store/store.ts';
 import { danglingLinkNotes, withWarnings } from './arrivals.ts';
 import { arrives, compareTrees, type Match } from './compare.ts';
 import { readFileHistory } from './file-history.ts';
@@ -76,7 +75,7 @@ function destinationOf({ host, project }: Planner, { intendedPath }: Target, cho
 }
 
 async function planItem(planner: Planner, target: Target, destination: string, choice: RescueChoice): Promise<void> {
-  const { host, machine } = planner;
+  const { host } = planner;
   const { path, hostPath } = target;
   const compared = await compareTrees(planner, target, destination);
   const { matches, notes } = await judged(host, target, compared.matches, choice);
@@ -92,7 +91,7 @@ async function planItem(planner: Planner, target: Target, destination: string, c
     return comparison;
   });
   for (const { to } of moves) planner.arriving.add(to.toLowerCase());
-  const store = storeFor(machine, hostPath, planner.project);
+  const store = planner.storeFor(hostPath);
   const { steps, risks } = rescueSteps(planner, target, { ...compared, matches }, copies, store);
   if (steps.length === 0) return;
   const quarantined = [

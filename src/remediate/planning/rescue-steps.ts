@@ -7,7 +7,6 @@ import { totalRisks } from '../../worktree/risks.ts';
 import type { Item } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
-import { storeFor } from '../store/store.ts';
 import { arrives, type ComparedTrees, checkoutsByFolder, type Match } from './compare.ts';
 import { PathSet, type Planner } from './planner.ts';
 import { type Relocation, relinkSteps, relocationBy, respell } from './relinks.ts';
@@ -101,7 +100,7 @@ function isAbandoned({ machine }: Planner, registered: Registered, target: Targe
 function clearingSteps(planner: Planner, { to, settled, replacesEmptyFolder }: Match, itemStore: Place): Step[] {
   if (replacesEmptyFolder) return [{ type: 'remove-folder', path: planner.at(to) }];
   if (!settled) return [];
-  const { hostPath: store } = storeFor(planner.machine, to, planner.project);
+  const { hostPath: store } = planner.storeFor(to);
   const elsewhere = store === itemStore.hostPath ? {} : { store: planner.at(store) };
   return [quarantineStep(planner, to, { displaced: true, intendedPath: planner.at(to), ...elsewhere })];
 }
