@@ -16,7 +16,8 @@ export async function postToolUse(call: FinishedCall, environment: Environment, 
   if (!driveSource(environment, host.files)) return {};
   const look = await lookAfter(call, environment, host);
   const messages = look.newlyLost.map((letter) => `drive-litter is not looking at ${letter}:, which did not answer.`);
-  if (look.changes.length === 0) return messages.length > 0 ? { message: messages.join('\n') } : {};
+  if (look.changes.length === 0 && !look.overlapsSinceMs)
+    return messages.length > 0 ? { message: messages.join('\n') } : {};
 
   const { recordNews } = await import('../trace/observe/news.ts');
   const { observationNote } = await import('../report/observation-note.ts');
@@ -24,6 +25,6 @@ export async function postToolUse(call: FinishedCall, environment: Environment, 
   const note = observationNote(news);
   const fault = look.saveError ?? news.logError;
   if (note) messages.unshift(note);
-  if (fault) messages.push(describeFailure(fault, 'could not record what it saw, so it may say it again'));
+  if (fault && note) messages.push(describeFailure(fault, 'could not record what it saw, so it may say it again'));
   return { context: note, message: messages.join('\n') || undefined };
 }

@@ -180,6 +180,17 @@ describe('parallel work', () => {
     expect(readdirSync(box.state).toSorted()).toEqual(['observed.jsonl', 'sessions']);
   });
 
+  test('a long call is recorded for what a shorter one was told of while it ran, and is not told again', async () => {
+    const box = machine();
+    await box.start();
+    box.write('D:/d/a');
+    await box.look({ command: 'short' });
+    expect((await box.look({ command: 'long', durationMs: 60_000 })).context).toBeUndefined();
+    expect(await box.look({ command: 'next', durationMs: 1 })).toEqual({});
+    const [short, long, ...others] = readLog(box.environment).observations;
+    expect([long, others]).toMatchObject([{ command: 'long', sinceMs: short?.sinceMs, changes: short?.changes }, []]);
+  });
+
   test('of the calls of one session that end together, one speaks', async () => {
     const box = machine();
     await box.start();

@@ -23,8 +23,8 @@ export class ObservedCalls {
         ({ subject, observation }) =>
           subject === one.subject &&
           observation !== one.observation &&
-          // The next look of the same session starts a clock tick before this one was recorded.
           Math.min(atMs, observation.atMs) > Math.max(sinceMs, observation.sinceMs) &&
+          // One session's looks follow each other, unless both calls compared with the same one.
           (observation.sessionId !== one.observation.sessionId || observation.sinceMs === sinceMs),
       );
     }

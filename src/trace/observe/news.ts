@@ -26,51 +26,54 @@ const MAX_WRITES_LOGGED = 60;
 
 export function recordNews(call: FinishedCall, look: LookResult, environment: Environment): News {
   const { agent, tool, shell, command, cwd, sessionId, callId } = call;
-  const { changes, sinceMs, callStartMs = 0 } = look;
+  const { sinceMs, callStartMs = 0, overlapsSinceMs = Number.POSITIVE_INFINITY } = look;
+  const record = { agent, tool, shell, command, cwd, sessionId, callId, pid: process.pid, atMs: Date.now() };
   const ofSession = (): Observation[] =>
     readLog(environment).observations.filter((observation) => observation.sessionId === sessionId);
   const untoldAfter = (earlier: Observation[]): NewsItem[] =>
-    changes.flatMap((change) => untoldPart(change, earlier, callStartMs));
+    look.changes.flatMap((change) => untoldPart(change, earlier, callStartMs));
 
-  const items = untoldAfter(ofSession());
-  if (items.length === 0) return { items, otherSessions: 0, logError: undefined };
+  const earlier = ofSession();
+  const items = untoldAfter(earlier);
   try {
+    // A shorter call may have ended first and been told what this one did, so both become suspects.
+    const seenMeanwhile = new Map(
+      earlier.filter(({ atMs }) => atMs > overlapsSinceMs).map((one) => [one.sinceMs, one]),
+    );
+    for (const { sinceMs: from, otherSessions, changes } of [...seenMeanwhile.values()].slice(0, MAX_MENTIONS)) {
+      const shared = changes.map((change) => ({ ...change, isBeforeCall: false }));
+      appendToLog(environment, { ...record, sinceMs: from, otherSessions, changes: shared });
+    }
+    if (items.length === 0) return { items, otherSessions: 0, logError: undefined };
+
     const otherSessions = sessionsActiveSince(environment, sessionId, sinceMs);
-    const stamp = { pid: process.pid, sinceMs, atMs: Date.now() };
-    const logged = items.slice(0, MAX_CHANGES_LOGGED);
-    appendToLog(environment, {
-      ...stamp,
-      agent,
-      tool,
-      shell,
-      command,
-      cwd,
-      sessionId,
-      callId,
-      otherSessions,
-      changes: logged.map(({ path, createdMs, isNew, isBeforeCall, writes }) => {
-        const paths = writes.slice(0, MAX_WRITES_LOGGED / logged.length).map((write) => write.path);
-        return { path, createdMs, isNew, isBeforeCall, writes: paths };
-      }),
-    });
+    appendToLog(environment, { ...record, sinceMs, otherSessions, changes: asLogged(items) });
     // Of two calls of one session that end together, the one whose record came first speaks.
     const all = ofSession();
-    const own = all.findLastIndex(({ pid, atMs }) => pid === stamp.pid && atMs === stamp.atMs);
+    const own = all.findLastIndex(({ pid, atMs }) => pid === record.pid && atMs === record.atMs);
     return { items: own < 0 ? items : untoldAfter(all.slice(0, own)), otherSessions, logError: undefined };
   } catch (logError) {
     return { items, otherSessions: 0, logError };
   }
 }
 
+function asLogged(items: NewsItem[]): Observation['changes'] {
+  return items.slice(0, MAX_CHANGES_LOGGED).map(({ path, createdMs, isNew, isBeforeCall, writes }, _, { length }) => {
+    const paths = writes.slice(0, MAX_WRITES_LOGGED / length).map((write) => write.path);
+    return { path, createdMs, isNew, isBeforeCall, writes: paths };
+  });
+}
+
 function untoldPart(change: RecentChange, earlier: Observation[], callStartMs: number): NewsItem[] {
   // Litter that was cleaned away and made again is news.
   const mentions = earlier
-    .flatMap(({ changes }) => changes)
+    .flatMap(({ changes, sinceMs }) => changes.map((logged) => ({ ...logged, sinceMs })))
     .filter(({ path, createdMs }) => path === change.path && createdMs === change.createdMs);
   const told = new Set(mentions.flatMap(({ writes }) => writes));
   const writes = change.writes.filter(({ path }) => !told.has(path));
   const isNew = change.isNew && mentions.length === 0;
-  if ((!isNew && writes.length === 0) || mentions.length >= MAX_MENTIONS) return [];
-  const isLastMention = mentions.length === MAX_MENTIONS - 1;
+  const timesTold = new Set(mentions.map(({ sinceMs }) => sinceMs)).size;
+  if ((!isNew && writes.length === 0) || timesTold >= MAX_MENTIONS) return [];
+  const isLastMention = timesTold === MAX_MENTIONS - 1;
   return [{ ...change, isNew, writes, isBeforeCall: change.latestMs < callStartMs, isLastMention }];
 }

@@ -31,6 +31,8 @@ export interface LookResult {
   sinceMs: number;
   /** The earliest that the call can have begun, if the agent says how long it took. */
   callStartMs: number | undefined;
+  /** Set if another call of the session looked while this one ran: when this one began, at the latest. */
+  overlapsSinceMs: number | undefined;
   /** The letters of drives that have just stopped answering. */
   newlyLost: string[];
   /** Why the look could not be saved. */
@@ -46,7 +48,8 @@ const HOOK_DELAY_MS = 3000;
 export async function lookAfter(call: FinishedCall, environment: Environment, host: ObserverHost): Promise<LookResult> {
   const { files } = host;
   const look = emptyLook();
-  const callStartMs = call.durationMs === undefined ? undefined : look.atMs - call.durationMs - HOOK_DELAY_MS;
+  const latestStartMs = call.durationMs === undefined ? undefined : look.atMs - call.durationMs;
+  const callStartMs = latestStartMs && latestStartMs - HOOK_DELAY_MS;
   const saved = lastLook(environment, call.sessionId);
   const last = saved ?? emptyLook(Math.max(callStartMs ?? 0, transcriptStart(files, call) ?? 0) || look.atMs);
 
@@ -75,7 +78,8 @@ export async function lookAfter(call: FinishedCall, environment: Environment, ho
     saveError = error;
   }
   const newlyLost = lost.filter((letter) => last.lostDrives[letter] === undefined);
-  return { changes, sinceMs: last.atMs, callStartMs, newlyLost, saveError };
+  const overlapsSinceMs = saved && latestStartMs && saved.atMs > latestStartMs ? latestStartMs : undefined;
+  return { changes, sinceMs: last.atMs, callStartMs, overlapsSinceMs, newlyLost, saveError };
 }
 
 function transcriptStart(files: FileReader, { transcriptPath }: FinishedCall): number | undefined {
