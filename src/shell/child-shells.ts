@@ -3,6 +3,7 @@ import { withOptions } from './bash/options.ts';
 import { received } from './conversion.ts';
 import { type Command, type Dialect, isKnown, type Reader, type Startup, type Word } from './model.ts';
 import { hasOption, parseArguments } from './options.ts';
+import { NO_PATHCONV, pathVariables, withVariable } from './variables.ts';
 import { joinWords } from './words.ts';
 
 const POSIX_SHELLS = new Set(['bash', 'sh', 'dash', 'zsh', 'ksh', 'git-bash']);
@@ -65,12 +66,22 @@ function decoded(word: Word | undefined): Word | undefined {
   return word && isKnown(word.value) ? { ...word, value: Buffer.from(word.value, 'base64').toString('utf16le') } : word;
 }
 
+/** Where the `/c` or `/k` is among cmd's arguments, or -1. */
+export function cmdSwitchIndex({ args }: Command): number {
+  return args.findIndex(({ value }) => /^\/?(?:\/[dqs]){0,3}\/[ck]$/i.test(value));
+}
+
 function followCmd(command: Command, reader: Reader): void {
-  const switchAt = command.args.findIndex(({ value }) => /^\/?(?:\/[dqs])*\/[ck]$/i.test(value));
+  const switchAt = cmdSwitchIndex(command);
   if (switchAt < 0) return readCode('cmd', command.stdin, command, reader);
   const words = argumentsAsReceived(command).slice(switchAt + 1);
-  const requoted = words.map((word) => (/\s/.test(word.value) ? { ...word, value: `"${word.value}"` } : word));
-  readCode('cmd', joinWords(words.length > 1 ? requoted : words), command, reader);
+  // cmd takes the quotes off a first word with spaces, unless it is the path of a program.
+  const keepsQuotes = (value: string, index: number): boolean =>
+    /\s/.test(value) && (index > 0 || (words.length > 1 && /^\S*[:/\\]/.test(value)));
+  const requoted = words.map((word, index) =>
+    keepsQuotes(word.value, index) ? { ...word, value: `"${word.value}"` } : word,
+  );
+  readCode('cmd', joinWords(requoted), command, reader);
 }
 
 /** PowerShell and cmd are native programs, so Git Bash converts their arguments like any other's. */
@@ -82,5 +93,10 @@ function readCode(shell: Dialect, code: Word | undefined, parent: Command, reade
   if (!code) return;
   // A computed piece can hold a `;` and any command after it.
   if (!isKnown(code.value)) reader.flag('launcher', parent, true);
-  reader.read(shell, code, parent, startup);
+  let { env } = parent;
+  // Git Bash converts the paths in the environment of a native shell, as it does its arguments.
+  if (parent.shell === 'bash' && shell !== 'bash' && !env.has(NO_PATHCONV)) {
+    for (const [name] of pathVariables(env)) env = withVariable(env, name, undefined);
+  }
+  reader.read(shell, code, { env, cwd: parent.cwd }, startup);
 }

@@ -31,12 +31,13 @@ export function conversionOf(argument: string): Conversion {
   if (!argument.includes('/') || LEFT_ALONE.test(argument)) return NONE;
   const at = LEAD_IN.exec(argument)?.[0].length;
   const rest = argument.slice(at ?? 0);
-  if (/^\/[a-z]:\//i.test(rest)) return { kind: 'path', at: at ?? 0 };
-  if (rest.includes(';') || /^\/(?:\.\.|proc)\/|^\/\/[^/]+\//.test(rest)) return NONE;
+  if (/^\/[a-z]:/i.test(rest)) return { kind: 'path', at: at ?? 0 };
+  if (rest.includes(';') || /^\/(?:\.\.|proc)\/|^\/dev\/nul$|^\/\/[^/]+\//.test(rest)) return NONE;
+  if (/^\/\/[^/]/.test(rest)) return { kind: 'path', at: at ?? 0 };
   const colon = rest.indexOf(':');
   if (colon < 0) return at === undefined ? NONE : { kind: 'path', at };
   const head = rest.slice(0, colon);
-  const isList = head.includes('/') && !/\s\//.test(head) && /^(?:\/|\.(?!\.?\/))/.test(rest.slice(colon + 1));
+  const isList = (head === '.' || head.includes('/')) && !/\s\//.test(head) && /^(?:\/|\.(?!\.?\/))/.test(rest.slice(colon + 1));
   return isList ? { kind: 'list', at: at ?? 0 } : NONE;
 }
 
@@ -47,6 +48,7 @@ export function received(argument: string, env: Variables): string {
   const path = argument
     .slice(conversion.at)
     .replace(/^\/([a-z]):?(?:\/|$)/i, (_, letter: string) => `${letter.toUpperCase()}:/`)
+    .replace(/^\/(?=[a-z]:)/i, '')
     .replace(/^\/tmp(?=\/|$)/, '%TEMP%')
     .replace(/^\/\//, '/');
   return argument.slice(0, conversion.at) + path;

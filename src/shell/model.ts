@@ -35,6 +35,8 @@ export interface Word extends Span {
   origins?: readonly Span[];
   /** What the value would be had Bash kept its unquoted backslashes. Absent when it dropped none. */
   withBackslashes?: string;
+  /** The first few variables that Bash expands in it, though the script never set them. */
+  unset?: readonly string[];
 }
 
 /** A redirect of output to a file. Its span covers the operator too. Merging streams is not one, nor is `>$null`. */
@@ -78,6 +80,8 @@ export interface Command extends Span, Surroundings {
   redirects: readonly Redirect[];
   /** Literal text that it is fed: a here-document, a here-string, or a string piped in. */
   stdin?: Word | undefined;
+  /** It lies in a branch that Windows does not take, such as `if ($IsLinux)`. */
+  isForOtherSystem?: boolean;
 }
 
 export const FLAGS = [
@@ -137,6 +141,10 @@ export interface Script extends Surroundings, Startup {
 export interface Reader {
   /** The user's folder, if it is known. */
   home: WindowsPath | undefined;
+  /** Whether a test of the operating system can be decided. */
+  isOnWindows: boolean;
+  /** Wrap a branch that Windows does not take in this. */
+  forOtherSystem<Result>(read: () => Result): Result;
   /** Records a command, and follows it if it is a launcher or a shell. */
   run(command: Command): void;
   /** Records a command and nothing more. */

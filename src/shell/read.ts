@@ -1,4 +1,3 @@
-import { readDrivePath } from '../paths/spellings.ts';
 import type { WindowsPath } from '../paths/windows-path.ts';
 import { readBash } from './bash/reader.ts';
 import {
@@ -12,7 +11,7 @@ import { readCmd } from './cmd/reader.ts';
 import { followLauncher } from './launchers.ts';
 import type { Dialect, Reader, Reading, Script, ScriptReader, Span, Word } from './model.ts';
 import { readPowerShell } from './powershell/reader.ts';
-import { inheritedVariables } from './variables.ts';
+import { homeIn, inheritedVariables } from './variables.ts';
 import { spanOf } from './words.ts';
 
 const READERS: Record<Dialect, ScriptReader> = {
@@ -25,6 +24,10 @@ export interface ReadOptions {
   /** The environment that the shell starts with. */
   env?: NodeJS.ProcessEnv;
   cwd?: WindowsPath | undefined;
+  /** By default, the one that `env` names. */
+  home?: WindowsPath | undefined;
+  /** True by default. */
+  isOnWindows?: boolean;
   /** The text of a sourced file, given its path as the command spells it. */
   readScript?: (path: string, cwd: WindowsPath | undefined) => string | undefined;
   /** Takes what has been read so far, every so often, to keep memory flat. Only the rest is returned. */
@@ -56,19 +59,28 @@ export function emptyReading(): Reading {
 function createReader(
   outermost: string,
   reading: Reading,
-  { env: inherited = {}, readScript, onPart }: ReadOptions,
+  { env: inherited = {}, home = homeIn(inherited), isOnWindows = true, readScript, onPart }: ReadOptions,
 ): Reader {
   let depth = 0;
+  let otherSystemDepth = 0;
   let allowance = outermost.length + MAX_REREAD_CHARACTERS;
   let commandsLeft = outermost.length + MAX_REPEATED_COMMANDS;
   const reader: Reader = {
-    home: readDrivePath(inherited.HOME || inherited.USERPROFILE || '')?.path,
+    home,
+    isOnWindows,
+    forOtherSystem(read) {
+      otherSystemDepth++;
+      const result = read();
+      otherSystemDepth--;
+      return result;
+    },
     run(command) {
       reader.record(command);
       followLauncher(command, reader);
     },
     record(command) {
       if (--commandsLeft < 0) throw new BudgetExhausted();
+      if (otherSystemDepth > 0) command.isForOtherSystem = true;
       if (reading.commands.push(command) < COMMANDS_PER_PART || !onPart) return;
       onPart({ ...reading });
       Object.assign(reading, emptyReading());
@@ -85,7 +97,9 @@ function createReader(
       return text === undefined ? undefined : { ...spanOf(path), value: text };
     },
     flag: (flag, span, runsAnything = false) => void reading.unread.push({ flag, runsAnything, ...spanOf(span) }),
-    noteExport: (name, variable) => void reading.exports.push({ name, variable }),
+    noteExport(name, variable) {
+      if (otherSystemDepth === 0) reading.exports.push({ name, variable });
+    },
     nested(read) {
       if (++depth > MAX_NESTING) throw new BudgetExhausted();
       try {

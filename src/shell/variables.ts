@@ -1,3 +1,6 @@
+import { posixDrivePrefix } from '../paths/phantom.ts';
+import { readDrivePath } from '../paths/spellings.ts';
+import type { WindowsPath } from '../paths/windows-path.ts';
 import type { Variable, Variables } from './model.ts';
 
 export const NO_PATHCONV = 'MSYS_NO_PATHCONV';
@@ -6,7 +9,7 @@ export const ARG_CONV_EXCL = 'MSYS2_ARG_CONV_EXCL';
 /** The two variables that stop Git Bash from converting arguments. */
 export const SUPPRESSORS: readonly string[] = [NO_PATHCONV, ARG_CONV_EXCL];
 
-/** Every command carries its environment, so the model keeps only these few. */
+/** Every command carries its environment, so the model keeps only these, and a few that hold a path such as `/d/x`. */
 export const WATCHED_VARIABLES: ReadonlySet<string> = new Set([
   ...SUPPRESSORS,
   'HUSKY',
@@ -17,11 +20,18 @@ export const WATCHED_VARIABLES: ReadonlySet<string> = new Set([
   'GIT_CONFIG_KEY_2',
 ]);
 
+const MOST_VARIABLES = 16;
+
+/** The runtime converts these whatever is suppressed, or they are Bash's own. */
+const ALWAYS_CONVERTED = /^(?:PATH|HOME|TMP|TEMP|TMPDIR|PWD|OLDPWD)$/;
+
 /** A copy with one variable set, or removed if undefined. Names are case-sensitive: upper-case a Windows shell's first. */
 export function withVariable(env: Variables, name: string, variable: Variable | undefined): Variables {
-  if (!WATCHED_VARIABLES.has(name)) return env;
+  const holdsPath = variable && posixDrivePrefix(variable.value.slice(0, 16)) && !ALWAYS_CONVERTED.test(name);
+  const isKept = variable && (WATCHED_VARIABLES.has(name) || (holdsPath && env.size < MOST_VARIABLES));
+  if (!isKept && !env.has(name)) return env;
   const copy = new Map(env);
-  if (variable) copy.set(name, variable);
+  if (isKept) copy.set(name, variable);
   else copy.delete(name);
   return copy;
 }
@@ -33,4 +43,13 @@ export function inheritedVariables(env: NodeJS.ProcessEnv): Variables {
     if (value !== undefined) variables.set(name, { value, scope: 'inherited' });
   }
   return variables;
+}
+
+/** The variables that are kept because each holds a path such as `/d/x`. */
+export function pathVariables(env: Variables): [string, Variable][] {
+  return [...env].filter(([name]) => !WATCHED_VARIABLES.has(name));
+}
+
+export function homeIn({ HOME = '', USERPROFILE = '' }: NodeJS.ProcessEnv): WindowsPath | undefined {
+  return (readDrivePath(HOME) ?? readDrivePath(USERPROFILE))?.path;
 }

@@ -19,6 +19,7 @@ export function joinWords(words: readonly Word[]): Word | undefined {
     text: words.map(({ text }) => text).join(' '),
     value: words.map(({ value }) => value).join(' '),
     expands: words.some(({ expands }) => expands),
+    unset: words.flatMap(({ unset = [] }) => unset),
     origins: words.flatMap(({ origins = [] }) => origins),
   };
 }

@@ -48,6 +48,8 @@ export function expandHereDoc({ body, delimiter, operator }: HereDoc, session: S
   return { ...session.script.locate(body.pos, body.end), ...expanded, value };
 }
 
+const MOST_UNSET_NAMES = 32;
+
 export function concatenate(pieces: readonly Value[]): Value {
   const whole: Value = { value: pieces.map(({ value }) => value).join('') };
   if (pieces.some(({ expands }) => expands)) whole.expands = true;
@@ -55,6 +57,9 @@ export function concatenate(pieces: readonly Value[]): Value {
     whole.origins = [...new Set(pieces.flatMap(({ origins = [] }) => origins))];
   if (pieces.some(({ withBackslashes }) => withBackslashes)) {
     whole.withBackslashes = pieces.map(({ value, withBackslashes = value }) => withBackslashes).join('');
+  }
+  if (pieces.some(({ unset }) => unset)) {
+    whole.unset = [...new Set(pieces.flatMap(({ unset = [] }) => unset))].slice(0, MOST_UNSET_NAMES);
   }
   return whole;
 }
@@ -94,12 +99,17 @@ function expandPart(part: WordPart, session: Session, matchesFiles: boolean): Va
   }
 }
 
-function variable(name: string, { scope, reader }: Session): Value {
-  const folder = name === 'PWD' ? scope.cwd : name === 'HOME' ? reader.home : undefined;
+function variable(name: string, session: Session): Value {
+  const { scope, reader } = session;
   const known = /^\d+$/.test(name) ? scope.positional?.[Number(name) - 1] : scope.get(name)?.elements[0];
-  const { value, origins, withBackslashes } = known ?? (folder ? { value: spell(folder, 'msys') } : UNKNOWN_VALUE);
+  const { value, origins, withBackslashes } = known ?? { value: presetOf(name, session) ?? UNKNOWN };
   reader.spend(value.length);
-  return { value, origins, withBackslashes, expands: true };
+  return { value, origins, withBackslashes, expands: true, unset: known ? undefined : [name] };
+}
+
+function presetOf(name: string, { scope, reader }: Session): string | undefined {
+  const folder = name === 'PWD' ? scope.cwd : name === 'HOME' ? reader.home : undefined;
+  return name === 'USERPROFILE' ? reader.home : folder && spell(folder, 'msys');
 }
 
 function expandParameter(part: ParameterExpansionPart, session: Session): Value {
@@ -126,7 +136,9 @@ function substitute(part: WordPart & { type: 'CommandExpansion' }, session: Sess
   const output = part.script && session.walk(part.script, within(part, session));
   if (/^(?:\$\(|`)\s*pwd\s*[)`]$/.test(part.text)) return variable('PWD', session);
   if (/^\$\(mktemp(?: -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${UNKNOWN}`, expands: true };
-  if (!output) return UNKNOWN_VALUE;
+  // In `"$($_.Name)"`, which was meant for PowerShell, the variable is expanded all the same.
+  const inner = /^\$\(\$(\w+)/.exec(part.text)?.[1];
+  if (!output) return inner && !session.scope.get(inner) ? { ...UNKNOWN_VALUE, unset: [inner] } : UNKNOWN_VALUE;
   const isHereDoc = /^\$\(\s*cat\s*<</.test(part.text);
   return { value: output.value.trimEnd(), origins: output.origins, expands: output.expands || !isHereDoc };
 }

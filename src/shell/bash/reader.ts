@@ -1,11 +1,14 @@
 // Follows a Bash script in running order. It takes every branch, since any of them may run.
-import { type For, forEachChild, type ParsedScript, type Pipeline, type Select, type SyntaxNode } from 'unbash';
+// One that is for another operating system is marked so, and what it sets is forgotten.
+import { type AndOr, type Case, type For, forEachChild, type If, type ParsedScript, type Pipeline, type Select, type SyntaxNode } from 'unbash';
 import { BudgetExhausted } from '../budget.ts';
 import type { Reader, Script, Word } from '../model.ts';
+import { and, not, or, type Truth } from '../platform.ts';
 import { stored } from './builtins.ts';
 import { expandArgument, followSubstitutions } from './expand.ts';
 import { defineFunction, readIfUncalled } from './functions.ts';
 import { parseInPieces } from './parse.ts';
+import { isSystemName, itemTruth, leavesOnWindows, truthOf } from './platform.ts';
 import { Scope, UNKNOWN_VALUE } from './scope.ts';
 import { bind, type Session } from './session.ts';
 import { recordRedirects, redirectsOf, runSimpleCommand } from './simple-command.ts';
@@ -32,9 +35,13 @@ export function readBash(script: Script, reader: Reader): void {
 
 function walkText(session: Session): void {
   const { script } = session;
+  let hasLeft = false;
   for (const { parsed, offset } of parseInPieces(script.text)) {
     const locate: Script['locate'] = (start, end) => script.locate(offset + start, offset + end);
-    walkScript(parsed, { ...session, script: { ...script, locate } });
+    const piece = { ...session, script: { ...script, locate } };
+    if (hasLeft) forOtherSystem(piece, () => walkScript(parsed, piece));
+    else walkScript(parsed, piece);
+    hasLeft ||= parsed.commands.some((statement) => leavesOnWindows(statement, piece));
   }
 }
 
@@ -46,9 +53,58 @@ function walkScript({ commands, errors, pos, end }: ParsedScript, session: Sessi
     const start = commands.findLast((statement) => statement.pos <= error.pos)?.pos ?? pos;
     session.reader.flag('special-construct', session.script.locate(start, Math.max(end, error.pos)));
   }
-  let output: Word | undefined;
-  for (const statement of commands) output = walk(statement, session);
-  return commands.length === 1 ? output : undefined;
+  if (commands.length === 1 && commands[0]) return walk(commands[0], session);
+  walkStatements(commands, session);
+  return undefined;
+}
+
+function walkStatements(statements: readonly SyntaxNode[], session: Session): void {
+  for (const [index, statement] of statements.entries()) {
+    walk(statement, session);
+    if (!leavesOnWindows(statement, session)) continue;
+    return forOtherSystem(session, () => {
+      for (const rest of statements.slice(index + 1)) walk(rest, session);
+    });
+  }
+}
+
+function forOtherSystem({ reader, scope }: Session, walkIt: () => void): void {
+  reader.forOtherSystem(() => scope.inSubshell(walkIt));
+}
+
+function walkBranch(node: SyntaxNode, isTaken: Truth, session: Session): void {
+  if (isTaken === false) forOtherSystem(session, () => walk(node, session));
+  else walk(node, session);
+}
+
+function walkIf(node: If, session: Session): void {
+  let isReached: Truth = true;
+  for (const { clause, then } of [node, ...node.elif]) {
+    const truth = truthOf(clause, session);
+    walkBranch(clause, isReached, session);
+    walkBranch(then, and(isReached, truth), session);
+    isReached = and(isReached, not(truth));
+  }
+  if (node.else) walkBranch(node.else, isReached, session);
+}
+
+function walkCase(node: Case, session: Session): void {
+  if (!isSystemName(node.word, session)) return walkChildren(node, session);
+  walk(node.word, session);
+  let isReached: Truth = true;
+  for (const item of node.items) {
+    walkBranch(item, and(isReached, itemTruth(item)), session);
+    isReached = and(isReached, not(itemTruth(item)));
+  }
+}
+
+function walkAndOr({ commands, operators }: AndOr, session: Session): void {
+  let status: Truth = true;
+  for (const [index, command] of commands.entries()) {
+    const isOr = operators[index - 1] === '||';
+    walkBranch(command, isOr ? not(status) : status, session);
+    status = (isOr ? or : and)(status, truthOf(command, session));
+  }
 }
 
 function walk(node: SyntaxNode, session: Session, stdin?: Word): Word | undefined {
@@ -77,12 +133,15 @@ function walkCompound(node: SyntaxNode, session: Session): void {
       recordRedirects(script.locate(node.pos, node.end), redirectsOf(node.redirects, session).redirects, session);
       return walkCompound(node.command, session);
     case 'AndOr':
+      return walkAndOr(node, session);
     case 'CompoundList':
+      return walkStatements(node.commands, session);
     case 'CaseItem':
-    case 'Elif':
       return walkChildren(node, session);
     case 'If':
+      return reader.nested(() => walkIf(node, session));
     case 'Case':
+      return reader.nested(() => walkCase(node, session));
     case 'BraceGroup':
       return reader.nested(() => walkChildren(node, session));
     case 'Subshell':

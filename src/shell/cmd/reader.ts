@@ -12,7 +12,7 @@ interface Statement {
 
 export function readCmd(script: Script, reader: Reader): void {
   let surroundings: Surroundings = { env: script.env, cwd: script.cwd };
-  for (const { words, redirects } of statementsOf(script)) {
+  for (const { words, redirects } of statementsOf(script, reader)) {
     const [name, ...args] = withoutKeywords(words);
     const whole = joinWords(words);
     if (!name || !whole) continue;
@@ -24,7 +24,7 @@ export function readCmd(script: Script, reader: Reader): void {
   }
 }
 
-function* statementsOf({ text, locate }: Script): Generator<Statement> {
+function* statementsOf({ text, locate }: Script, { home }: Reader): Generator<Statement> {
   let statement: Statement = { words: [], redirects: [] };
   let pending: RegExpExecArray | undefined;
   for (const token of text.matchAll(TOKEN)) {
@@ -33,7 +33,7 @@ function* statementsOf({ text, locate }: Script): Generator<Statement> {
       yield statement;
       statement = { words: [], redirects: [] };
     } else if (!token.groups?.operator) {
-      const value = token[0].replace(/"([^"]*)"?|\^(.?)/gs, '$1$2').replace(/%\w+%/g, UNKNOWN);
+      const value = token[0].replace(/"([^"]*)"?|\^(.?)/gs, '$1$2').replace(/%\w+%/g, (name) => (name.toUpperCase() === '%USERPROFILE%' && home) || UNKNOWN);
       const word = { ...locate(token.index, end), value };
       if (!pending) statement.words.push(word);
       else if (pending[0].includes('>')) {

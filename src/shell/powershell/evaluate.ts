@@ -1,7 +1,9 @@
-// Walks the syntax in running order. Every branch is taken, and the last assignment to a variable wins.
+// Walks the syntax in running order. Every branch is taken, and the last assignment that Windows may reach wins.
+import { and, not, type Truth } from '../platform.ts';
 import { evaluateAssignment } from './assignments.ts';
 import { evaluateCall, evaluateRedirected, runFunction } from './calls.ts';
 import { evaluateAccess } from './methods.ts';
+import { truthOf } from './platform.ts';
 import type { Session } from './session.ts';
 import type { Control, Enclosed, FunctionDefinition, Node, Operation, Sequence, Text } from './syntax/nodes.ts';
 import {
@@ -141,12 +143,33 @@ function evaluateControl({ span, keyword, parts }: Control, session: Session): V
     forEachItem(head.target.name, session.evaluate(head.value), body, session, () => session.evaluate(body));
     return unknownAt(span);
   }
-  const outputs = parts.map((part) => {
-    if (part.kind !== 'block') return session.evaluate(part);
-    return flatten(ALWAYS_RUNS.has(keyword) ? session.run(part.body) : session.maybe(() => session.run(part.body)));
-  });
-  // `$dir = if (…) { a } else { b }` is taken for `a`.
-  return keyword === 'if' && outputs[1]?.items[0] ? { ...outputs[1], isUncertain: true } : unknownAt(span);
+  if (keyword === 'if') return evaluateIf(parts, session) ?? unknownAt(span);
+  for (const part of parts) {
+    if (part.kind !== 'block') session.evaluate(part);
+    else if (ALWAYS_RUNS.has(keyword)) session.run(part.body);
+    else session.maybe(() => session.run(part.body));
+  }
+  return unknownAt(span);
+}
+
+/** `$dir = if (…) { a } else { b }` is taken for `a`, unless that is for another system. */
+function evaluateIf(parts: readonly Node[], session: Session): Value | undefined {
+  let output: Value | undefined;
+  let isReached: Truth = true;
+  let truth: Truth = true;
+  for (const part of parts) {
+    if (part.kind !== 'block') {
+      session.branch(isReached, () => session.evaluate(part));
+      truth = truthOf(part);
+      continue;
+    }
+    const isTaken = and(isReached, truth);
+    const value = session.branch(isTaken, () => flatten(session.maybe(() => session.run(part.body))));
+    if (isTaken !== false) output ??= value;
+    isReached = and(isReached, not(truth));
+    truth = true;
+  }
+  return output?.items[0] && { ...output, isUncertain: true };
 }
 
 /** The body is read here as well as at each call, since the call may be in another file. */

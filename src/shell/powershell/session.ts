@@ -1,7 +1,9 @@
 // The state of one PowerShell process as its script is walked.
 import type { WindowsPath } from '../../paths/windows-path.ts';
 import type { Flag, Reader, Script, Span, Surroundings, Variables } from '../model.ts';
+import type { Truth } from '../platform.ts';
 import { WATCHED_VARIABLES, withVariable } from '../variables.ts';
+import { leavesOnWindows } from './platform.ts';
 import type { Enclosed, Node } from './syntax/nodes.ts';
 import { parseScript } from './syntax/parse.ts';
 import { NOTHING, storedBy, stringAt, textOf, unknownAt, type Value } from './values.ts';
@@ -21,6 +23,12 @@ const PRESETS = new Map([
   ['env:systemdrive', 'C:'],
 ]);
 
+interface Overwritten {
+  scope: Map<string, Value>;
+  name: string;
+  value: Value | undefined;
+}
+
 export type Evaluator = (node: Node, session: Session, input?: Value) => Value;
 
 export class Session implements Surroundings {
@@ -38,6 +46,8 @@ export class Session implements Surroundings {
   private readonly runningFunctions = new Set<Enclosed>();
   private replayAllowance = MAX_REPLAYED_CHARACTERS;
   private openBranches = 0;
+  /** What the current branch for another system has assigned over. */
+  private forgotten: Overwritten[] | undefined;
 
   constructor({ env, cwd }: Script, reader: Reader, evaluator: Evaluator) {
     this.env = env;
@@ -52,11 +62,36 @@ export class Session implements Surroundings {
   }
 
   runScript(script: Script): void {
-    for (const statement of parseScript(script, this.reader)) this.evaluate(statement);
+    let hasLeft = false;
+    for (const statement of parseScript(script, this.reader)) {
+      this.branch(!hasLeft, () => this.evaluate(statement));
+      hasLeft ||= leavesOnWindows(statement);
+    }
   }
 
   run(statements: readonly Node[]): Value[] {
-    return this.reader.nested(() => statements.map((statement) => this.evaluate(statement)));
+    let hasLeft = false;
+    const runOne = (statement: Node): Value => {
+      const value = this.branch(!hasLeft, () => this.evaluate(statement));
+      hasLeft ||= leavesOnWindows(statement);
+      return value;
+    };
+    return this.reader.nested(() => statements.map(runOne));
+  }
+
+  /** Walks code that Windows may not reach. What it sets there is forgotten. */
+  branch(isTaken: Truth, walk: () => Value): Value {
+    if (isTaken !== false || !this.reader.isOnWindows) return walk();
+    const { env, cwd, forgotten: outer } = this;
+    const forgotten: Overwritten[] = [];
+    this.forgotten = forgotten;
+    this.reader.forOtherSystem(walk);
+    for (const { scope, name, value } of forgotten.reverse()) {
+      if (value) scope.set(name, value);
+      else scope.delete(name);
+    }
+    [this.env, this.cwd, this.forgotten] = [env, cwd, outer];
+    return NOTHING;
   }
 
   /** `name` is in lower case, with any scope or drive. */
@@ -66,7 +101,8 @@ export class Session implements Surroundings {
     const stored = this.scopes.findLast((scope) => scope.has(key))?.get(key);
     if (stored) return stored;
     const variable = key.startsWith('env:') ? key.slice('env:'.length).toUpperCase() : '';
-    const preset = key === 'pwd' ? this.cwd : (PRESETS.get(key) ?? this.env.get(variable)?.value);
+    const isHome = key === 'home' || key === 'env:userprofile';
+    const preset = key === 'pwd' ? this.cwd : isHome ? this.reader.home : (PRESETS.get(key) ?? this.env.get(variable)?.value);
     if (preset !== undefined) return stringAt(span, preset);
     // Knowing that it was unset lets `$env:NAME = $saved` clear it again.
     return WATCHED_VARIABLES.has(variable) ? NOTHING : unknownAt(span);
@@ -79,14 +115,18 @@ export class Session implements Surroundings {
   }
 
   assign(name: string, value: Value, statement: Span): void {
+    const key = name.replace(SCOPE_MODIFIER, '');
+    // $HOME is read-only. The assignment fails, and the script goes on with the user's folder in it.
+    if (key === 'home') return;
     const isEnvironment = name.startsWith('env:');
     if (isEnvironment) {
       const variable = value.items[0] && { value: textOf(value), scope: 'shell' as const, setBy: statement };
       this.env = withVariable(this.env, name.slice('env:'.length).toUpperCase(), variable);
     }
-    const scope = isEnvironment || /^(?:global|script):/.test(name) ? this.globals : this.scopes.at(-1);
+    const scope = isEnvironment || /^(?:global|script):/.test(name) ? this.globals : (this.scopes.at(-1) ?? this.globals);
     const isUncertain = value.isUncertain || this.openBranches > 0;
-    scope?.set(name.replace(SCOPE_MODIFIER, ''), { ...storedBy(statement, value), isUncertain });
+    this.forgotten?.push({ scope, name: key, value: scope.get(key) });
+    scope.set(key, { ...storedBy(statement, value), isUncertain });
   }
 
   /** Flags a call whose program or code is `computed`, even where its value can be told and followed. */

@@ -1,4 +1,5 @@
 // Argument mode: commands, their arguments and redirects, and the pipelines and chains made of them.
+import { UNKNOWN } from '../../model.ts';
 import type { Cursor } from './cursor.ts';
 import { readAccess, readExpression, readList, readPrimary } from './expressions.ts';
 import { type Call, type Node, type Redirection } from './nodes.ts';
@@ -123,6 +124,6 @@ function readVerbatimInto(args: Node[], cursor: Cursor, callStart: number): void
     while (cursor.take(VERBATIM_PIECE));
     if (cursor.at === start) return cursor.flagUnmodelled(callStart);
     const span = cursor.spanFrom(start);
-    args.push({ kind: 'text', span, quoting: 'bare', parts: [span.text.replaceAll('"', '')] });
+    args.push({ kind: 'text', span, quoting: 'bare', parts: [span.text.replaceAll('"', '').replace(/%\w+%/g, UNKNOWN)] });
   }
 }
