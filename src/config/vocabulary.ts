@@ -1,22 +1,4 @@
-// The names that a config file may use. They live here because the config is checked before any rule is loaded.
-
-export const RULE_NAMES = [
-  'exported-suppressor',
-  'unconverted-path',
-  'drive-root-tmp',
-  'nul-redirect',
-  'backslash-path',
-  'phantom-removal',
-  'worktree-prune',
-  'mangled-argument',
-  'worktree-inside-repo',
-  'dangerous-git',
-  'no-verify',
-  'commit-convention',
-  'noncanonical-commit',
-  'hook-bypass',
-] as const;
-export type RuleName = (typeof RULE_NAMES)[number];
+// What a config file may say. The rules' names are in guard/catalogue.ts.
 
 export const RULE_LEVELS = ['off', 'warn', 'deny'] as const;
 export type RuleLevel = (typeof RULE_LEVELS)[number];

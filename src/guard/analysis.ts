@@ -1,5 +1,6 @@
-import type { Dialect, Reading } from '../shell/model.ts';
+import type { Command, Dialect, Reading } from '../shell/model.ts';
 import { emptyReading, type ReadOptions, readCommands } from '../shell/read.ts';
+import { homeIn } from '../shell/variables.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { gitCommand } from './git-command.ts';
 import { fileToolUse, pathUses } from './paths/uses.ts';
@@ -16,10 +17,11 @@ export function cleanScript(text: string): string {
  */
 export function analyse(
   call: ToolCall | { shell: Dialect; command: string },
-  context: GuardContext,
+  given: GuardContext,
   onPart?: (part: Analysis) => void,
 ): Analysis {
-  const { env, cwd, disk } = context;
+  const context = given.home ? given : { ...given, home: homeIn(given.env) };
+  const { env, cwd, home, disk } = context;
   if ('filePath' in call) {
     return { ...emptyReading(), context, shell: undefined, paths: [fileToolUse(call.filePath, cwd)], gitCommands: [] };
   }
@@ -39,6 +41,8 @@ export function analyse(
   const options: ReadOptions = {
     env,
     cwd,
+    home,
+    isOnWindows: context.windows,
     readScript(path, from) {
       const text = disk.readScript(path, from);
       return text && cleanScript(text);
@@ -46,4 +50,17 @@ export function analyse(
     onPart: onPart && ((part) => onPart(analysisOf(part))),
   };
   return analysisOf(readCommands(call.shell, cleanScript(call.command), options));
+}
+
+/** Without the commands that only another operating system would run. */
+export function partForWindows(analysis: Analysis): Analysis {
+  const { commands, paths, gitCommands } = analysis;
+  const runsHere = (command: Command | undefined): boolean => !command?.isForOtherSystem;
+  if (commands.every(runsHere)) return analysis;
+  return {
+    ...analysis,
+    commands: commands.filter(runsHere),
+    paths: paths.filter(({ command }) => runsHere(command)),
+    gitCommands: gitCommands.filter(({ command }) => runsHere(command)),
+  };
 }

@@ -13,9 +13,12 @@ import { exportedSuppressor } from './rules/exported-suppressor.ts';
 import { mangledArgument } from './rules/mangled-argument.ts';
 import { nulRedirect } from './rules/nul-redirect.ts';
 import { phantomRemoval } from './rules/phantom-removal.ts';
+import { silentCmd } from './rules/silent-cmd.ts';
 import { unconvertedPath } from './rules/unconverted-path.ts';
+import { unsafeDelete } from './rules/unsafe-delete.ts';
 import { worktreeInsideRepo } from './rules/worktree-inside-repo.ts';
 import { worktreePrune } from './rules/worktree-prune.ts';
+import { wrongShell } from './rules/wrong-shell/index.ts';
 
 /** Findings are reported in this order. */
 export const CATALOGUE = {
@@ -25,6 +28,9 @@ export const CATALOGUE = {
   'nul-redirect': nulRedirect,
   'backslash-path': backslashPath,
   'phantom-removal': phantomRemoval,
+  'unsafe-delete': unsafeDelete,
+  'silent-cmd': silentCmd,
+  'wrong-shell': wrongShell,
   'worktree-prune': worktreePrune,
   'mangled-argument': mangledArgument,
   'worktree-inside-repo': worktreeInsideRepo,

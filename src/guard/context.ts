@@ -19,10 +19,15 @@ export type ToolCall = ShellCall | FileCall;
 export interface DiskFacts {
   isMounted(letter: string): boolean;
   isFolder(path: WindowsPath): boolean;
+  exists(path: WindowsPath): boolean;
   /** The text of a file that Bash sources. */
   readScript(path: string, cwd: WindowsPath | undefined): string | undefined;
-  /** A folder at or below `tree` that holds a worktree's gitfile. */
-  worktreeIn(tree: WindowsPath): WindowsPath | undefined;
+  /** A folder at or below `tree` that holds a worktree's gitfile. A `glance` looks only near the top. */
+  worktreeIn(tree: WindowsPath, effort?: 'glance'): WindowsPath | undefined;
+  /** A folder at or below `tree` that holds a repository of its own. */
+  cloneIn(tree: WindowsPath): WindowsPath | undefined;
+  /** A symbolic link or junction below `tree` whose target is not. */
+  linkOutOf(tree: WindowsPath): WindowsPath | undefined;
   /** The nearest folder above `path` that holds a `.git`. */
   checkoutAround(path: WindowsPath): WindowsPath | undefined;
 }
@@ -41,6 +46,8 @@ export interface GuardContext extends GuardSettings {
   cwd: WindowsPath | undefined;
   /** The same folder as this process spells it, which is all there is to go by on another OS. */
   hostCwd?: string;
+  /** The user's folder. By default, the one that `env` names. */
+  home?: WindowsPath | undefined;
   /** Set when file tools take Linux paths, as under WSL: the drives that such a path may lie on. */
   linuxDrives?: readonly Drive[] | undefined;
   disk: DiskFacts;
@@ -55,7 +62,10 @@ export function blankDisk(letters = ASSUMED_DRIVES): DiskFacts {
     isMounted: (letter) => letters.includes(letter),
     isFolder: () => false,
     readScript: () => undefined,
+    exists: () => false,
     worktreeIn: () => undefined,
+    cloneIn: () => undefined,
+    linkOutOf: () => undefined,
     checkoutAround: () => undefined,
   };
 }

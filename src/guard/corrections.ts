@@ -19,7 +19,7 @@ export function sourcesOf(word: Word): Span[] {
 }
 
 /** An option, `${name:-`, a quote or a separator; but not the `C:` of `C:/d`. */
-const BEFORE_PATH = /(?<=^|^-\w|:-|[\s"'`=(,:\u2018-\u201e])(?<!\b[a-zA-Z]:)/;
+const BEFORE_PATH = /(?<=^|^-\w|:-|[\s"'`=(,:>\u2018-\u201e])(?<!\b[a-zA-Z]:)/;
 
 /** Replaces the start of a path where it was typed: in the word, or in an assignment that the word expands. */
 export function replacePathStart(word: Word, start: string, replacement: string): Correction {

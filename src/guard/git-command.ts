@@ -1,6 +1,6 @@
 import type { WindowsPath } from '../paths/windows-path.ts';
 import type { Command, Word } from '../shell/model.ts';
-import { type Arguments, parseArguments, valuesOf } from '../shell/options.ts';
+import { type Arguments, type Option, parseArguments, valuesOf } from '../shell/options.ts';
 import { resolvePath } from '../shell/words.ts';
 
 export interface GitCommand extends Arguments {
@@ -62,4 +62,19 @@ export function gitCommand(command: Command): GitCommand | undefined {
 /** One word for each `-m` of a commit. */
 export function commitMessages(call: GitCommand): Word[] {
   return call.verb === 'commit' ? valuesOf(call, '-m --message') : [];
+}
+
+/**
+ * The options that switch something on, less those that a later `--no-…` takes back. `long` is written as in
+ * `--f[orce]`, since git takes any start of a name that no other option of the command shares.
+ */
+export function optionsOn({ options }: Arguments, short: string, long: string): Option[] {
+  const [shortest = '', rest = ''] = long.split(/[[\]]/);
+  const isLong = (name: string): boolean => name.startsWith(shortest) && (shortest + rest).startsWith(name);
+  const negatedAt = options.findLastIndex(({ name }) => name.startsWith('--no-') && isLong(`--${name.slice(5)}`));
+  return options.slice(negatedAt + 1).filter(({ name }) => name === short || isLong(name));
+}
+
+export function isOn(call: Arguments, short: string, long: string): boolean {
+  return optionsOn(call, short, long).length > 0;
 }

@@ -8,6 +8,7 @@ import type { Analysis } from './rule.ts';
 /** The start of a path that names a `tmp` at some root. */
 export const ROOT_TMP = /^(?:[a-z]:|\/[a-z])?[/\\]+tmp(?=[/\\]|$)/i;
 const RELATIVE_TMP = /^(?:\.\.?[/\\])*tmp(?=[/\\]|$)/i;
+const LOCAL_TEMP = '.tmp';
 const CHANGES_FOLDER = /^(?:cd|pushd|\w+-location)$/;
 
 /** The reads of the same path move with the write, and so does a `cd` or `git -C` that led there. */
@@ -19,6 +20,12 @@ export function moveToTemp(write: PathUse, analysis: Analysis): Correction {
     return isRelated && ROOT_TMP.test(path) && (!path.startsWith('/tmp') || staysUnconverted(use));
   };
   return (source) => [write, ...analysis.paths.filter(movesToo)].flatMap((use) => respell(use, analysis)(source));
+}
+
+/** For a read of a `/tmp` that stays unconverted, of what Git Bash wrote to its own. */
+export function readFromTemp(read: PathUse, analysis: Analysis): Correction {
+  // The local folder that a write can fall back on would not hold the file.
+  return (source) => respell(read, analysis)(source).filter(({ text }) => !text.startsWith(LOCAL_TEMP));
 }
 
 function respell({ path, word, handling, command }: PathUse, { shell, context }: Analysis): Correction {
@@ -51,5 +58,5 @@ function respell({ path, word, handling, command }: PathUse, { shell, context }:
 /** For places where no shell would expand a variable. A path that would need quoting gives way to a local folder. */
 function tempFolder({ TEMP = '' }: NodeJS.ProcessEnv): string {
   const folder = readDrivePath(TEMP)?.path;
-  return folder && /^[\w:\\.~-]+$/.test(folder) && !ROOT_TMP.test(folder) ? spell(folder, 'slash') : '.tmp';
+  return folder && /^[\w:\\.~-]+$/.test(folder) && !ROOT_TMP.test(folder) ? spell(folder, 'slash') : LOCAL_TEMP;
 }

@@ -1,4 +1,5 @@
 import { MAX_NESTING } from '../shell/budget.ts';
+import { partForWindows } from './analysis.ts';
 import { CATALOGUE, enabledRules, levelOf, type RuleName } from './catalogue.ts';
 import type { Hit, Analysis } from './rule.ts';
 import { unreadableHits } from './unreadable.ts';
@@ -27,10 +28,11 @@ export function objectionsTo(
   const rules = enabledRules(analysis.context);
   const found = { deny: new Map<string, Objection>(), warn: new Map<string, Objection>() };
   if (analysis.budgetExhausted && rules.length > 0) found.deny.set('budget', BUDGET_EXHAUSTED);
+  const onWindows = partForWindows(analysis);
   for (const rule of rules) {
     const denies = levelOf(rule, analysis.context) === 'deny';
     const room = { deny: limit, warn: limit };
-    for (const hit of hitsOf(rule, analysis, earlier)) {
+    for (const hit of hitsOf(rule, CATALOGUE[rule].kind === 'litter' ? onWindows : analysis, earlier)) {
       const level = denies && !hit.onlyWarns ? 'deny' : 'warn';
       const key = `${hit.span.start} ${rule} ${hit.message}`;
       if (!found[level].has(key) && room[level]-- > 0) found[level].set(key, { ...hit, rule, level });

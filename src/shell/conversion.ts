@@ -37,7 +37,8 @@ export function conversionOf(argument: string): Conversion {
   const colon = rest.indexOf(':');
   if (colon < 0) return at === undefined ? NONE : { kind: 'path', at };
   const head = rest.slice(0, colon);
-  const isList = (head === '.' || head.includes('/')) && !/\s\//.test(head) && /^(?:\/|\.(?!\.?\/))/.test(rest.slice(colon + 1));
+  const isList =
+    (head === '.' || head.includes('/')) && !/\s\//.test(head) && /^(?:\/|\.(?!\.?\/))/.test(rest.slice(colon + 1));
   return isList ? { kind: 'list', at: at ?? 0 } : NONE;
 }
 

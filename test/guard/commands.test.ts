@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { RULE_NAMES } from '../../src/config/vocabulary.ts';
+import { RULE_NAMES } from '../../src/guard/catalogue.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');

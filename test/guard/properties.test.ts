@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mayFire } from '../../src/guard/fast-path.ts';
 import { judge } from '../../src/guard/verdict.ts';
 import { isPrintable } from '../../src/paths/printable.ts';
 import { callOf, EVERY_RULE, guardContext } from '../support/guard.ts';
@@ -54,34 +53,10 @@ const setting = fc.record({
 
 test('no text makes the guard throw, or puts a control character in a message', () => {
   const anyText = fc.oneof(damaged, fc.string({ unit: noise }), fc.string({ unit: 'binary' }));
-  const property = fc.property(callFrom(anyText), setting, (call, options) => {
+  const property = fc.property(fc.oneof(callFrom(anyText), fileCall), setting, (call, options) => {
     expect(judge(call, guardContext(options)).findings.filter(({ message }) => !isPrintable(message))).toEqual([]);
   });
   fc.assert(property, RUNS);
-});
-
-test('the fast path passes nothing that the full analysis objects to', () => {
-  let passed = 0;
-  const property = fc.property(fc.oneof(callFrom(simple), callFrom(damaged), fileCall), setting, (call, options) => {
-    const context = guardContext(options);
-    if (mayFire(call, context)) return;
-    passed++;
-    expect(judge(call, context).findings).toEqual([]);
-  });
-  fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns * 10 });
-  expect(passed).toBeGreaterThan(RUNS.numRuns / 2);
-});
-
-test.each([
-  'git status',
-  'cd /d/repo && npm test 2>&1 | tail -20',
-  'git commit -m "fix(scan): skip links"',
-  'cd /d/repo && git add . && git commit -m "Add it"',
-  'PS> Get-ChildItem .\\src -Recurse | Select-Object -First 5',
-  'PS> git push',
-  'Write C:\\repo\\src\\a.ts',
-])('the fast path passes %s', (text) => {
-  expect(mayFire(callOf(text), guardContext())).toBe(false);
 });
 
 test('a command that is quoted as data fires nothing', () => {

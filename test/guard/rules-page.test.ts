@@ -4,7 +4,10 @@ import { CATALOGUE } from '../../src/guard/catalogue.ts';
 import { verdictOn } from '../support/guard.ts';
 
 const page = readFileSync(new URL('../../docs/reference/rules.md', import.meta.url), 'utf8');
-const disk = { worktreeIn: (tree) => `${tree}\\wt`, checkoutAround: (path) => /^C:\\repo(?=\\)/.exec(path)?.[0] };
+const disk = {
+  worktreeIn: (tree) => tree.replace(/(?:\\wt)?$/, '\\wt'),
+  checkoutAround: (path) => /^C:\\repo(?=\\)/.exec(path)?.[0],
+};
 
 test.each(Object.entries(CATALOGUE))('the examples of %s are true', (rule, { level }) => {
   const section = page.split(/^#+ /m).find((text) => text.startsWith(`${rule}\n`));

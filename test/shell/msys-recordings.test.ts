@@ -33,13 +33,15 @@ describe('the conversion model', () => {
   const args = rows.filter(({ kind }) => kind === 'arg');
 
   test.each(args)('knows whether $arg is changed', ({ arg, changed, received: actual }) => {
-    const expected = !changed ? 'none' : actual.includes(';') ? 'list' : 'path';
+    const expected = !changed ? 'none' : actual.includes(';') && !arg.includes(';') ? 'list' : 'path';
     expect(conversionOf(arg).kind).toBe(expected);
   });
 
   const drivePaths = args.filter((row) => /\/[a-z]\//i.test(row.arg) && /[A-Z]:\/(?!Program)/.test(row.received));
 
-  test.each(drivePaths)('turns $arg into $received', ({ arg, received: actual }) => {
+  const switches = args.filter(({ arg }) => /^\/(?:\/[^/\\]+|[a-z]:[^\\]*|[a-z])$/i.test(arg));
+
+  test.each([...drivePaths, ...switches])('turns $arg into $received', ({ arg, received: actual }) => {
     const tidy = (path) => path.replace(/(?:[/\\]\.(?=\/)|[/\\])+/g, '/');
     expect(tidy(received(arg, new Map()))).toBe(tidy(actual));
   });

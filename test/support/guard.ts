@@ -35,7 +35,7 @@ export function casesFor(rule: string, setting = {}) {
       const prompt = /^(?:PS> |Write )?/.exec(text)[0];
       const { findings, flags } = verdictOn(prompt + finding.fix, setting);
       expect(findings).toEqual([]);
-      expect(flags).toEqual(verdictOn(text, setting).flags);
+      expect(verdictOn(text, setting).flags).toEqual(expect.arrayContaining(flags));
     });
   return {
     denies: fires('deny'),

@@ -11,6 +11,9 @@ import { switchLetters, withoutSwitches } from './switches.ts';
 /** `remove` is a recursive delete. */
 export type Access = 'read' | 'write' | 'remove';
 
+/** `guessed`: no table says what the program does with it. `may-be-text`: it may be a name for a service. */
+export type Doubt = 'guessed' | 'may-be-text';
+
 export interface PathArgument {
   /** Its value is the path alone, without the `--out=` before it. */
   word: Word;
@@ -18,6 +21,7 @@ export interface PathArgument {
   argument: string;
   access: Access;
   cwd: WindowsPath | undefined;
+  doubt?: Doubt | undefined;
 }
 
 interface Invocation extends Arguments {
@@ -29,16 +33,18 @@ export function pathArguments(command: Command): PathArgument[] {
   const invocation = invocationOf(command);
   const { usage, options, operands, cwd = command.cwd } = invocation;
   if (hasOption(invocation, '-whatif')) return [];
+  const doubt = usage === DEFAULT_USAGE ? 'guessed' : usage.operands === 'unsure' ? 'may-be-text' : undefined;
+  const pathAccess = usage.operands === 'remove' ? removalAccess(command, invocation) : 'read';
   const found: PathArgument[] = [];
   for (const { name, word, value, isAttached } of options) {
-    const access = value && optionAccess(name, command, invocation);
+    const access = value && optionAccess(name, command, invocation, pathAccess);
     const argument = isAttached ? word.value : value?.value;
-    if (access && argument) found.push({ word: value, argument, access, cwd });
+    if (access && argument) found.push({ word: value, argument, access, cwd, doubt });
   }
-  const accessAt = operandAccess(command, invocation);
+  const accessAt = operandAccess(invocation, pathAccess);
   operands.forEach((word, index) => {
     const access = accessAt(index);
-    if (access) found.push({ word, argument: word.value, access, cwd });
+    if (access) found.push({ word, argument: word.value, access, cwd, doubt });
   });
   if (usage.fillsCwd && !found.some(({ access }) => access === 'write')) {
     found.push({ word: { ...spanOf(command.name), value: '.' }, argument: '.', access: 'write', cwd });
@@ -90,16 +96,15 @@ function tarUsage(typed: readonly Word[]): { usage: Usage; args: Word[] } {
   return { usage: usageOf(`tar${mode}`) ?? {}, args };
 }
 
-function optionAccess(name: string, command: Command, invocation: Invocation): Access | undefined {
+function optionAccess(name: string, command: Command, invocation: Invocation, pathAccess: Access): Access | undefined {
   const { writes = '', text = '', operands } = invocation.usage;
   if (writes.split(' ').includes(name)) return 'write';
   if (text.split(' ').includes(name)) return undefined;
   if (!isCmdlet(command)) return operands === 'text' ? undefined : 'read';
-  if (!isPathParameter(name)) return undefined;
-  return operands === 'remove' ? removalAccess(command, invocation) : 'read';
+  return isPathParameter(name) ? pathAccess : undefined;
 }
 
-function operandAccess(command: Command, invocation: Invocation): (index: number) => Access | undefined {
+function operandAccess(invocation: Invocation, pathAccess: Access): (index: number) => Access | undefined {
   const { usage, operands } = invocation;
   const targetIsNamed = valuesOf(invocation, usage.writes ?? '').length > 0;
   switch (usage.operands) {
@@ -107,10 +112,6 @@ function operandAccess(command: Command, invocation: Invocation): (index: number
       return () => undefined;
     case 'write':
       return () => 'write';
-    case 'remove': {
-      const access = removalAccess(command, invocation);
-      return () => access;
-    }
     case 'first':
       return (index) => (index === 0 && !targetIsNamed ? 'write' : undefined);
     case 'second':
@@ -124,14 +125,16 @@ function operandAccess(command: Command, invocation: Invocation): (index: number
       return (index) => (index === 0 && !patternIsNamed ? undefined : 'read');
     }
     default:
-      return () => 'read';
+      return () => pathAccess;
   }
 }
+
+const ALWAYS_RECURSIVE = /^(?:rimraf|trash(?:-put|-cli)?)$/;
 
 /** Deleting one file makes no litter and takes no worktree, so it counts as a read. */
 function removalAccess({ program, args }: Command, parsed: Arguments): Access {
   const isRecursive =
-    program === 'rimraf' ||
+    ALWAYS_RECURSIVE.test(program) ||
     hasOption(parsed, '-r -R --recursive -recurse') ||
     args.some(({ value }) => switchLetters(value).includes('s'));
   return isRecursive ? 'remove' : 'read';

@@ -37,13 +37,18 @@ const TOKENS = {
   javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|\+=?|\|\||\?\?|[(),.=;\n]`, 'g'),
 };
 
-const ROOTED = /^(?:(?:\/mnt|\/cygdrive)?\/[a-z]\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$))/i;
+const ROOTED = /^(?:\/[\w.-]+\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$)|(?:~|%\w+%)[/\\])/i;
 const BUILDS_PATH = /^(?:|\w*Path|join|joinpath|resolve|abspath|normpath|normalize|dirname|str|String|with_\w+)$/;
 const WRITES_FIRST =
-  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive)(?:Sync)?$/;
-const WRITES_SECOND = /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|save|urlretrieve|unpack_archive)(?:Sync)?$/;
+  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive|write_(?:csv|json|parquet|image|html)|save_pretrained|writeTextFile|toFile|pdf|FileHandler|RotatingFileHandler|mkstemp|NamedTemporaryFile|TemporaryDirectory|ExcelWriter|savetxt|savez_compressed|save)(?:Sync)?$/;
+const WRITES_SECOND =
+  /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|link|save|dump|urlretrieve|unpack_archive)(?:Sync)?$/;
 const WRITES_RECEIVER = /^(?:write_text|write_bytes|mkdir|touch)$/;
 const REMOVES = /^(?:rmtree|rm|rmSync|removeSync)$/;
+/** Their first argument is a line for cmd, whatever shell started the code. */
+const RUNS_SHELL = /^(?:os\.(?:system|popen)|subprocess\.\w+|\w*\.execSync)$/;
+const SHELL_WRITE = /(?:> ?|\b(?:mkdir|md) (?:-p )?)(\/[^\s'"\\&|;]+)/g;
+const RUNS_ELSEWHERE = /\b(?:ssh|wsl|bash|sh|docker|podman|kubectl|adb)\b/;
 const REMOTE_CLIENT = /^s?ftp/i;
 const TAKES_TEXT =
   /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|get|post|fetch|route|if|while|assert)$/;
@@ -57,6 +62,7 @@ interface Call {
   opensForWriting?: boolean;
   /** As in `sftp.mkdir(…)`, whose paths are another machine's. */
   isRemote?: boolean;
+  runsShell?: boolean;
   /** The variable that the current statement assigns. */
   assigns?: string | undefined;
 }
@@ -87,9 +93,10 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       const end = endOfQuoted(code, offset, closer);
       const text = token === '/*' ? '' : code.slice(offset, end);
       tokens.lastIndex = end + closer.length;
-      if (/^(?:[wax][bt+]{0,2}|r[bt]?\+b?)$/.test(text)) call.opensForWriting = true;
+      if (/^(?:[wax][bt+]{0,2}(?::\w+)?|r[bt]?\+b?)$/.test(text)) call.opensForWriting = true;
       const literal = ROOTED.test(text) && !text.includes('\n') ? { path: text, offset } : undefined;
       if (literal) literals.push(literal);
+      if (call.runsShell && previous === '(') for (const write of shellWrites(text, offset)) literals.push(write);
       hold(literal ?? variables.get(/^\$?\{(\w+)\}/.exec(text)?.[1] ?? ''));
     } else if (token === '(') {
       outer.push(call);
@@ -98,6 +105,7 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
         receiver,
         args: [undefined],
         isRemote: REMOTE_CLIENT.test(beforeDot),
+        runsShell: RUNS_SHELL.test(`${beforeDot.replace(')', '')}.${previous}`),
       };
     } else if (token === ')') {
       const closed = call;
@@ -112,6 +120,8 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
     } else if (token === '.') {
       receiver = latest;
       beforeDot = previous;
+    } else if (/^O_(?:CREAT|WRONLY|RDWR)$/.test(token)) {
+      call.opensForWriting = true;
     } else if (previous !== '.') {
       hold(variables.get(token));
     }
@@ -122,6 +132,13 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
     previous = token;
   }
   return literals.filter(({ access }) => access);
+}
+
+function shellWrites(line: string, offset: number): PathLiteral[] {
+  if (RUNS_ELSEWHERE.test(line)) return [];
+  return [...line.matchAll(SHELL_WRITE)].map(({ 0: whole, 1: path = '', index }) => {
+    return { path, offset: offset + index + whole.length - path.length, access: 'write' };
+  });
 }
 
 /** `root + '/tmp'` only ends a path, and the `'/tmp'` in `process.env.TEMP || '/tmp'` is for another OS. */

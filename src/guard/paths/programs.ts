@@ -11,9 +11,9 @@ export interface Usage {
   valued?: string;
   /**
    * `read` unless given. `second` and `last` write that operand and read the rest; `first` writes it and the rest are
-   * text; `search` is a pattern and then paths. An option in `writes` takes the place of the written operand.
+   * text; `search` is a pattern and then paths; `unsure` may be a path here or a name for a service. An option in `writes` takes the place of the written operand.
    */
-  operands?: 'read' | 'write' | 'remove' | 'first' | 'second' | 'last' | 'search' | 'text';
+  operands?: 'read' | 'write' | 'remove' | 'first' | 'second' | 'last' | 'search' | 'unsure' | 'text';
   /** With no path to write to, it writes into the current folder. */
   fillsCwd?: boolean;
 }
@@ -25,7 +25,9 @@ const MESSAGE: Usage = { text: '-m --message' };
 
 /** For a program that is not listed: the option names that mean the same nearly everywhere. */
 export const DEFAULT_USAGE: Usage = {
-  writes: '-o --out --output --outdir --outDir --out-dir --outfile --out-file --output-dir --output-file --dest',
+  writes:
+    '-o -out --out --output --outdir --outDir --out-dir --outfile --outFile --out-file --output-dir --output-file ' +
+    '--output-path --output-directory --dest --destination',
   text: '--message --title --body --description --grep --pattern --regex --filter',
 };
 
@@ -34,7 +36,8 @@ const USAGES: Record<string, Usage> = {
   // Their arguments are data, or paths on another system.
   'echo,printf,write-output,write-host,write-error,write-warning,write-verbose,cygpath,wslpath,drive-litter': TEXT,
   'export,declare,typeset,local,readonly,set,eval,trap,alias,findstr,ps,sd': TEXT,
-  'ssh,plink,wsl,ubuntu,debian,adb,kubectl,oc,docker-compose,nerdctl,minikube,multipass,vagrant,aws,az,gcloud': TEXT,
+  'ssh,plink,wsl,ubuntu,debian,adb,kubectl,oc,docker-compose,nerdctl,minikube,multipass,vagrant': TEXT,
+  'aws,az,gcloud,gsutil,azcopy,helm': { operands: 'unsure' },
   'aws s3 cp,aws s3 sync': { valued: '--exclude --include --profile --region', operands: 'last' },
   // What they launch is a command in its own right.
   'builtin,command,env,exec,nice,nohup,setsid,stdbuf,sudo,time,timeout,winpty,xargs,cmd,pwsh,powershell': TEXT,
@@ -49,7 +52,7 @@ const USAGES: Record<string, Usage> = {
   'cp,mv,ln,install': { writes: '-t --target-directory', operands: 'last' },
   'rsync,scp': { text: '-e --exclude --include --filter', operands: 'last' },
   'copy,move,xcopy,robocopy': { operands: 'second' },
-  'rm,rmdir,rd,del,erase,rimraf': REMOVE,
+  'rm,rmdir,rd,del,erase,rimraf,trash,trash-put,trash-cli': REMOVE,
   'grep,egrep,fgrep,sed,awk,gawk,jq,yq,fd': { text: '-e --regexp -g --glob --arg', operands: 'search' },
   rg: { text: '-e --regexp -g --glob -r --replace -t --type -T -A -B -C -m', operands: 'search' },
   'find,ls': {},

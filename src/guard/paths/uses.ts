@@ -1,12 +1,15 @@
 // Which paths a tool call uses, how each reaches its program, and where it ends up.
+import { isMountPrefix, posixDrivePrefix } from '../../paths/phantom.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import type { WindowsPath } from '../../paths/windows-path.ts';
 import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
 import { type Command, type Span, UNKNOWN, type Word } from '../../shell/model.ts';
+import { NO_PATHCONV, pathVariables } from '../../shell/variables.ts';
 import { resolvePath } from '../../shell/words.ts';
-import { type Access, pathArguments } from './arguments.ts';
+import { type Access, type Doubt, pathArguments } from './arguments.ts';
+import { isCmdlet } from './cmdlet-arguments.ts';
 import { inlineCode, pathLiterals } from './inline-code.ts';
-import { isMsysProgram } from './programs.ts';
+import { isMsysProgram, usageOf } from './programs.ts';
 
 /** How a path that starts with `/` fares. Only the first two read `/d/x` as `D:\x`. */
 export type Handling =
@@ -34,12 +37,15 @@ export interface PathUse {
   isRedirect?: boolean;
   /** The variable that stopped the conversion. */
   suppressor?: string | undefined;
+  /** The environment variable that holds it, if it is no argument. */
+  variable?: string;
+  doubt?: Doubt | undefined;
 }
 
 /** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
 export function pathUses(commands: readonly Command[]): PathUse[] {
   return commands.flatMap((command) =>
-    [flattenedUses, redirectUses, argumentUses, codeUses].flatMap((uses) => uses(command)),
+    [flattenedUses, redirectUses, argumentUses, codeUses, variableUses].flatMap((uses) => uses(command)),
   );
 }
 
@@ -69,10 +75,10 @@ function argumentUses(command: Command): PathUse[] {
   const code = inlineCode(command)?.word;
   return pathArguments(command)
     .filter(({ word }) => word.value !== code?.value)
-    .map(({ word, argument, access, cwd }) => {
+    .map(({ word, argument, access, cwd, doubt }) => {
       const handling = handlingOf(argument, command);
       const suppressor = handling === 'suppressed' ? suppressorOf(argument, command.env) : undefined;
-      return { path: word.value, access, handling, cwd, word, command, suppressor };
+      return { path: word.value, access, handling, cwd, word, command, suppressor, doubt };
     });
 }
 
@@ -89,12 +95,38 @@ function codeUses(command: Command): PathUse[] {
   const { word, isArgument } = code;
   const conversion = isArgument && handlingOf(word.value, command) === 'converted' && conversionOf(word.value);
   const convertedAt = conversion && conversion.kind === 'path' ? conversion.at : undefined;
+  const doubt = /sys\.platform|os\.name|process\.platform|platform\.system/.test(word.value) ? 'guessed' : undefined;
   return pathLiterals(code).map(({ path, offset, access = 'read' }) => {
     const handling = offset === convertedAt ? 'converted' : 'inline-code';
     const start = word.start + offset;
     const isSpelledOut = word.end - word.start === word.text.length && word.text.startsWith(path, offset);
     const span = isSpelledOut ? { start, end: start + path.length, text: path } : undefined;
-    return { path, access, handling, cwd: command.cwd, word, span, command };
+    return {
+      path,
+      access,
+      handling,
+      cwd: command.cwd,
+      word,
+      span,
+      command,
+      doubt: access === 'write' ? doubt : undefined,
+    };
+  });
+}
+
+/** MSYS_NO_PATHCONV leaves the environment unconverted too, and the other shells never convert it. */
+function variableUses(command: Command): PathUse[] {
+  const { shell, program, env, cwd } = command;
+  if (env.size === 0 || (shell === 'bash' && !env.has(NO_PATHCONV))) return [];
+  if (!program || isMsysProgram(command) || isCmdlet(command)) return [];
+  const takesText = usageOf(program)?.operands === 'text';
+  return pathVariables(env).flatMap(([variable, { value, scope, setBy }]) => {
+    // One that is set for a whole script may be only for the script's own use.
+    const isForProgram = scope === 'prefix' || (!takesText && /(?:FILE|PATH|DIR|HOME|CONFIG|CACHE)$/.test(variable));
+    if (!setBy || !isForProgram) return [];
+    const handling = shell === 'bash' ? 'suppressed' : 'windows-shell';
+    const word = { ...setBy, value };
+    return { path: value, access: 'read', handling, cwd, word, command, suppressor: NO_PATHCONV, variable };
   });
 }
 
@@ -102,14 +134,9 @@ export function staysUnconverted({ handling }: PathUse): boolean {
   return handling !== 'understood' && handling !== 'converted';
 }
 
-/** The `/d`, `\d`, `/mnt/d` or `/cygdrive/d` that a path starts with. A bare `/d` is a switch, not a path. */
-export function drivePrefixOf({ path }: PathUse): string | undefined {
-  return /^[/\\](?:(?:mnt|cygdrive)[/\\])?[a-z](?=[/\\])/i.exec(path)?.[0];
-}
-
 /** `D:\x` for `/d/x` and its other spellings. Each unknown piece is shown as `*`. */
 export function intendedPath(use: PathUse): WindowsPath | undefined {
-  const prefix = drivePrefixOf(use);
+  const prefix = posixDrivePrefix(use.path);
   return prefix && readDrivePath(`/${use.path.slice(prefix.length - 1).replaceAll(UNKNOWN, '*')}`)?.path;
 }
 
@@ -131,13 +158,17 @@ export function flattenedPath({ word }: PathUse): string | undefined {
 
 /** Bash knows no `nul` device, so it makes a file of that name. */
 export function makesNulFile({ isRedirect, handling, path }: PathUse): boolean {
-  return Boolean(isRedirect) && handling === 'understood' && /^(?!\/dev\/)(?:.*\/)?nul$/i.test(path);
+  return Boolean(isRedirect) && handling === 'understood' && /^(?!\/dev\/)(?:.*\/)?nul[:.]?$/i.test(path);
 }
 
 /** Why a path stays unconverted, as a clause. */
 export function whyUnconverted({ path, handling, command, suppressor = '' }: PathUse): string {
   if (path.startsWith('\\')) return 'a leading backslash means the current drive';
-  const spelling = /^\/(?:mnt|cygdrive)\//i.test(path) ? 'WSL or Cygwin' : 'Git Bash';
+  const spelling = !posixDrivePrefix(path)
+    ? 'POSIX'
+    : isMountPrefix(path.split('/', 2)[1] ?? '')
+      ? 'WSL or Cygwin'
+      : 'Git Bash';
   if (handling === 'file-tool') return `file tools do not convert ${spelling} paths`;
   if (handling === 'inline-code') return 'Git Bash does not convert a path inside code';
   if (handling === 'left-alone')

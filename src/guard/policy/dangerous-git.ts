@@ -1,8 +1,8 @@
 import type { Word } from '../../shell/model.ts';
-import { hasOption, optionsNamed, valuesOf } from '../../shell/options.ts';
+import { hasOption, valuesOf } from '../../shell/options.ts';
 import { dropOption } from '../corrections.ts';
 import { allOf, type Correction, insertAfter, replaceMatches, replaceSpan } from '../edits.ts';
-import type { GitCommand } from '../git-command.ts';
+import { type GitCommand, isOn, optionsOn } from '../git-command.ts';
 import type { Analysis, Hit, Rule } from '../rule.ts';
 import { mayRunGit } from '../unreadable.ts';
 
@@ -28,17 +28,20 @@ const DANGERS = new Map<string, (call: GitCommand) => Danger | undefined>([
 
 function* check({ gitCommands }: Analysis): Iterable<Hit> {
   for (const call of gitCommands) {
-    const danger = hasOption(call, '-n --dry-run -h --help') ? undefined : DANGERS.get(call.verb)?.(call);
+    const dryRun = call.verb === 'clean' ? '--d[ry-run]' : '--dr[y-run]';
+    const danger =
+      isOn(call, '-n', dryRun) || hasOption(call, '-h --help') ? undefined : DANGERS.get(call.verb)?.(call);
     if (danger) yield { span: call.command, ...danger };
   }
 }
 
-/** Git takes any unambiguous start of a long option. */
-const FORCE = '-f --force --forc --for';
+const FORCE = ['-f', '--f[orce]'] as const;
 
 function hardReset(call: GitCommand): Danger | undefined {
-  const [hard] = optionsNamed(call, '--hard --har --ha');
-  if (!hard) return undefined;
+  const hard = optionsOn(call, '', '--h[ard]').at(-1);
+  // The last mode that is given wins.
+  const mode = call.options.findLast((option) => option === hard || /^--(?:so|mi|me|k)/.test(option.name));
+  if (!hard || mode !== hard) return undefined;
   return {
     message: 'git reset --hard discards uncommitted changes for good. --keep stops rather than lose any.',
     correction: replaceSpan(hard.word, '--keep'),
@@ -47,7 +50,7 @@ function hardReset(call: GitCommand): Danger | undefined {
 
 function forcedClean(call: GitCommand): Danger | undefined {
   const waivesForce = call.globals.options.some(({ value }) => /^clean\.requireforce=/i.test(value?.value ?? ''));
-  if (!hasOption(call, FORCE) && !waivesForce) return undefined;
+  if (!isOn(call, ...FORCE) && !waivesForce) return undefined;
   return {
     message: 'A forced git clean deletes untracked files for good. List them with -n, and delete the ones you mean.',
     correction: insertAfter(call.verbWord, ' -n'),
@@ -55,7 +58,7 @@ function forcedClean(call: GitCommand): Danger | undefined {
 }
 
 function forcedPush(call: GitCommand): Danger | undefined {
-  const forces = optionsNamed(call, `${FORCE} --mirror --mirro --mirr --mir --mi`);
+  const forces = [...optionsOn(call, ...FORCE), ...optionsOn(call, '', '--m[irror]')];
   const refspecs = call.operands.filter(({ value }) => value.startsWith('+'));
   if (forces.length === 0 && refspecs.length === 0) return undefined;
   return {
@@ -68,18 +71,36 @@ function forcedPush(call: GitCommand): Danger | undefined {
   };
 }
 
-function isWholeTree({ value, text }: Word): boolean {
-  return text === '*' || /^(?:\.\.?[/\\]?|(?:\.\/)?\*|:\/[.*]?|:\(top\)\.?)$/.test(value);
+/** The `:/`, `:!` or `:(top,glob)` before a pathspec. */
+const MAGIC = /^:(?:\([^)]*\)|[/!^]*:?)/;
+
+function isExclusion({ value }: Word): boolean {
+  return /[!^]|exclude/.test(MAGIC.exec(value)?.[0] ?? '');
+}
+
+function isWholeTree(word: Word): boolean {
+  const { value, text } = word;
+  if (/^(?:\.\/)?\*+$/.test(text)) return true;
+  const names = value.replace(MAGIC, '').split(/[/\\]/);
+  const isAll = names.every((name) => /^(?:\.{0,2}|\*+)$/.test(name));
+  return isAll && /^[:.*]/.test(value) && !isExclusion(word) && !value.includes('attr:');
+}
+
+/** With nothing but exclusions, git takes all the rest. */
+function onlyExcludes({ verb, operands, command }: GitCommand): boolean {
+  const dashes = command.args.find(({ value }) => value === '--');
+  const pathspecs = verb === 'checkout' && dashes ? operands.filter(({ start }) => start > dashes.start) : operands;
+  return pathspecs.length > 0 && pathspecs.every(isExclusion);
 }
 
 function wholeTreeRestore(call: GitCommand): Danger | undefined {
-  const touchesOnlyIndex = hasOption(call, '-S --staged') && !hasOption(call, '-W --worktree');
-  const isForcedCheckout = call.verb === 'checkout' && hasOption(call, FORCE) && call.operands.length < 2;
-  if (touchesOnlyIndex || hasOption(call, '-p --patch')) return undefined;
-  if (!isForcedCheckout && !call.operands.some(isWholeTree)) return undefined;
+  const touchesOnlyIndex = isOn(call, '-S', '--st[aged]') && !isOn(call, '-W', '--w[orktree]');
+  const isForcedCheckout = call.verb === 'checkout' && isOn(call, ...FORCE) && call.operands.length < 2;
+  if (touchesOnlyIndex || isOn(call, '-p', '--patc[h]')) return undefined;
+  if (!isForcedCheckout && !call.operands.some(isWholeTree) && !onlyExcludes(call)) return undefined;
   return {
     message: `This git ${call.verb} discards the uncommitted changes in the whole tree. Stash them, or name the files.`,
-    correction: isForcedCheckout ? allOf(optionsNamed(call, FORCE).map(dropOption)) : stashInstead(call),
+    correction: isForcedCheckout ? allOf(optionsOn(call, ...FORCE).map(dropOption)) : stashInstead(call),
   };
 }
 
@@ -93,7 +114,7 @@ function stashInstead(call: GitCommand): Correction | undefined {
 }
 
 function forcedSwitch(call: GitCommand): Danger | undefined {
-  const forces = optionsNamed(call, '-f --force --discard-changes');
+  const forces = [...optionsOn(call, ...FORCE), ...optionsOn(call, '', '--di[scard-changes]')];
   if (forces.length === 0) return undefined;
   return {
     message: 'A forced git switch discards uncommitted changes for good. Unforced, git stops rather than lose any.',
@@ -102,7 +123,7 @@ function forcedSwitch(call: GitCommand): Danger | undefined {
 }
 
 function forcedWorktreeRemoval(call: GitCommand): Danger | undefined {
-  const forces = optionsNamed(call, FORCE);
+  const forces = optionsOn(call, ...FORCE);
   if (forces.length === 0) return undefined;
   return {
     message: 'git worktree remove --force deletes uncommitted work. Without --force, git stops if there is any.',

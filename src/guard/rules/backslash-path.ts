@@ -1,21 +1,24 @@
+import { letterOf } from '../../paths/windows-path.ts';
+import type { Word } from '../../shell/model.ts';
 import { sourcesOf } from '../corrections.ts';
-import { type Correction, replaceMatches } from '../edits.ts';
+import { allOf, type Correction, insertBefore, replaceMatches } from '../edits.ts';
 import { flattenedPath, type PathUse } from '../paths/uses.ts';
 import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
 export const backslashPath: Rule = {
   kind: 'litter',
   level: 'deny',
-  summary: 'An unquoted C:\\x in Bash (a read only warns)',
+  summary: 'A path whose backslashes Bash takes for escapes (a read only warns)',
   check,
 };
 
-/** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
-const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
-
-function* check({ paths }: Analysis): Iterable<Hit> {
+function* check(analysis: Analysis): Iterable<Hit> {
+  const { paths } = analysis;
+  const escaped = escapedQuote(analysis);
+  // Past that quote Bash reads strings as code and code as strings, so other findings would only mislead.
+  if (escaped) return yield escaped;
   for (const use of paths) {
-    const typed = flattenedPath(use);
+    const typed = flattenedPath(use) ?? flattenedRelativePath(use);
     if (!typed) continue;
     yield {
       span: use.word,
@@ -28,12 +31,67 @@ function* check({ paths }: Analysis): Iterable<Hit> {
   }
 }
 
-/** The command's relative paths lose their backslashes too, and the corrected command must not keep that fault. */
-function withSlashes({ command }: PathUse, paths: readonly PathUse[]): Correction {
+/**
+ * Before punctuation, as in `a\:b` or `a\.txt`, a backslash is more likely an escape that was not needed.
+ * `\dev\null` is nul-redirect's.
+ */
+function flattenedRelativePath({ word: { withBackslashes = '' }, access }: PathUse): string | undefined {
+  if (withBackslashes === '\\dev\\null') return undefined;
+  return access !== 'read' && /\\\w/.test(withBackslashes) ? withBackslashes : undefined;
+}
+
+/** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
+const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
+
+/** The command's other paths lose their backslashes too, and the corrected command must not keep that fault. */
+function withSlashes({ command, word, cwd }: PathUse, paths: readonly PathUse[]): Correction {
   const flattened = paths.filter((use) => use.command === command && use.word.withBackslashes);
-  return replaceMatches(
-    flattened.flatMap(({ word }) => sourcesOf(word)),
-    SEPARATOR,
-    () => '/',
-  );
+  const sources = flattened.flatMap((use) => sourcesOf(use.word));
+  // cmd's own commands take a slash for a switch.
+  if (/^(?:cmd|dir|mklink)$/.test(command?.program ?? '')) return replaceMatches(sources, SEPARATOR, () => '\\\\');
+  const slashes = replaceMatches(sources, SEPARATOR, () => '/');
+  if (!word.text.startsWith('\\')) return slashes;
+  // A leading slash would be Git Bash's own root, not the drive's.
+  const start = word.text.startsWith('\\\\') ? '/' : cwd && `${letterOf(cwd)}:`;
+  return start ? allOf([insertBefore(word, start), slashes]) : () => [];
+}
+
+/** `"C:\dir\"` before a space or the end, where the author meant the string to close. */
+const ENDS_IN_BACKSLASH = /"(?:[a-z]:|[\w$%.{}-]+(?=\\[^"]))(?:\\[^"\\\n]+){0,40}\\"(?=[\s;&|)]|$)/gi;
+
+function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
+  for (const { shell, name, args, redirects } of commands) {
+    if (shell !== 'bash') continue;
+    for (const word of [name, ...args, ...redirects.map(({ target }) => target)]) {
+      const typed = word.text.includes('\\"') ? pathBeforeQuote(word) : undefined;
+      // A string that goes on and closes properly, such as a message, has its quote escaped on purpose.
+      const isBroken =
+        typed && (!word.text.endsWith('"') || /(?<!\\)"/.test(word.text.slice(word.text.indexOf('"') + 1, -1)));
+      if (!typed || !(isBroken || unread.some(({ flag }) => flag === 'special-construct'))) continue;
+      const writes = paths.some(
+        (use) => use.access === 'write' && (use.word.start === word.start || flattenedPath(use)),
+      );
+      return {
+        span: word,
+        onlyWarns: !writes,
+        message:
+          `In ${shown(typed)} the last backslash escapes the closing quote, so the string runs on into what ` +
+          'follows. Leave out the backslash before the quote.',
+        correction: (source) => {
+          const rest = { start: word.start, end: source.length, text: source.slice(word.start) };
+          return replaceMatches(
+            [rest],
+            ENDS_IN_BACKSLASH,
+            (path) => path.slice(0, -2) + (path.length === 5 && path[2] === ':' ? '/"' : '"'),
+          )(source);
+        },
+      };
+    }
+  }
+  return undefined;
+}
+
+function pathBeforeQuote({ text }: Word): string | undefined {
+  const [first] = text.matchAll(ENDS_IN_BACKSLASH);
+  return first?.index === text.indexOf('"') ? first[0] : undefined;
 }

@@ -1,6 +1,16 @@
 // Follows a Bash script in running order. It takes every branch, since any of them may run.
 // One that is for another operating system is marked so, and what it sets is forgotten.
-import { type AndOr, type Case, type For, forEachChild, type If, type ParsedScript, type Pipeline, type Select, type SyntaxNode } from 'unbash';
+import {
+  type AndOr,
+  type Case,
+  type For,
+  forEachChild,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type Select,
+  type SyntaxNode,
+} from 'unbash';
 import { BudgetExhausted } from '../budget.ts';
 import type { Reader, Script, Word } from '../model.ts';
 import { and, not, or, type Truth } from '../platform.ts';

@@ -33,7 +33,9 @@ function* statementsOf({ text, locate }: Script, { home }: Reader): Generator<St
       yield statement;
       statement = { words: [], redirects: [] };
     } else if (!token.groups?.operator) {
-      const value = token[0].replace(/"([^"]*)"?|\^(.?)/gs, '$1$2').replace(/%\w+%/g, (name) => (name.toUpperCase() === '%USERPROFILE%' && home) || UNKNOWN);
+      const value = token[0]
+        .replace(/"([^"]*)"?|\^(.?)/gs, '$1$2')
+        .replace(/%\w+%/g, (name) => (name.toUpperCase() === '%USERPROFILE%' && home) || UNKNOWN);
       const word = { ...locate(token.index, end), value };
       if (!pending) statement.words.push(word);
       else if (pending[0].includes('>')) {

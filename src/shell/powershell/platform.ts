@@ -30,7 +30,11 @@ function operationTruth(operation: Operation): Truth {
   if (another || !left) return undefined;
   if (!right) return operator === 'prefix!' || operator === 'prefix-not' ? not(truthOf(left)) : undefined;
   const truth = equalityTruth(left, right) ?? equalityTruth(right, left);
-  return /^-(?:ne|notlike|notmatch)$/.test(operator) ? not(truth) : /^-(?:eq|like|match)$/.test(operator) ? truth : undefined;
+  return /^-(?:ne|notlike|notmatch)$/.test(operator)
+    ? not(truth)
+    : /^-(?:eq|like|match)$/.test(operator)
+      ? truth
+      : undefined;
 }
 
 function equalityTruth(subject: Node, { span: { text } }: Node): Truth {

@@ -102,7 +102,8 @@ export class Session implements Surroundings {
     if (stored) return stored;
     const variable = key.startsWith('env:') ? key.slice('env:'.length).toUpperCase() : '';
     const isHome = key === 'home' || key === 'env:userprofile';
-    const preset = key === 'pwd' ? this.cwd : isHome ? this.reader.home : (PRESETS.get(key) ?? this.env.get(variable)?.value);
+    const preset =
+      key === 'pwd' ? this.cwd : isHome ? this.reader.home : (PRESETS.get(key) ?? this.env.get(variable)?.value);
     if (preset !== undefined) return stringAt(span, preset);
     // Knowing that it was unset lets `$env:NAME = $saved` clear it again.
     return WATCHED_VARIABLES.has(variable) ? NOTHING : unknownAt(span);
@@ -123,7 +124,8 @@ export class Session implements Surroundings {
       const variable = value.items[0] && { value: textOf(value), scope: 'shell' as const, setBy: statement };
       this.env = withVariable(this.env, name.slice('env:'.length).toUpperCase(), variable);
     }
-    const scope = isEnvironment || /^(?:global|script):/.test(name) ? this.globals : (this.scopes.at(-1) ?? this.globals);
+    const scope =
+      isEnvironment || /^(?:global|script):/.test(name) ? this.globals : (this.scopes.at(-1) ?? this.globals);
     const isUncertain = value.isUncertain || this.openBranches > 0;
     this.forgotten?.push({ scope, name: key, value: scope.get(key) });
     scope.set(key, { ...storedBy(statement, value), isUncertain });

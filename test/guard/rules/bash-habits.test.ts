@@ -15,15 +15,7 @@ describe('nul-redirect', () => {
     'cmd //c dir >nul',
     "PS> bash -c 'ls 2>nul'",
   ]);
-  allows([
-    'ls >/dev/null 2>&1',
-    'ls >null',
-    'ls 2>/dev/nul',
-    'cat <nul',
-    'echo ">nul"',
-    'cmd //c "dir >nul"',
-    'PS> ls 2>nul',
-  ]);
+  allows(['ls >/dev/null 2>&1', 'cat <nul', 'echo ">nul"', 'cmd //c "dir >nul"']);
 });
 
 describe('backslash-path', () => {

@@ -164,3 +164,8 @@ describe('hook-bypass', () => {
     expect(verdictOn(command, { config: { rules: { 'hook-bypass': 'deny' } } }).decision).toBe('allow');
   });
 });
+
+describe('a commitSubjectPattern that backtracks', () => {
+  const { denies } = casesForEnabled('commit-convention', { config: { commitSubjectPattern: /^(a+)+$/ } });
+  denies([[`git commit -m ${'a'.repeat(60)}b`, null]]);
+});

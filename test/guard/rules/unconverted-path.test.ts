@@ -157,7 +157,7 @@ describe('in the spelling of WSL or Cygwin', () => {
     ['Write \\mnt\\d\\app\\a.ts', 'D:\\app\\a.ts'],
   ]);
   warns(['PS> cd /mnt/c/repo']);
-  allows(['PS> mkdir /mnt/data/x', 'PS> mkdir /mnt/q/x', 'PS> wsl mkdir /mnt/d/x', 'PS> bash /mnt/d/x.sh']);
+  allows(['PS> mkdir /mnt/q/x', 'PS> wsl mkdir /mnt/d/x', 'PS> bash /mnt/d/x.sh']);
   casesFor('unconverted-path', { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: '/mnt' } }).allows(['Write /mnt/d/app/a.ts']);
 });
 

@@ -124,6 +124,11 @@ function readVerbatimInto(args: Node[], cursor: Cursor, callStart: number): void
     while (cursor.take(VERBATIM_PIECE));
     if (cursor.at === start) return cursor.flagUnmodelled(callStart);
     const span = cursor.spanFrom(start);
-    args.push({ kind: 'text', span, quoting: 'bare', parts: [span.text.replaceAll('"', '').replace(/%\w+%/g, UNKNOWN)] });
+    args.push({
+      kind: 'text',
+      span,
+      quoting: 'bare',
+      parts: [span.text.replaceAll('"', '').replace(/%\w+%/g, UNKNOWN)],
+    });
   }
 }

@@ -1,0 +1,117 @@
+// What the rules ask of this machine's disks. A drive is touched only when one asks, since a lost network drive blocks.
+import type { Dirent } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { exists, type FileReader } from '../host/file-system.ts';
+import { type Disks, locate } from '../host/locate.ts';
+import { decodeText } from '../host/text.ts';
+import { ancestry, childOf, hostPathHolds, type Place, toWindowsPath } from '../paths/drive-map.ts';
+import { onDrive, sameName, type WindowsPath } from '../paths/windows-path.ts';
+import { MAX_TEXT_BYTES } from '../shell/budget.ts';
+import { isKnown } from '../shell/model.ts';
+import { resolvePath } from '../shell/words.ts';
+import { gitfileTarget, readLinkFile } from '../worktree/link-files.ts';
+import { ASSUMED_DRIVES, type DiskFacts } from './context.ts';
+
+/** Keep a hook quick on a huge tree, and on a command that names thousands of paths. */
+const MOST_FOLDERS_PER_SEARCH = 5000;
+const MOST_FOLDERS_PER_CALL = 20_000;
+const MOST_PATHS_PER_QUESTION = 500;
+
+export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
+  const { files } = disks;
+  const statsOf = remembered((path) => files.statSync(locate(disks, path) ?? '', { throwIfNoEntry: false }));
+  const isMounted = remembered((letter) => files.statSync(locate(disks, onDrive(letter)) ?? '').isDirectory());
+  const readText = remembered((hostPath) => {
+    const stats = files.statSync(hostPath);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? decodeText(files.readFileSync(hostPath)) : undefined;
+  });
+  const hostPathOf = remembered((path) => locate(disks, path));
+  let foldersLeft = MOST_FOLDERS_PER_CALL;
+
+  /** The first entry below `path` that `test` accepts. It goes level by level, and follows no link. */
+  function search(path: WindowsPath, test: EntryTest, mostFolders = MOST_FOLDERS_PER_SEARCH): Found | undefined {
+    const hostPath = hostPathOf(path);
+    if (!hostPath || !files.lstatSync(hostPath).isDirectory()) return undefined;
+    const queue: Place[] = [{ path, hostPath }];
+    for (const folder of queue) {
+      if (--foldersLeft < 0) return undefined;
+      for (const entry of orAbsent(() => files.readdirSync(folder.hostPath, { withFileTypes: true })) ?? []) {
+        if (orAbsent(() => test(entry, folder.hostPath, hostPath))) return { folder, name: entry.name };
+        const isSearched = entry.isDirectory() && entry.name !== '.git' && !folder.path.endsWith('node_modules');
+        if (isSearched && queue.length < mostFolders) queue.push(childOf(folder, entry.name));
+      }
+    }
+    return undefined;
+  }
+
+  const worktreeWithin = (mostFolders?: number): ((tree: WindowsPath) => WindowsPath | undefined) =>
+    remembered((tree) => search(tree, isWorktreeGitfile(files), mostFolders)?.folder.path);
+  const [worktreeIn, worktreeNear] = [worktreeWithin(), worktreeWithin(100)];
+
+  return {
+    isMounted: (letter) => (disks.drives.length > 0 ? isMounted(letter) === true : ASSUMED_DRIVES.includes(letter)),
+    isFolder: (path) => statsOf(path)?.isDirectory() ?? false,
+    exists: (path) => statsOf(path) !== undefined,
+    readScript(path, cwd) {
+      // Opening a network path could block, or send credentials.
+      if (!isKnown(path) || /^[/\\]{2}/.test(path)) return undefined;
+      const onADrive = resolvePath('bash', path, cwd);
+      return readText((onADrive && hostPathOf(onADrive)) ?? resolve(hostCwd, path));
+    },
+    worktreeIn: (tree, effort) => (effort === 'glance' ? worktreeNear : worktreeIn)(tree),
+    cloneIn: remembered((tree) => search(tree, isGitFolder(files))?.folder.path),
+    linkOutOf: remembered((tree) => {
+      const found = search(tree, leadsOut(files));
+      return found && childOf(found.folder, found.name).path;
+    }),
+    checkoutAround: remembered((path) => {
+      const hostPath = hostPathOf(path);
+      const above = hostPath ? ancestry(hostPath).filter((folder) => folder !== hostPath) : [];
+      const checkout = above.find((folder) => exists(files, join(folder, '.git')));
+      return checkout && toWindowsPath(disks.drives, checkout);
+    }),
+  };
+}
+
+/** Both `folder` and `top`, where the search began, are host paths. */
+type EntryTest = (entry: Dirent, folder: string, top: string) => boolean;
+
+interface Found {
+  folder: Place;
+  name: string;
+}
+
+function isWorktreeGitfile(files: FileReader): EntryTest {
+  return (entry, folder) =>
+    sameName(entry.name, '.git') &&
+    entry.isFile() &&
+    /[/\\]worktrees[/\\][^/\\]+$/i.test(gitfileTarget(readLinkFile(files, join(folder, entry.name)) ?? ''));
+}
+
+function isGitFolder(files: FileReader): EntryTest {
+  return (entry, folder) =>
+    sameName(entry.name, '.git') && entry.isDirectory() && exists(files, join(folder, entry.name, 'HEAD'));
+}
+
+function leadsOut(files: FileReader): EntryTest {
+  return (entry, folder, top) =>
+    entry.isSymbolicLink() && !hostPathHolds(top, resolve(folder, files.readlinkSync(join(folder, entry.name))));
+}
+
+function orAbsent<Fact>(read: () => Fact): Fact | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function remembered<Fact>(read: (path: string) => Fact): (path: string) => Fact | undefined {
+  const facts = new Map<string, Fact | undefined>();
+  return (path) => {
+    if (facts.has(path) || facts.size >= MOST_PATHS_PER_QUESTION) return facts.get(path);
+    const fact = orAbsent(() => read(path));
+    facts.set(path, fact);
+    return fact;
+  };
+}

@@ -1,0 +1,77 @@
+// The arguments that look like this machine's paths to Git Bash, but are switches or belong to another system.
+import { cmdSwitchIndex } from '../../shell/child-shells.ts';
+import type { Command, Word } from '../../shell/model.ts';
+import { isMsysProgram, usageOf } from './programs.ts';
+import { switchLetters } from './switches.ts';
+
+const WINDOWS_PROGRAMS = ` attrib bcdedit cacls certutil chkdsk choice cipher cl cmd cmdkey compact csc cscript devenv
+  diskpart dism dotnet driverquery dumpbin editbin explorer fc findstr forfiles fsutil getmac gpresult gpupdate icacls
+  ipconfig iscc logman makeappx makensis manage-bde mode msbuild msiexec mstsc net nltest nmake pnputil powercfg query
+  quser reg regedit regsvr32 robocopy runas sc schtasks setx sfc shutdown signtool sqlpackage subst systeminfo takeown
+  taskkill tasklist tree tzutil vstest.console wevtutil where whoami wmic wscript wusa xcopy `;
+
+/** The folders that Git Bash really has at its root. */
+const OWN_FOLDER = /^\/(?:tmp|dev|usr|bin|etc|home|proc|mingw64)(?:\/|$)/;
+
+/** The `/F`, `/p:Name=value` or doubled `//F` among the arguments of a Windows program. */
+export function switchesOf(command: Command, isMounted: (letter: string) => boolean): Word[] {
+  const { program, name, args } = command;
+  const slashed = args.filter(({ value }) => /^\/\/?[a-z]/i.test(value) && !OWN_FOLDER.test(value));
+  if (slashed.length === 0 || isMsysProgram(command)) return [];
+  if (!WINDOWS_PROGRAMS.includes(` ${program} `) && !WINDOWS_PROGRAMS.includes(` ${program}\n`)) {
+    if (usageOf(program)) return [];
+    // Of a program that is not known, only what could not be a path.
+    const shape = /\.(?:exe|bat|cmd)$/i.test(name.value) ? /^\/(?:[a-z]:\w|[A-Z]{2,}(?:=|$)|S$)/ : /^\/[a-z]:\w+=/;
+    return slashed.filter(({ value }) => shape.test(value));
+  }
+  // cmd's own /c is silent-cmd's. With none, cmd runs nothing either way.
+  const own = new Set(program === 'cmd' ? args.slice(0, cmdSwitchIndex(command) + 1) : []);
+  return slashed.filter((word) => {
+    const { value } = word;
+    const [first, second] = switchLetters(value);
+    if (own.has(word) && !value.startsWith('//')) return false;
+    if (first && second) return !isMounted(first.toUpperCase());
+    // GNU tree takes folders, and Windows' own has only one-letter switches.
+    return program === 'tree' ? first !== undefined : /^\/\/?[\w+-]+(?:[:=,]|$)/.test(value);
+  });
+}
+
+const CONTAINER_PROGRAM = /^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|minikube|multipass|adb|wsl|plink)$/;
+const RUNS_THERE = /^(?:run|exec|create|debug|ssh|shell|exec-out)$/;
+const HOST_OPTION = /^(?:-f|--(?:file|env-file|label-file|cidfile|config|project-directory|kubeconfig))(?:=|$)/;
+const WEB_PROGRAM = /^(?:aws|az|gcloud|helm)$/;
+const URL_PATH_OPTION = /^(?:-subj|--base-href|--deploy-url|--public-url|--public-path|--base-url)(?:=|$)/;
+
+/** Whose path an argument would be, if Git Bash converts it. Undefined for this machine's own. */
+export function foreignOwner(
+  command: Command,
+  isMounted: (letter: string) => boolean,
+): (word: Word, path: string, before: Word | undefined) => string | undefined {
+  const { program, args } = command;
+  const verbs = args.slice(0, 12).map(({ value }) => value);
+  const isContainer = CONTAINER_PROGRAM.test(program);
+  const runsThere = isContainer && (/^(?:wsl|plink)$/.test(program) || verbs.some((verb) => RUNS_THERE.test(verb)));
+  const copiesThere = isContainer && verbs.some((verb) => /^(?:cp|push|pull)$/.test(verb));
+  const callsApi = WEB_PROGRAM.test(program) || (/^(?:gh|glab)$/.test(program) && verbs[0] === 'api');
+  const system =
+    program === 'adb' ? 'the device' : /^(?:wsl|plink)$/.test(program) ? 'the other system' : 'the container';
+
+  return ({ value }, path, before) => {
+    const follows = (option: RegExp): boolean =>
+      option.test(value) || (!before?.value.includes('=') && option.test(before?.value ?? ''));
+    if (follows(URL_PATH_OPTION) && !isMsysProgram(command)) return program;
+    if (path.startsWith('//') || (isContainer && follows(HOST_OPTION) && before?.value !== '-f')) return undefined;
+    if (isContainer && path.includes(':/')) return runsThere || copiesThere ? system : undefined;
+    const letter = /^\/([a-z])(?:\/|$)/i.exec(path)?.[1];
+    if (!path.startsWith('/') || (letter && isMounted(letter.toUpperCase()))) return undefined;
+    if (runsThere) return isBeforeVerb(before, args) ? undefined : system;
+    if (OWN_FOLDER.test(path)) return undefined;
+    return callsApi ? 'the service' : copiesThere && program === 'adb' ? system : undefined;
+  };
+}
+
+/** `docker compose -f /tmp/a.yml exec` names a file here, and `exec web tail -f /var/log/a` one there. */
+function isBeforeVerb(before: Word | undefined, args: readonly Word[]): boolean {
+  const verb = args.slice(0, 12).find(({ value }) => RUNS_THERE.test(value));
+  return before?.value === '-f' && verb !== undefined && before.start < verb.start;
+}

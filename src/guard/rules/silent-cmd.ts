@@ -1,0 +1,29 @@
+import { cmdSwitchIndex } from '../../shell/child-shells.ts';
+import { received, suppressorOf } from '../../shell/conversion.ts';
+import { allOf, replaceSpan } from '../edits.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
+
+export const silentCmd: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: 'cmd /c from Git Bash, which runs nothing and exits 0',
+  check,
+};
+
+function* check({ commands }: Analysis): Iterable<Hit> {
+  for (const command of commands) {
+    const { shell, program, args, env } = command;
+    const switches = shell === 'bash' && program === 'cmd' ? args.slice(0, cmdSwitchIndex(command) + 1) : [];
+    const word = switches.at(-1);
+    if (!word || word.value.startsWith('//') || suppressorOf(word.value, env)) continue;
+    const single = switches.filter(({ value }) => /^\/[^/]/.test(value));
+    yield {
+      span: word,
+      message:
+        `Git Bash turns ${word.value} into ${shown(received(word.value, env))}, so cmd opens a prompt, runs nothing ` +
+        'and exits 0. Double the slash of each switch.',
+      // `//d/c` would be left alone as a network path, so joined switches are parted.
+      correction: allOf(single.map((each) => replaceSpan(each, each.value.replaceAll('/', ' //').trim()))),
+    };
+  }
+}

@@ -1,0 +1,87 @@
+import { isAtOrBelow, letterOf, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
+import { isKnown } from '../../shell/model.ts';
+import type { GuardContext } from '../context.ts';
+import { isCmdlet } from '../paths/cmdlet-arguments.ts';
+import { actualPath, type PathUse, staysUnconverted } from '../paths/uses.ts';
+import { type Removal, removalsIn, runInstead } from '../removals.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
+import { phantomOf, tempSinkOf } from '../sinks.ts';
+
+export const unsafeDelete: Rule = {
+  kind: 'litter',
+  level: 'deny',
+  summary: "Deleting a drive's root or the home folder (a worktree only warns)",
+  check,
+};
+
+function* check(analysis: Analysis): Iterable<Hit> {
+  const { paths, context } = analysis;
+  for (const use of paths) {
+    const place = use.access === 'remove' && deletesAll(use) ? vitalPlace(use, context) : undefined;
+    if (!place) continue;
+    // A variable that the text leaves empty may be set on a path that was not followed, or tested first.
+    const isFromEmpty = use.word.expands === true && /^[/\\](?![a-z])/i.test(use.path) && /^"?\$/.test(use.word.text);
+    yield {
+      span: use.word,
+      onlyWarns: isFromEmpty,
+      message: `This would delete everything in ${place}${causeOf(use, analysis, isFromEmpty)}. Name the one folder that you mean, in full.`,
+    };
+  }
+  for (const removal of removalsIn(analysis)) {
+    const message = deletesAll(removal.use) && worktreeRisk(removal, context);
+    if (!message) continue;
+    const isOneWorktree = sameName(context.disk.worktreeIn(removal.tree, 'glance') ?? '', removal.tree);
+    yield {
+      span: removal.use.word,
+      onlyWarns: true,
+      message: `${message} drive-litter clean --worktree deregisters one, follows no link, and can be undone.`,
+      correction: isOneWorktree ? runInstead(removal, 'clean --worktree', removal.tree) : undefined,
+    };
+  }
+}
+
+/** Not with a filter, and not by one of cmd's commands in Bash, where it fails. */
+function deletesAll({ command }: PathUse): boolean {
+  if (command?.shell === 'bash') return !/^(?:rd|rmdir|del|erase)$/.test(command.program);
+  return !command?.args.slice(0, 20).some(({ value }) => /^-(?:inc|fi)/i.test(value));
+}
+
+const HOME_AS_TYPED = /^"?(?:~|\$\{?(?:HOME|(?:env:)?USERPROFILE)\}?|%USERPROFILE%)"?[/\\]?\*?"?$/i;
+
+/** A drive's root, or the home folder or one above it, in words. */
+function vitalPlace(use: PathUse, { disk, home }: GuardContext): string | undefined {
+  const { word, command } = use;
+  const endsInStar = /(?:^|[/\\"'])\*(?:\.\*)?["']?$/.test(word.text.slice(-6));
+  const path = (endsInStar ? use.path.replace(/[*\0](?:\.[*\0])?$/, '.') : use.path).replace(/(?<=[/\\])\.$/, '');
+  const isUnknownHome = !isKnown(path) && !word.origins && HOME_AS_TYPED.test(word.text);
+  if (isUnknownHome || (command && isCmdlet(command) && /^~[/\\]?$/.test(path))) return 'the home folder';
+  if (path === '' || !isKnown(path)) return undefined;
+  if (path === '/' && !staysUnconverted(use)) return "Git Bash's own root folder";
+  const tree = actualPath({ ...use, path });
+  if (!tree) return /^[/\\]$/.test(path) ? 'the root of the current drive' : undefined;
+  if (segmentsOf(tree).length === 0) return disk.isMounted(letterOf(tree)) ? onDrive(letterOf(tree)) : undefined;
+  if (!home || !isAtOrBelow(tree, home)) return undefined;
+  return `${shown(tree)}, which ${sameName(tree, home) ? 'is' : 'holds'} the home folder`;
+}
+
+function causeOf({ path, word, command }: PathUse, { shell }: Analysis, isFromEmpty: boolean): string {
+  if (isFromEmpty) return ', if the variable before the slash is empty';
+  if (path === '\\' && command?.shell === 'cmd' && shell === 'powershell') {
+    return ', because PowerShell does not read \\" as a quote: the string ends there, and cmd is given \\ as a path';
+  }
+  const isReadOnly = command?.shell === 'powershell' && /^"?\$home\b/i.test(word.text);
+  return isReadOnly ? ', because $HOME is read-only in PowerShell and keeps its value whatever is assigned' : '';
+}
+
+function worktreeRisk({ tree, by }: Removal, context: GuardContext): string | undefined {
+  if (by !== 'delete') {
+    const link = context.disk.linkOutOf(tree);
+    return (
+      link && `${shown(link)} leads out of this worktree, and git may follow it and empty the folder that it names.`
+    );
+  }
+  const worktree = tree.endsWith('\\node_modules') ? undefined : context.disk.worktreeIn(tree, 'glance');
+  // One in litter is phantom-removal's.
+  if (!worktree || tempSinkOf(worktree, context) || phantomOf(worktree, context)) return undefined;
+  return `Deleting ${shown(tree)} would take the git worktree ${shown(worktree)} with any work in it, and leave it registered.`;
+}

@@ -1,0 +1,124 @@
+// A command that belongs to another shell: a cmdlet or one of cmd's in Bash, or Bash's `mkdir -p` under cmd.
+import type { Command } from '../../../shell/model.ts';
+import { allOf, type Correction, insertBefore, removeWord, replaceMatches, replaceSpan } from '../../edits.ts';
+import { type Analysis, type Hit, shown } from '../../rule.ts';
+
+export function* foreignCommands({ commands, unread }: Analysis): Iterable<Hit> {
+  const isReadWhole = !unread.some(({ flag }) => flag === 'special-construct');
+  for (const [index, command] of commands.entries()) {
+    if (command.shell === 'cmd') yield* bashMkdir(command);
+    if (command.shell !== 'bash') continue;
+    if (isCmdlet(command)) {
+      yield {
+        span: command.name,
+        onlyWarns: true,
+        message: `${shown(command.name.value)} is PowerShell's, and Bash has no such command. Give it to powershell -Command.`,
+        correction: isReadWhole ? (source) => inPowerShell(commands, index, source)(source) : undefined,
+      };
+    }
+    const [advice, correction] = cmdBuiltin(command) ?? [];
+    if (!advice) continue;
+    const message = `${shown(command.text)} is cmd's syntax, which Bash does not read that way. ${advice}.`;
+    yield { span: command, onlyWarns: true, message, correction };
+  }
+}
+
+function* bashMkdir({ program, args }: Command): Iterable<Hit> {
+  if (program !== 'mkdir' && program !== 'md') return;
+  const option = args.find(({ value }) => /^-(?:p|pv|-parents)$/.test(value));
+  const braces = args.find(({ value }) => /\{[^{}]*,[^{}]*\}/.test(value.slice(0, 400)));
+  const wrong = option ?? braces;
+  if (!wrong) return;
+  const [, before = '', names = '', after = ''] = /^([^{}"]*)\{([^{}]*)\}([^{}]*)$/.exec(braces?.text ?? '') ?? [];
+  const spelledOut = names.split(',').map((name) => before + name + after);
+  yield {
+    span: wrong,
+    message: option
+      ? `cmd's mkdir has no ${option.value}, so it makes a folder of that name. It makes missing parents by itself.`
+      : `cmd does not expand braces, so ${shown(wrong.value)} makes folders with braces in their names. Name each one.`,
+    correction: allOf([
+      ...(option ? [removeWord(option)] : []),
+      ...(braces && names ? [replaceSpan(braces, spelledOut.join(' ').replaceAll('/', '\\'))] : []),
+      // It takes a slash for a switch.
+      replaceMatches(
+        args.filter((word) => word !== braces && !word.value.startsWith('/')),
+        /\//g,
+        () => '\\',
+      ),
+    ]),
+  };
+}
+
+const CMDLET =
+  /^(?:Add|Clear|Compare|Compress|Convert(?:To|From)?|Copy|Expand|Export|For[Ee]ach|Format|Get|Group|Import|Install|Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Resolve|Restart|Select|Set|Sort|Split|Start|Stop|Tee|Test|Wait|Where|Write)-[A-Z][A-Za-z]+$/;
+
+function isCmdlet({ shell, name: { value }, program }: Command): boolean {
+  return shell === 'bash' && program.includes('-') && CMDLET.test(value);
+}
+
+/** Wraps the cmdlets of one pipeline, from the first of them. */
+function inPowerShell(commands: readonly Command[], index: number, source: string): Correction {
+  const isPiped = (from: Command | undefined, to: Command | undefined): boolean =>
+    from !== undefined && to !== undefined && source.slice(from.end, to.start).trim() === '|';
+  const [previous, first] = [commands[index - 1], commands[index]];
+  if (!first || (previous && isCmdlet(previous) && isPiped(previous, first))) return () => [];
+  const run = [first];
+  for (
+    let next = commands[index + 1];
+    next && isCmdlet(next) && isPiped(run.at(-1), next);
+    next = commands[index + run.length]
+  ) {
+    run.push(next);
+  }
+  const end = run.at(-1)?.end ?? first.end;
+  const code = source.slice(first.start, end);
+  // Bash's variables would mean nothing to PowerShell.
+  const usesBash = run.some(({ args }) => args.some(({ origins }) => origins));
+  if (usesBash || !code.startsWith(first.text)) return () => [];
+  const input = /(?<!\|)\|$/.test(source.slice(0, first.start).trimEnd()) ? '$input | ' : '';
+  const text = `powershell -NoProfile -Command '${input}${code.replaceAll("'", "'\\''")}'`;
+  return () => [{ start: first.start, end, text }];
+}
+
+const BASH_NAMES: Record<string, string> = { copy: 'cp', move: 'mv', ren: 'mv', md: 'mkdir -p', cls: 'clear' };
+
+/** What to do instead. A delete gets no corrected command, since we print none. */
+function cmdBuiltin(command: Command): [advice: string, Correction?] | undefined {
+  const { name, args } = command;
+  const [first, second] = args;
+  const switches = args.filter(({ value }) => value.length < 8 && /^\/[a-z](?:[:-]\S*)?$/i.test(value));
+  // By the name as typed: ./copy is somebody's script.
+  switch (name.value) {
+    case 'copy':
+    case 'move':
+    case 'ren':
+    case 'md':
+    case 'cls': {
+      const own = BASH_NAMES[name.value] ?? '';
+      return [`Use ${own}`, allOf([replaceSpan(name, own), ...switches.map(removeWord)])];
+    }
+    case 'rmdir':
+      return switches.some(({ value }) => /^\/s$/i.test(value)) ? ["Use Bash's own command to delete"] : undefined;
+    case 'del':
+    case 'erase':
+    case 'rd':
+      return ["Use Bash's own command to delete"];
+    case 'cd':
+      return second && first?.value.toLowerCase() === '/d' ? ['Leave out the /d', removeWord(first)] : undefined;
+    case 'timeout':
+      return second && first?.value.toLowerCase() === '/t' && command.redirects.length === 0
+        ? ['Use sleep', replaceSpan(command, `sleep ${second.text}`)]
+        : undefined;
+    case 'set':
+      return first && !second && /^[A-Z_][A-Z\d_]*=/.test(first.value)
+        ? ['Use export', replaceSpan(name, 'export')]
+        : undefined;
+    case 'dir':
+    case 'mklink':
+      // `dir /c` lists a drive, as ls would.
+      if (name.value === 'dir' && !switches.some(({ value }) => /^\/[sbaow]/i.test(value))) return undefined;
+      return ['Give it to cmd //c', insertBefore(name, 'cmd //c ')];
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+// A written path that starts with a variable which its shell does not expand: `%TEMP%`, `$env:TEMP` or a quoted `~`.
+import { type Dialect, isKnown } from '../../../shell/model.ts';
+import type { GuardContext } from '../../context.ts';
+import { type Correction, replaceSpan } from '../../edits.ts';
+import { isCmdlet } from '../../paths/cmdlet-arguments.ts';
+import type { PathUse } from '../../paths/uses.ts';
+import { type Analysis, type Hit, shown } from '../../rule.ts';
+
+const UNEXPANDED = /^(?:%([a-z_]\w+)%|\$\{?env:(\w+)\}?|\$\{?HOME\}?|~)(?=[/\\]|$)/i;
+
+export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
+  for (const use of paths) {
+    const typed = use.access === 'write' ? asTyped(use) : '';
+    const match = /^[%$~]/.test(typed) && UNEXPANDED.exec(typed);
+    if (!match || (match[0] === '~' && expandsTilde(use))) continue;
+    const [start, percentName, envName] = match;
+    const lands = use.path.startsWith('\0')
+      ? `Bash reads ${shown(start)} as its own empty $env, so ${shown(typed)} would be written to ${shown(use.path.slice(1))}`
+      : `Nothing expands ${shown(start)} here, so ${shown(typed)} would be written under that very name`;
+    yield {
+      span: use.span ?? use.word,
+      onlyWarns: mayExpandItself(use),
+      message: `${lands} in the current folder. Use the variable as this ${use.command ? 'shell or program spells it' : 'folder is spelled in full'}.`,
+      correction: respell(use, percentName ?? envName, start, typed.slice(start.length), context),
+    };
+  }
+}
+
+function asTyped({ path, word, handling }: PathUse): string {
+  const typed =
+    handling !== 'inline-code' && word.withBackslashes
+      ? word.withBackslashes.slice(word.withBackslashes.indexOf(path.charAt(0)))
+      : path;
+  return word.unset?.[0] === 'env' && typed.startsWith('\0:') ? `$env${typed.slice(1)}` : typed;
+}
+
+/** PowerShell's own commands do, quoted or not, and so do some agents' file tools. */
+function expandsTilde({ command, isRedirect }: PathUse): boolean {
+  return !command || (command.shell === 'powershell' && (isRedirect === true || isCmdlet(command)));
+}
+
+/** A native program may, or the batch file that starts it; and PowerShell 7.6 expands `~` for one. */
+function mayExpandItself({ command, handling, isRedirect, path }: PathUse): boolean {
+  if (!command || isRedirect || handling === 'understood' || path.startsWith('\0') || isCmdlet(command)) return false;
+  if (command.shell === 'powershell' && path.startsWith('~')) return true;
+  return !/^(?:git|mkdir|md|copy|move|xcopy|robocopy)$/.test(command.program);
+}
+
+/** `name` is undefined for the home folder. */
+function respell(
+  use: PathUse,
+  name: string | undefined,
+  start: string,
+  rest: string,
+  context: GuardContext,
+): Correction | undefined {
+  const { word, command, handling } = use;
+  if (!command) {
+    const folder = name ? context.env[name.toUpperCase()] : context.home;
+    return folder ? replaceSpan(word, (folder + rest).replaceAll('/', '\\')) : undefined;
+  }
+  if (handling === 'inline-code') return undefined;
+  if (!isKnown(rest)) {
+    // The rest stays as typed, which takes double quotes around it.
+    const opening = spelledIn(command.shell, name, '').replace(/"$/, '');
+    const isQuoted = opening.startsWith('"') && word.text.startsWith(`"${start}/`);
+    return isQuoted ? replaceSpan(word, opening + word.text.slice(start.length + 1)) : undefined;
+  }
+  // What stands before the path in `--out=…` stays.
+  const [, option] = /^(-[\w-]+=)?["']?[%$~]/.exec(word.text) ?? [undefined, null];
+  if (option === null || /["$`!]/.test(rest)) return undefined;
+  return replaceSpan(word, (option ?? '') + spelledIn(command.shell, name, rest));
+}
+
+function spelledIn(shell: Dialect, name: string | undefined, rest: string): string {
+  if (shell === 'cmd') return `%${name ?? 'USERPROFILE'}%${rest.replaceAll('/', '\\')}`.replace(/^.* .*$/, '"$&"');
+  if (name?.toUpperCase() === 'CD') return `"$PWD${shell === 'bash' ? rest.replaceAll('\\', '/') : rest}"`;
+  if (shell === 'powershell') return `"${name ? `$env:${name}` : '$HOME'}${rest}"`;
+  // Bash minds the case of a name, and Windows has all of its own but one in capitals.
+  const variable = name?.toUpperCase().replace('PROGRAMDATA', 'ProgramData') ?? 'HOME';
+  return `"$${variable}${rest.replaceAll('\\', '/')}"`;
+}
