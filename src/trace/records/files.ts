@@ -2,7 +2,6 @@
 import { basename, join } from 'node:path';
 import { loadAgents } from '../../agents/index.ts';
 import { parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
-import { TRANSCRIPTS } from '../../agents/transcripts.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
@@ -90,7 +89,7 @@ export async function findRecordFiles(environment: Environment, search: RecordSe
 
   for (const agent of await loadAgents()) {
     const { name, title } = agent;
-    const format = TRANSCRIPTS[name];
+    const format = await agent.loadTranscripts();
     const places = named ? [] : format.places(agent.homeFolder(environment), environment);
     if ('read' in format) {
       formats.push({ ...format, name, title });
