@@ -76,6 +76,7 @@ describe('what is told', () => {
   test("litter at the top of the call's folder, in any spelling of that folder", async () => {
     const box = machine();
     await box.start();
+    await box.look();
     box.write('D:/work/app/%APPDATA%/x');
     box.write('D:/work/app/src/%TEMP%/x');
     const { context } = await box.look({ cwd: '/d/Work/app' });

@@ -26,14 +26,21 @@ export interface RecentChange {
   writes: RecentWrite[];
 }
 
-export function rootEntriesOf({ mounted }: Machine): Look['rootEntries'] {
+export interface Comparison extends Pick<Look, 'rootEntries' | 'cleanFolder'> {
+  changes: RecentChange[];
+}
+
+/** Many machines keep a large `C:\tmp` for good, and every call would pay for reading it. */
+const MOST_UNCHANGED_ENTRIES = { high: 300, low: 50 };
+
+function rootEntriesOf({ mounted }: Machine): Look['rootEntries'] {
   return Object.fromEntries(
     mounted.filter(isScanned).map(({ letter, entries }) => [letter, entries.map(({ name }) => name)]),
   );
 }
 
 /** `machine.cwd` is the call's folder. Of a large tree, the paths in `command` are read first. */
-export function changesSince(machine: Machine, last: Look, command: string): RecentChange[] {
+export function compareWith(machine: Machine, last: Look, command: string): Comparison {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const search = { files, ignored, sinceMs: last.atMs, hints: `${machine.cwd}/ ${command}` };
@@ -44,7 +51,10 @@ export function changesSince(machine: Machine, last: Look, command: string): Rec
     const createdMs = stats.birthtimeMs;
     const isNew = stats.birthtimeMs >= last.atMs || (stats.ctimeMs >= last.atMs && isUnderNewRootFolder(place, last));
     if (!isNew && !candidate) return [];
-    const writes = recentWrites(place, search);
+    const writes = recentWrites(place, {
+      ...search,
+      mostUnchanged: MOST_UNCHANGED_ENTRIES[candidate?.confidence ?? 'low'],
+    });
     const latestMs = Math.max(isNew ? stats.ctimeMs : 0, ...writes.map(({ atMs }) => atMs));
     return isNew || writes.length > 0 ? [{ path: place.path, candidate, createdMs, isNew, latestMs, writes }] : [];
   }
@@ -54,17 +64,25 @@ export function changesSince(machine: Machine, last: Look, command: string): Rec
   // A scan takes a doubtful folder that is being worked in for a deliberate one.
   const isDeliberate = (candidate: Candidate): boolean =>
     candidate.confidence === 'low' && surveyor.holdsCwd(candidate) && !isUnderNewRootFolder(candidate, last);
-  const litter = [...candidates.filter((candidate) => !isDeliberate(candidate)), ...litterAtTop(machine)];
+  const atTop = isStillClean(machine, last) ? [] : litterAtTop(machine);
+  const litter = [...candidates.filter((candidate) => !isDeliberate(candidate)), ...atTop];
   const otherFolders = machine.mounted
     .filter(isScanned)
     .flatMap((drive) => unseenFolders(drive, last))
     .filter(
       ({ hostPath }) => !ignored.covers(hostPath) && !litter.some((one) => hostPathHolds(hostPath, one.hostPath)),
     );
-  return [
+  const changes = [
     ...litter.flatMap((candidate) => unlessUnreadable(() => changeAt(candidate, candidate))),
     ...otherFolders.flatMap((place) => unlessUnreadable(() => changeAt(place))),
   ];
+  const rootEntries = { ...last.rootEntries, ...rootEntriesOf(machine) };
+  return { changes, rootEntries, cleanFolder: atTop.length === 0 ? machine.cwd : undefined };
+}
+
+/** A name that appears in a folder changes the folder's time. */
+function isStillClean({ files, cwd }: Machine, { cleanFolder, atMs }: Look): boolean {
+  return cleanFolder === cwd && files.statSync(cwd).ctimeMs < atMs;
 }
 
 function litterAtTop(machine: Machine): Candidate[] {

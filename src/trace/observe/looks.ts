@@ -10,6 +10,8 @@ export interface Look {
   rootEntries: Partial<Record<string, string[]>>;
   /** When each drive that did not answer was last tried, by its letter. */
   lostDrives: Partial<Record<string, number>>;
+  /** The call's folder, if there was no litter at its top. */
+  cleanFolder?: string | undefined;
 }
 
 /** File times come from a clock that can lag the system's by one tick. */

@@ -5,7 +5,7 @@ import { entryAt, exists, type FileReader } from '../../host/file-system.ts';
 import { readingsOf } from '../../host/locate.ts';
 import { openMachine } from '../../scan/machine.ts';
 import type { Shell } from '../../shell/model.ts';
-import { changesSince, type RecentChange, rootEntriesOf } from './changes.ts';
+import { compareWith, type RecentChange } from './changes.ts';
 import { emptyLook, type Look, lastLook, saveLook } from './looks.ts';
 
 /** A shell call that has ended, well or not. */
@@ -61,12 +61,12 @@ export async function lookAfter(call: FinishedCall, environment: Environment, ho
   const opened = await openMachine(environment, files, probe);
   const cwd = readingsOf(opened, call.cwd, environment.cwd).find((reading) => exists(files, reading));
   const machine = { ...opened, cwd: cwd ?? environment.cwd };
-  const changes = changesSince(machine, last, call.command);
+  const { changes, ...seen } = compareWith(machine, last, call.command);
 
   const lost = machine.mounted.filter(({ state }) => state === 'timed-out').map(({ letter }) => letter);
   const next: Look = {
     ...look,
-    rootEntries: { ...last.rootEntries, ...rootEntriesOf(machine) },
+    ...seen,
     lostDrives: Object.fromEntries(
       lost.map((letter) => [letter, isPaused(letter) ? last.lostDrives[letter] : look.atMs]),
     ),

@@ -1,5 +1,5 @@
 // Finds what was written in a tree since some time. It runs after every shell call, so of a large tree it reads a part:
-// the paths that the command names, every folder that changed, and the first few hundred other entries.
+// the paths that the command names, every folder that changed, and some of the other entries, from the top down.
 import type { Dirent, Stats } from 'node:fs';
 import { basename, sep } from 'node:path';
 import type { IgnorePolicy } from '../../config/ignore.ts';
@@ -17,9 +17,10 @@ export interface WriteSearch {
   sinceMs: number;
   /** The command and its folder. */
   hints: string;
+  /** How many entries to read in folders that have not changed. */
+  mostUnchanged: number;
 }
 
-const MAX_UNCHANGED_ENTRIES = 200;
 const MAX_ENTRIES_OF_CHANGED_FOLDERS = 5000;
 const MAX_WRITES = 20;
 const MAX_HINT_LENGTH = 10_000;
@@ -30,13 +31,16 @@ interface Visit {
 }
 
 /** Follows no link. A folder is listed when it is new and empty, or changed and too large to read. A removal is no write. */
-export function recentWrites(top: Place, { files, ignored, sinceMs, hints }: WriteSearch): RecentWrite[] {
+export function recentWrites(
+  top: Place,
+  { files, ignored, sinceMs, hints, mostUnchanged }: WriteSearch,
+): RecentWrite[] {
   const writes = new Map<string, number>();
   const likely: Visit[] = [{ hostPath: top.hostPath, inChangedFolder: true }];
   const others: Visit[] = [];
   const pieces = hints.slice(0, MAX_HINT_LENGTH).split(/[/\\]+/);
   const visited = new Set<string>();
-  const allowance = { changed: MAX_ENTRIES_OF_CHANGED_FOLDERS, unchanged: MAX_UNCHANGED_ENTRIES };
+  const allowance = { changed: MAX_ENTRIES_OF_CHANGED_FOLDERS, unchanged: mostUnchanged };
 
   function visit({ hostPath, inChangedFolder }: Visit): void {
     const stats = files.lstatSync(hostPath, { throwIfNoEntry: false });
