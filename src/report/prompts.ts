@@ -17,7 +17,7 @@ const output = process.stderr;
 /** What stands before a label in a list, where a console without Unicode draws the box as `[ ]`. */
 const MARGIN = 10;
 
-const TICK_KEYS = 'Space ticks one, a ticks all or none, and Enter goes on.';
+const TICK_KEYS = 'Space ticks one, "a" ticks all or none, and Enter goes on.';
 
 export function labelWidth(): number {
   return (output.columns || 80) - MARGIN;
@@ -32,8 +32,13 @@ export function end(message: string): void {
 }
 
 export function show(lines: readonly string[]): void {
-  if (lines.length > 0)
-    output.write(`${clack.S_BAR}\n${wrapTextWithPrefix(output, lines.join('\n'), `${clack.S_BAR}  `)}\n`);
+  if (lines.length === 0) return;
+  // Clack leaves wrapping to the terminal, which would break its margin.
+  const wrapped = wrapTextWithPrefix(output, lines.join('\n'), '   ').split('\n');
+  clack.log.message(
+    wrapped.map((line) => line.slice(3)),
+    { output },
+  );
 }
 
 export async function chooseOne<Value extends string>(message: string, answers: MenuItem<Value>[]): Promise<Value> {

@@ -6,7 +6,8 @@ import { whyNotSpare } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 
-const SHORTEST_PATH = 24;
+const COMFORTABLE_PATH = 24;
+const SHORTEST_PATH = 12;
 const MOST_LINES = 12;
 
 /** One row for each finding. A narrow window loses the age first, and then the start of the path. */
@@ -23,8 +24,8 @@ export function triageRows(findings: readonly WeighedFinding[], width: number, n
   const widest = (cell: 'age' | 'verdict'): number =>
     rows.reduce((most, row) => Math.max(most, row[cell].length + 2), 0);
   const withoutAge = width - 11 - widest('verdict');
-  const showsAge = withoutAge - widest('age') >= SHORTEST_PATH;
-  const room = Math.max(showsAge ? withoutAge - widest('age') : withoutAge, Math.min(SHORTEST_PATH, width - 11), 2);
+  const showsAge = withoutAge - widest('age') >= COMFORTABLE_PATH;
+  const room = Math.max(showsAge ? withoutAge - widest('age') : withoutAge, SHORTEST_PATH);
   const cells = rows.map(({ size, path, age, verdict }) => [
     size,
     path.length > room ? `…${path.slice(1 - room)}` : path,
@@ -62,7 +63,9 @@ export function triageSummary(finding: WeighedFinding, style: Style, now: number
   const checkouts = repositories.map((repository) => {
     const name = repository.path.slice(path.length + 1);
     const risks = describeRisks(repository.riskCounts);
-    return printable(`${name ? `${name}: ` : ''}${describeState(repository)}${risks ? `; ${risks}` : ''}`);
+    return (
+      printable(`${name ? `${name}: ` : ''}${describeState(repository)}`) + (risks && `\n  ${style.yellow(risks)}`)
+    );
   });
   const owners = [...(owner ? [{ name: 'It', owner }] : []), ...owned];
   return [
