@@ -1,13 +1,19 @@
+import { join } from 'node:path';
+import type { Reply } from '../agents/agent.ts';
+import { disk } from '../host/disk.ts';
 import type { DriveProbe } from '../host/drive-probe.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader, exists, type FileReader } from '../host/file-system.ts';
+import { parseObject } from '../host/json.ts';
 import { readingsOf } from '../host/locate.ts';
 import { probeOnThreads } from '../host/thread-probe.ts';
+import type { Drive } from '../paths/drive-map.ts';
 import { type Machine, openMachine } from '../scan/machine.ts';
+import { litterAtTop } from '../scan/project/top.ts';
 import { searchRoots } from '../scan/search-roots.ts';
 import type { KeepGoing } from '../scan/survey.ts';
-import { parsePayload, type Reply } from './protocol.ts';
+import { markSessionStart, stateFolder } from '../trace/observe/looks.ts';
 import { readInputWithin } from './stdio.ts';
 
 /** Milliseconds from the start. Walking ends early enough to read the gitfiles that it found. */
@@ -28,20 +34,27 @@ const REAL_HOST: SessionHost = {
   readInput: () => readInputWithin(INPUT_WAIT),
 };
 
-/** Silent only when every drive was read and holds no litter. */
+/** Silent only when every drive was read and holds no litter, and neither does the top of the session's repository. */
 export async function sessionStart(environment: Environment, host = REAL_HOST): Promise<Reply> {
   if (!driveSource(environment, host.files)) return {};
   const start = host.now();
   const isPast = (milliseconds: number): boolean => host.now() - start >= milliseconds;
 
-  const opened = await openMachine(environment, host.files, host.probe);
-  const search = searchRoots(opened, opened.mounted);
-  if (search.candidates.length + search.unreadable.length === 0) return {};
+  const [opened, input] = await Promise.all([openMachine(environment, host.files, host.probe), host.readInput()]);
+  const payload = parseObject(input);
+  const sessionId = payload?.session_id ?? payload?.sessionId;
+  markSessionStart(environment, typeof sessionId === 'string' ? sessionId : undefined);
+  const inSession = { ...opened, cwd: sessionFolder(opened, payload?.cwd) };
+  const search = searchRoots(
+    opened,
+    opened.mounted.filter((drive) => !drive.mayBeEmpty || isFirstMention(environment, drive)),
+  );
+  const top = await litterAtTop(inSession);
+  if (search.candidates.length + search.unreadable.length === 0 && !top) return {};
 
   const { survey } = await import('../scan/survey.ts');
   const { sessionNote } = await import('../report/session-note.ts');
-  const cwd = sessionFolder(opened, await host.readInput());
-  const machine = { ...opened, cwd, files: withGitDeadline(() => isPast(BUDGET.total), host.files) };
+  const machine = { ...inSession, files: withGitDeadline(() => isPast(BUDGET.total), host.files) };
   // A large C:\tmp must not use up the time that a phantom needs.
   search.candidates.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
   const surveyed = survey(
@@ -51,14 +64,27 @@ export async function sessionStart(environment: Environment, host = REAL_HOST): 
   );
 
   const ranOut = isPast(BUDGET.total) || surveyed.litter.some(({ tree }) => tree.stopped);
-  const note = sessionNote(surveyed, ranOut);
+  const note = sessionNote(surveyed, ranOut, top);
   return { context: note, message: note };
 }
 
-function sessionFolder(machine: Machine, input: string): string {
-  const cwd = parsePayload(input)?.cwd;
+function sessionFolder(machine: Machine, cwd: unknown): string {
   const readings = typeof cwd === 'string' ? readingsOf(machine, cwd, machine.cwd) : [];
   return readings.find((reading) => exists(machine.files, reading)) ?? machine.cwd;
+}
+
+/** Only a process could tell an empty card reader from a failing disk, so the note names such a drive once. */
+function isFirstMention(environment: Environment, { letter }: Drive): boolean {
+  const folder = stateFolder(environment);
+  const marker = join(folder, `no-media-${letter}`);
+  try {
+    if (exists(disk, marker)) return false;
+    disk.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    disk.writeFileSync(marker, '');
+  } catch {
+    // Better said again than never.
+  }
+  return true;
 }
 
 /** Every tree gets its first few hundred entries read, however late its turn comes. */

@@ -4,6 +4,7 @@ import type { Candidate, Finding } from '../scan/finding.ts';
 import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
+import { risksIn } from '../worktree/risks.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
@@ -14,6 +15,10 @@ export interface FindingView {
   now: number;
   /** The options that another command needs to see the same finding, such as `--project`. */
   scopeArguments: string[];
+  /** Whether `rescue` could move what lies at a host path to that intended path. */
+  canRescue?: (hostPath: string, intendedPath: string) => boolean;
+  /** Its children are on the screen already. */
+  isInside?: boolean;
 }
 
 const MAX_BLOCKERS_SHOWN = 10;
@@ -26,6 +31,7 @@ export function describeKind(candidate: Candidate): string {
 
 export function headline(finding: Finding, { style, now }: FindingView): string {
   const colour = finding.confidence === 'high' ? style.red : style.yellow;
+  if (finding.gone) return `${colour.bold(printable(finding.path))}  gone, but git still lists it as a worktree`;
   const size = `${counted(finding.files, 'file')}, ${formatBytes(finding.bytes)}`;
   const [created, changed] = [finding.createdAt, finding.modifiedAt].map((time) => formatAge(time, now));
   const age = `created ${created}${changed !== created && finding.modifiedAt > finding.createdAt ? `, changed ${changed}` : ''}`;
@@ -34,6 +40,11 @@ export function headline(finding: Finding, { style, now }: FindingView): string 
 
 /** What it is, why it matters, and what to do next. */
 export function findingLines(finding: Finding, view: FindingView): string[] {
+  const indent = finding.repositories.length > 0 ? '     ' : '  ';
+  return [...describeFinding(finding, view), ...adviceLines(finding, view).map((line) => indent + line)];
+}
+
+export function describeFinding(finding: Finding, view: FindingView): string[] {
   const { confidence, evidence, repositories } = finding;
   return [
     headline(finding, view),
@@ -41,7 +52,6 @@ export function findingLines(finding: Finding, view: FindingView): string[] {
     ...repositories.flatMap((repository, index) =>
       repositoryLines(finding, repository, index === repositories.length - 1, view.style),
     ),
-    ...adviceLines(finding, view).map((line) => `  ${repositories.length > 0 ? '   ' : ''}${line}`),
   ];
 }
 
@@ -58,40 +68,78 @@ function repositoryLines(finding: Finding, repository: Repository, isLast: boole
   ];
 }
 
-function adviceLines(finding: Finding, view: FindingView): string[] {
-  const { blockers, repositories } = finding;
-  const registered = repositories.filter(({ state }) => needsDeregistering(state)).length;
-  const deregister = `Deregister ${registered === 1 ? 'it' : 'them'} before removing anything`;
-  if (blockers.length > 0) {
-    const hidden = blockers.length - MAX_BLOCKERS_SHOWN;
-    return [
-      'It cannot be moved as it is:',
-      ...blockers
-        .slice(0, MAX_BLOCKERS_SHOWN)
-        .flatMap(({ reason, wayForward }) => [`  ${reason}`, `    → ${wayForward}`]),
-      ...(hidden > 0 ? [`  and ${hidden} more, which --json lists`] : []),
-      ...(registered > 0 ? [`It also holds ${counted(registered, 'registered worktree')}. ${deregister}.`] : []),
-    ].map(printable);
-  }
-  const commands = suggestions(finding, registered > 0, view.scopeArguments);
-  if (commands.length === 0) return ['Its name cannot be pasted into a shell: take its path from --json.'];
-  const isDoubtful = finding.confidence === 'low' || finding.action === 'review';
-  const lead = registered > 0 ? deregister : isDoubtful ? 'Look inside first. If it is litter' : 'Next';
-  return [`${lead}:`, ...formatTable(commands).map((line) => `  ${printable(line)}`)];
+/** Whether a `clean` that names no path would take it. */
+export function isBeyondDoubt({ confidence, action, blockers, repositories }: Finding): boolean {
+  const holdsWork = repositories.some(({ riskCounts }) => risksIn(riskCounts).length > 0);
+  return confidence === 'high' && action !== 'review' && blockers.length === 0 && !holdsWork;
 }
 
-function suggestions(finding: Finding, holdsRegistered: boolean, scopeArguments: string[]): string[][] {
-  const { intendedPath, repositories } = finding;
+/** It offers only commands that would be accepted. */
+export function adviceLines(finding: Finding, view: FindingView): string[] {
+  const { blockers, repositories, owned = [] } = finding;
+  const registered = repositories.filter(({ state }) => needsDeregistering(state)).length;
+  const deregister = `Deregister ${registered === 1 ? 'it' : 'them'} before removing anything`;
+  const isWorthOpening = !view.isInside && !finding.isTracked && finding.files > 1;
+  const look = isWorthOpening ? commandLine('scan', pathArgument(finding), ...view.scopeArguments) : undefined;
+
+  if (finding.owner) return [`It is ${finding.owner}'s, and there on purpose.`];
+  if (blockers.length > 0 || owned.length > 0) {
+    const owners = owned.map(({ name, owner }) => `${name} is ${owner}'s`).join(', ');
+    return [
+      ...blockerLines(finding),
+      ...(owners ? [`Part of it is there on purpose (${owners}), so clean its other parts by name.`] : []),
+      ...(registered > 0 ? [`It also holds ${counted(registered, 'registered worktree')}. ${deregister}.`] : []),
+      ...(look ? [`To see its parts: ${look}`] : []),
+    ].map(printable);
+  }
+  const commands = suggestions(finding, registered > 0, view);
+  if (commands.length === 0) return ['Its name cannot be pasted into a shell: take its path from --json.'];
+  const isDoubtful = finding.confidence === 'low' || finding.action === 'review';
+  const doubtfulLead = view.isInside ? 'If all of it is litter' : 'Look inside first. If it is litter';
+  const lead = finding.gone
+    ? 'Git keeps its branch checked out until it is deregistered'
+    : registered > 0
+      ? deregister
+      : isDoubtful
+        ? doubtfulLead
+        : 'Next';
+  return [
+    `${lead}:`,
+    ...formatTable(commands).map((line) => `  ${printable(line)}`),
+    ...(look && isDoubtful ? [printable(`To see its parts: ${look}`)] : []),
+  ];
+}
+
+function blockerLines({ blockers, isTracked }: Finding): string[] {
+  if (blockers.length === 0) return [];
+  if (isTracked) return blockers.map(({ reason, wayForward }) => `It is never moved, since ${reason}: ${wayForward}.`);
+  const hidden = blockers.length - MAX_BLOCKERS_SHOWN;
+  return [
+    'It cannot be moved as it is:',
+    ...blockers
+      .slice(0, MAX_BLOCKERS_SHOWN)
+      .flatMap(({ reason, wayForward }) => [`  ${reason}`, `    → ${wayForward}`]),
+    ...(hidden > 0 ? [`  and ${hidden} more, which --json lists`] : []),
+  ];
+}
+
+function suggestions(
+  finding: Finding,
+  holdsRegistered: boolean,
+  { scopeArguments, canRescue }: FindingView,
+): string[][] {
+  const { hostPath, intendedPath, repositories, gone } = finding;
   const suggest = (verb: string, effect: string): string[][] => {
     const line = commandLine(verb, pathArgument(finding), ...scopeArguments);
     return line ? [[line, `  ${effect}`]] : [];
   };
+  if (gone) return suggest('clean', 'deregister that one entry');
   const clean = suggest('clean', holdsRegistered ? 'deregister and quarantine it' : 'quarantine it');
-  if (!intendedPath) return clean;
+  if (!intendedPath || canRescue?.(hostPath, intendedPath) === false) return clean;
 
   const [only] = repositories.length === 1 ? repositories.filter(({ state }) => state === 'registered') : [];
-  const effect = only
-    ? `move it to ${pathBelow(intendedPath, ...routeTo(finding, only))}, still registered`
-    : `move what it holds to ${intendedPath}`;
-  return [...suggest('rescue', effect), ...clean];
+  if (!only) return [...suggest('rescue', `move what it holds to ${intendedPath}`), ...clean];
+  const destination = pathBelow(intendedPath, ...routeTo(finding, only));
+  if (canRescue?.(only.hostPath, destination) === false) return clean;
+  return [...suggest('rescue', `move it to ${destination}, still registered`), ...clean];
 }

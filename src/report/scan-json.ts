@@ -1,3 +1,5 @@
+import type { Inspection } from '../scan/children.ts';
+import type { TopLitter } from '../scan/project/top.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { ScanResult } from '../scan/scan.ts';
 import type { Repository } from '../worktree/classify.ts';
@@ -13,6 +15,27 @@ export function scanDocument({ status, drives, findings, skipped, unreadable }: 
     skipped,
     unreadable,
   };
+}
+
+export function childrenDocument(inspections: readonly Inspection[]): object[] {
+  return inspections
+    .flatMap((inspection) => inspection.children())
+    .sort((left, right) => right.bytes - left.bytes)
+    .map(({ path, files, bytes, modifiedAt, onlyCopies, spare, repositories, owner }) => ({
+      path,
+      files,
+      bytes,
+      modifiedAt,
+      onlyCopies: onlyCopies.files,
+      onlyCopyBytes: onlyCopies.bytes,
+      spare,
+      checkouts: repositories.length,
+      owner,
+    }));
+}
+
+export function topLitterDocument(top: TopLitter | undefined): object[] {
+  return top?.candidates.map(({ path, kind, confidence }) => ({ path, kind, confidence })) ?? [];
 }
 
 export function findingDocument(finding: Finding): object {
@@ -32,6 +55,9 @@ export function findingDocument(finding: Finding): object {
     action: finding.action,
     unreadable: finding.unreadable,
     blockers: finding.blockers,
+    owned: finding.owned,
+    gone: finding.gone,
+    tracked: finding.isTracked,
   };
 }
 

@@ -1,11 +1,16 @@
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
+import type { Disks } from '../host/locate.ts';
+import { onDrive } from '../paths/windows-path.ts';
+import type { Place } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import { hasAnswered } from '../scan/drives.ts';
-import type { Skipped } from '../scan/finding.ts';
+import type { Finding, Skipped } from '../scan/finding.ts';
+import type { TopLitter } from '../scan/project/top.ts';
 import type { ScanResult, Scope } from '../scan/scan.ts';
-import { type FindingView, findingLines, headline } from './finding-text.ts';
-import { counted } from './format.ts';
-import { commandLine } from './suggest.ts';
+import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
+import { type FindingView, findingLines, headline, isBeyondDoubt } from './finding-text.ts';
+import { counted, formatBytes } from './format.ts';
+import { commandLine, pathArgument } from './suggest.ts';
 
 export const NOT_WINDOWS = [
   'This is not Windows, so there are no drives and nothing to scan.',
@@ -13,55 +18,155 @@ export const NOT_WINDOWS = [
   `To scan drives that are mounted here, set ${MOUNT_ROOT_VARIABLE} to their folder (/mnt under WSL).`,
 ];
 
+export interface ScanView extends FindingView {
+  /** Needed to group a project's findings by repository. */
+  disks?: Pick<Disks, 'files' | 'drives'>;
+  verbose?: boolean | undefined;
+  /** Whether a person is at the terminal, as `triage` needs. */
+  interactive?: boolean;
+}
+
 const SKIP_REASONS: Record<Skipped['reason'], string> = {
   link: 'it is a link or holds only links, which are never followed',
-  'holds-cwd': 'it holds the current folder and is probably deliberate',
-  tracked: 'git tracks it',
+  'holds-cwd':
+    'it holds the current folder, so it is probably deliberate. It was not checked, and whatever an unconverted path sends there lands among your own files',
+  tracked: 'it looks like litter, but git tracks it',
   ignored: 'it is ignored by your settings',
 };
 
-/** Past this many, a finding that needs no special care takes one line. */
-const FINDINGS_IN_FULL = 10;
+const NAMES_AT_TOP = 5;
 
-export function scanLines(result: ScanResult, scope: Scope, view: FindingView): string[] {
+export function scanLines(result: ScanResult, scope: Scope, view: ScanView): string[] {
   if (result.status === 'not-windows') return NOT_WINDOWS;
-  const { findings, skipped, unreadable } = result;
-  const { style } = view;
-  const brief = findings
-    .slice(FINDINGS_IN_FULL)
-    .filter(
-      ({ repositories, blockers, confidence }) => repositories.length + blockers.length === 0 && confidence === 'high',
-    );
-  const inBrief = new Set(brief);
-  const cleanAll = commandLine('clean', ...view.scopeArguments);
+  return joinParagraphs([
+    ...findingParagraphs(result.findings, scope, view),
+    [...skippedLines(result, scope, view), ...unreadableLines(result, view)],
+    [printable(summary(result, scope)), ...closingLines(result, view)],
+  ]);
+}
 
-  const paragraphs = [
-    ...findings.filter((finding) => !inBrief.has(finding)).map((finding) => findingLines(finding, view)),
-    brief.map((finding) => headline(finding, view)),
-    brief.length > 0 && cleanAll ? [`${cleanAll}    quarantines every high-confidence finding that holds no work`] : [],
-    [
-      ...skipped.map(({ path, reason }) => style.dim(printable(`Skipped ${path}: ${SKIP_REASONS[reason]}.`))),
-      ...unreadable.map(({ path, reason }) => style.yellow(printable(`Could not read ${path}: ${reason}.`))),
-    ],
-    [printable(summary(result, scope)), ...warning(result)],
-  ];
+export function joinParagraphs(paragraphs: readonly string[][]): string[] {
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
 
-function summary({ findings, drives, unreadable, skipped }: ScanResult, { project, sinceMs }: Scope): string {
-  const letters = drives
-    .filter((drive) => hasAnswered(drive) && !skipped.some(({ path }) => path === `${drive.letter}:\\`))
-    .map(({ letter, aliasOf }) => `${letter}:${aliasOf ? ` (the same as ${aliasOf}:)` : ''}`);
-  if (!project && letters.length === 0) return 'No drive was scanned.';
-  const where = project ? `in ${project.path}` : `on ${letters.join(', ')}`;
-  const when = sinceMs === undefined ? '' : ` since ${new Date(sinceMs).toISOString().replace(/\.\d+/, '')}`;
-  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'No litter found';
-  return `${found} ${where}${when}${unreadable.length > 0 ? ', but the scan is incomplete' : ''}.`;
+/** Past a handful, only the findings that need special care are shown in full. */
+function findingParagraphs(findings: readonly Finding[], { project }: Scope, view: ScanView): string[][] {
+  const { disks, verbose, scopeArguments } = view;
+  const isPlain = ({ repositories, blockers, isTracked, gone }: Finding): boolean =>
+    Boolean(isTracked || gone) || repositories.length + blockers.length === 0;
+  const isLong = findings.length > MOST_UNGROUPED && !verbose;
+  const brief = !isLong
+    ? []
+    : (project
+        ? findings
+        : findings.slice(MOST_UNGROUPED).filter(({ confidence, gone }) => confidence === 'high' || gone)
+      ).filter(isPlain);
+  const inBrief = new Set(brief);
+  const cleanAll = brief.some(isBeyondDoubt) && commandLine('clean', ...scopeArguments);
+  return [
+    ...findings.filter((finding) => !inBrief.has(finding)).map((finding) => findingLines(finding, view)),
+    project && disks
+      ? groupLines(groupFindings(disks, project, brief), view)
+      : brief.map((finding) => headline(finding, view)),
+    [
+      ...(brief.length > 0 ? ['Add --verbose to see each finding in full.'] : []),
+      ...(brief.some(({ isTracked }) => isTracked)
+        ? ['What git tracks is never moved: rename it, or have git stop tracking it.']
+        : []),
+      ...(cleanAll ? [`${cleanAll}    quarantines every high-confidence finding that holds no work`] : []),
+    ],
+  ];
 }
 
-function warning({ findings }: ScanResult): string[] {
-  if (!findings.some(({ confidence }) => confidence === 'high')) return [];
-  return ["Whatever made this wrote to a path it did not intend. Check that run's results before trusting them."];
+function groupLines(groups: readonly FindingGroup<Finding>[], { style }: ScanView): string[] {
+  const sorted = groups.toSorted(
+    ({ folder: left }, { folder: right }) => Number(left.path > right.path) - Number(left.path < right.path),
+  );
+  return sorted.flatMap((group, index) => {
+    const { folder, items } = group;
+    const low = items.filter(({ confidence }) => confidence === 'low').length;
+    const facts = [
+      describeGroup(group),
+      formatBytes(items.reduce((sum, { bytes }) => sum + bytes, 0)),
+      ...(low > 0 ? [style.yellow(low === items.length ? 'low confidence' : `${low} of low confidence`)] : []),
+    ];
+    const heading = sorted[index - 1]?.folder.path === folder.path ? [] : [style.bold(printable(folder.path))];
+    return [...heading, `  ${facts.join('  ·  ')}`];
+  });
+}
+
+function skippedLines({ skipped, drives }: ScanResult, { tracking }: Scope, { style, verbose }: ScanView): string[] {
+  const lines = Object.entries(SKIP_REASONS).flatMap(([reason, why]) => {
+    const paths = skipped.flatMap((entry) => (entry.reason === reason ? entry.path : [])).sort();
+    const shown = verbose || paths.length <= MOST_UNGROUPED ? paths : paths.slice(0, 3);
+    const more = paths.length - shown.length;
+    return [
+      ...shown.map((path) => `Skipped ${path}: ${why}.`),
+      ...(more > 0 ? [`Skipped ${counted(more, 'more path')} for that reason, which --verbose lists.`] : []),
+    ];
+  });
+  return [
+    ...lines,
+    ...(!tracking && skipped.some(({ reason }) => reason === 'tracked')
+      ? ['Add --tracked to report what git tracks too.']
+      : []),
+    ...drives.flatMap(({ letter, state }) =>
+      state === 'no-media' ? `Skipped ${onDrive(letter)}: it has no card or disc in it.` : [],
+    ),
+  ].map((line) => style.dim(printable(line)));
+}
+
+function unreadableLines({ unreadable }: ScanResult, { style }: ScanView): string[] {
+  return unreadable.map(({ path, reason }) => style.yellow(printable(`Could not read ${path}: ${reason}.`)));
+}
+
+function summary({ findings, drives, unreadable, skipped }: ScanResult, { project, sinceMs, tracking }: Scope): string {
+  const letters = drives
+    .filter((drive) => hasAnswered(drive) && !skipped.some(({ path }) => path === onDrive(drive.letter)))
+    .map(({ letter, aliasOf }) => `${letter}:${aliasOf ? ` (the same as ${aliasOf}:)` : ''}`);
+  if (!project && letters.length === 0) return 'No drive was scanned.';
+  const where = project
+    ? `${tracking === 'staged' ? 'among the staged names ' : ''}in ${project.path}`
+    : `on ${letters.join(', ')}`;
+  const when = sinceMs === undefined ? '' : ` since ${new Date(sinceMs).toISOString().replace(/\.\d+/, '')}`;
+  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'No litter found';
+  const unchecked = skipped.find(({ reason }) => reason === 'holds-cwd');
+  const outside = unchecked ? `, outside ${unchecked.path}` : '';
+  return `${found} ${where}${when}${outside}${unreadable.length > 0 ? ', but the scan is incomplete' : ''}.`;
+}
+
+function closingLines({ findings }: ScanResult, { interactive, scopeArguments }: ScanView): string[] {
+  const movable = findings.filter(({ isTracked }) => !isTracked);
+  const isAstray = movable.some(({ confidence, intendedPath }) => confidence === 'high' && intendedPath);
+  const hasChoices = movable.length > 1 || movable.some(({ confidence }) => confidence === 'low');
+  const triage = interactive && hasChoices && commandLine('triage', ...scopeArguments);
+  return [
+    ...(isAstray
+      ? ["Whatever made this wrote to a path it did not intend. Check that run's results before trusting them."]
+      : []),
+    ...(triage ? [`To look inside each one and choose what happens to it: ${triage}`] : []),
+  ];
+}
+
+export function topLitterLines({ project, candidates }: TopLitter): string[] {
+  const nameOf = ({ hostPath }: Place): string => hostPath.slice(project.hostPath.length).replace(/^[/\\]/, '');
+  const names = [...candidates.slice(0, NAMES_AT_TOP).map(nameOf), ...(candidates.length > NAMES_AT_TOP ? ['…'] : [])];
+  const command = commandLine('scan', '--project', pathArgument(project));
+  return [
+    `The top of this repository has ${counted(candidates.length, 'name')} that may be litter: ${names.join(', ')}`,
+    ...(command ? [`To search all of it: ${command}`] : []),
+  ].map(printable);
+}
+
+export function quarantineLines(
+  { runs, bytes }: { runs: number; bytes: number },
+  projectArguments: string[],
+): string[] {
+  if (runs === 0) return [];
+  const history = commandLine('history', ...projectArguments) ?? 'drive-litter history';
+  return [
+    `The quarantine holds ${formatBytes(bytes)} from ${counted(runs, 'run')}, until you purge it. To list it: ${history}`,
+  ];
 }
 
 export function interruptedRunLines(runIds: readonly string[], projectArguments: string[]): string[] {

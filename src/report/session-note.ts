@@ -1,6 +1,8 @@
 // The note at the start of a session. A model reads it too, so it states facts and gives no orders.
+import { basename } from 'node:path';
 import { printable } from '../paths/printable.ts';
 import { actionFor, type Unreadable } from '../scan/finding.ts';
+import type { TopLitter } from '../scan/project/top.ts';
 import type { Survey, Surveyed } from '../scan/survey.ts';
 import type { Checkout } from '../worktree/checkout.ts';
 import { describeKind } from './finding-text.ts';
@@ -12,15 +14,35 @@ const MAX_NAMES = 2;
 const MAX_NAME_LENGTH = 100;
 
 /** Undefined when there is nothing to say. */
-export function sessionNote({ litter, unreadable }: Survey, ranOut: boolean): string | undefined {
+export function sessionNote({ litter, unreadable }: Survey, ranOut: boolean, top?: TopLitter): string | undefined {
   const lines = [
+    ...litter.flatMap(insideLines),
     ...litterLines(litter),
     ...unreadLines(unreadable),
     ...(ranOut ? ['drive-litter stopped at its one-second budget, so this is incomplete.'] : []),
   ];
-  return lines.length > 0
-    ? [...lines, 'The full report, which changes nothing: drive-litter scan'].join('\n')
-    : undefined;
+  if (lines.length > 0) lines.push('The full report, which changes nothing: drive-litter scan');
+  return [...lines, ...(top ? topLines(top) : [])].join('\n') || undefined;
+}
+
+/** A doubtful folder that holds the session is taken to be deliberate, and never gets this far. */
+function insideLines({ candidate, holdsCwd }: Surveyed): string[] {
+  if (!holdsCwd) return [];
+  return [
+    `This session starts inside ${quoted(candidate.path)}, a ${shortened(describeKind(candidate))}. ` +
+      'The files here are not the ones at the intended path, and work done here does not reach them.',
+  ];
+}
+
+function topLines({ project, candidates }: TopLitter): string[] {
+  const shown = candidates.slice(0, MAX_FINDINGS);
+  const command = commandLine('scan', '--project', pathArgument(project));
+  return [
+    `drive-litter found ${counted(candidates.length, 'name')} at the top of the repository ${quoted(project.path)} that may be litter:`,
+    ...shown.map((candidate) => `- ${quoted(basename(candidate.hostPath))}: ${shortened(describeKind(candidate))}.`),
+    ...(candidates.length > shown.length ? [`- and ${candidates.length - shown.length} more`] : []),
+    ...(command ? [`A search of the whole repository, which changes nothing: ${command}`] : []),
+  ];
 }
 
 function litterLines(litter: Surveyed[]): string[] {
@@ -41,18 +63,26 @@ function litterLines(litter: Surveyed[]): string[] {
   ];
 }
 
-function findingLines({ candidate, tree, checkouts }: Surveyed): string[] {
+function findingLines({ candidate, tree, checkouts, holdsCwd }: Surveyed): string[] {
   const registered = checkouts.filter(isRegistered);
   const others = checkouts.filter((checkout) => !isRegistered(checkout) && actionFor([checkout]) === 'review');
   const isPartial = tree.stopped || tree.unreadable.length > 0;
   const size = `${isPartial ? 'at least ' : ''}${counted(tree.files, 'file')}`;
-  const command = commandLine('clean', pathArgument(candidate));
+  const mayBeRefused =
+    holdsCwd ||
+    tree.unreadable.length + tree.ignored.length > 0 ||
+    checkouts.some((checkout) => actionFor([checkout]) === 'review');
+  const [purpose, verb] =
+    mayBeRefused || candidate.owned ? ['What it holds', 'scan'] : ['A plan for a clean-up that can be undone', 'clean'];
+  const command = commandLine(verb, pathArgument(candidate));
   const details = [
     registered.length > 0 &&
       `It holds ${listed(registered, 'registered git worktree')}, which must be deregistered before anything is removed.`,
     others.length > 0 && `It holds ${listed(others, 'git checkout')} for a person to review.`,
     isPartial && 'Not all of it was read, and the rest may hold a worktree.',
-    command && `A plan for a clean-up that can be undone: ${command}`,
+    candidate.owned &&
+      `Part of it is there on purpose, for ${[...new Set(candidate.owned.map(({ owner }) => owner))].join(' and ')}.`,
+    command && `${purpose}: ${command}`,
   ];
   return [
     `- ${quoted(candidate.path)}: ${shortened(describeKind(candidate))}, ${size}.`,

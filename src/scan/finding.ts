@@ -31,6 +31,8 @@ export interface Unreadable {
 /** What a search for candidates saw. */
 export interface Search {
   candidates: Candidate[];
+  /** In a project: what would be candidates if git did not track them. */
+  tracked?: Candidate[];
   skipped: Skipped[];
   unreadable: Unreadable[];
 }
@@ -54,6 +56,10 @@ export interface Finding extends Candidate {
   action: Action;
   /** Nothing is at its path. All that is left of it is an entry in a repository's list of worktrees. */
   gone?: boolean;
+  /** Git tracks it, so it is only ever reported. */
+  isTracked?: boolean;
+  /** For a part of a finding: the program that keeps it there on purpose. */
+  owner?: string | undefined;
 }
 
 export const QUARANTINE_FOLDER = '.drive-litter';

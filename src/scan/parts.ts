@@ -19,21 +19,23 @@ export interface Part {
   part: Candidate;
   /** A `*` matched it, so the user may not have had it in mind. */
   isMatch: boolean;
+  /** The first checkout on the way down from the root. */
+  checkout?: Place | undefined;
 }
 
 export interface ResolveOptions {
   project?: Place | undefined;
   /** A worktree moves whole, so a path inside one is refused unless it is only to be looked at. */
   entersCheckouts?: boolean;
+  /** Words the error for a PATH that is there, but in no finding. */
+  whenNoFinding?: (typed: string) => UserError;
   /** Asked about a PATH that is not there, before that is called an error. */
   whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | undefined;
 }
 
-interface Location extends Pick<Part, 'root' | 'part'> {
+interface Location extends Pick<Part, 'root' | 'part' | 'checkout'> {
   /** The first link on the way down from the root. */
   link?: Place | undefined;
-  /** The first checkout on the way down from the root. */
-  checkout?: Place | undefined;
 }
 
 /** Every part that the PATHs name, in their order. It throws for a PATH that names none. */
@@ -41,8 +43,9 @@ export function resolveParts(
   machine: Machine,
   search: Pick<Search, 'candidates' | 'skipped' | 'unreadable'>,
   typedPaths: readonly string[],
-  { project, entersCheckouts, whenMissing }: ResolveOptions = {},
+  options: ResolveOptions = {},
 ): Part[] {
+  const { project, entersCheckouts, whenMissing } = options;
   const listings = createListings(machine.files);
   const expand = pathExpander(machine, listings, project ? [machine.cwd, project.hostPath] : [machine.cwd]);
   const locate = locator(machine, search.candidates, (folder, name) => listings.find(folder, name) ?? name);
@@ -51,7 +54,7 @@ export function resolveParts(
   function partsOf(typed: string, { hostPaths, isPattern }: Expansion): Part[] {
     const parts = hostPaths.flatMap((hostPath) => {
       const location = locate(hostPath);
-      if (!location && !isPattern) throw notAFinding(typed, placeOf(machine.drives, hostPath), search, project);
+      if (!location && !isPattern) throw notAFinding(typed, placeOf(machine.drives, hostPath), search, options);
       if (!location) return [];
       const { root, part, link, checkout } = location;
       if (link) throw new UserError(`${typed} lies beyond the link ${link.path}, and links are never followed`);
@@ -59,7 +62,7 @@ export function resolveParts(
         const hint = 'A worktree moves whole: name that folder instead.';
         throw new UserError(`${typed} is part of the worktree ${checkout.path}`, hint);
       }
-      if (!ignored.covers(part.hostPath)) return { typed, root, part, isMatch: isPattern };
+      if (!ignored.covers(part.hostPath)) return { typed, root, part, checkout, isMatch: isPattern };
       if (isPattern) return [];
       throw new UserError(`${typed} is ignored by your settings`);
     });
@@ -167,13 +170,13 @@ export function notAFinding(
   typed: string,
   { path }: Place,
   { skipped, unreadable }: Pick<Search, 'skipped' | 'unreadable'>,
-  project: Place | undefined,
+  { project, whenNoFinding }: ResolveOptions,
 ): UserError {
   const unread = unreadable.find((above) => liesIn(above.path, path));
   if (unread) return new UserError(`${unread.path} could not be read: ${unread.reason}`);
   if (skipped.some((entry) => entry.reason === 'tracked' && entry.path === path))
     return new UserError(`${typed} is tracked by git, so it is never moved`, 'Have git stop tracking it first.');
-  return new UserError(`${typed} is not a finding, or inside one`, scanHint(project));
+  return whenNoFinding?.(typed) ?? new UserError(`${typed} is not a finding, or inside one`, scanHint(project));
 }
 
 /** For paths as reports spell them. */

@@ -7,6 +7,7 @@ import { examine, knownParents } from './examine.ts';
 import type { Finding, Search, Skipped, Unreadable } from './finding.ts';
 import type { Machine } from './machine.ts';
 import { searchProject } from './project/search.ts';
+import { searchIndex, type Tracking, trackedFinding } from './project/tracked.ts';
 import { searchRoots } from './search-roots.ts';
 import { type KeepGoing, type Survey, type Surveyed, survey } from './survey.ts';
 
@@ -19,6 +20,8 @@ export interface Scope {
   sinceMs?: number;
   /** More repositories to check for stale entries, as the user typed them. */
   repos?: string[];
+  /** In a project, also report what git tracks, or only what is staged. Only `scan` heeds it. */
+  tracking?: Tracking | undefined;
 }
 
 export interface Scanner {
@@ -43,8 +46,22 @@ export async function scan(scanner: Scanner, scope: Scope): Promise<ScanResult> 
   if (!hasPlaceToLook(machine, scope)) {
     return { status: 'not-windows', drives: [], findings: [], skipped: [], unreadable: [] };
   }
-  const { litter, skipped, unreadable, parents } = await surveyScope(scanner, scope);
+  const { project, tracking } = scope;
+  const search: Search =
+    tracking === 'staged' ? { candidates: [], skipped: [], unreadable: [] } : await searchScope(scanner, scope);
+  const { litter, unreadable, parents, ...surveyed } = surveySearch(scanner, scope, search);
   const findings = await examine(machine, git, litter, parents);
+  let { skipped } = surveyed;
+  if (project && tracking) {
+    const listed = await searchIndex(scanner, project, tracking);
+    // The search of the disk adds what repositories inside the project track.
+    const tracked = new Map(
+      [...(search.tracked ?? []), ...listed.candidates].map((candidate) => [candidate.path, candidate]),
+    );
+    for (const candidate of tracked.values()) findings.push(trackedFinding(machine, candidate, tracking));
+    const all = [...skipped.filter(({ reason }) => reason !== 'tracked'), ...listed.skipped];
+    skipped = [...new Map(all.map((entry) => [entry.path, entry])).values()];
+  }
   findings.sort((left, right) => Number(left.confidence === 'low') - Number(right.confidence === 'low'));
   return { status: statusOf(findings, unreadable), drives: drivesIn(machine, scope), findings, skipped, unreadable };
 }
@@ -94,7 +111,7 @@ function mayHaveChangedSince({ tree }: Surveyed, sinceMs: number): boolean {
   return Math.max(tree.createdMs, tree.modifiedMs) >= sinceMs || tree.unreadable.length > 0;
 }
 
-function drivesIn({ mounted, mountRoot }: Machine, { letters, project }: Scope): MountedDrive[] {
+export function drivesIn({ mounted, mountRoot }: Machine, { letters, project }: Scope): MountedDrive[] {
   if (project) return [];
   const absent = letters?.find((wanted) => !mounted.some(({ letter }) => letter === wanted));
   if (absent) {

@@ -12,8 +12,6 @@ import { linksAtRoots, weighLinksInto } from './links-into.ts';
 import type { Machine } from './machine.ts';
 import { hasInvalidName, INVALID_NAME } from './walk.ts';
 
-export { ROOT_DETECTORS };
-
 /** Finds the candidates at the roots of `drives`. With `sinceMs`, any other root folder made since then is one too. */
 export function searchRoots(machine: Machine, drives: readonly MountedDrive[], sinceMs?: number): Search {
   const { files } = machine;

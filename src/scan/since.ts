@@ -9,6 +9,14 @@ export function parseDuration(text: string): number | undefined {
   return length && Number(amount) * length;
 }
 
+/** The value of `--older-than`, in milliseconds. */
+export function parseAge(text: string): number {
+  const age = parseDuration(text);
+  if (age === undefined)
+    throw new UserError(`--older-than cannot read "${text}"`, 'Give an age such as 12h, 30d or 4w.');
+  return age;
+}
+
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** A duration before now, or an ISO date and time, which is local unless it names a zone. */

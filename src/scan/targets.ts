@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { examine } from './examine.ts';
 import type { Candidate, Finding, Unreadable } from './finding.ts';
-import { notAFinding, outermost, type Part, resolveParts } from './parts.ts';
+import { notAFinding, outermost, ownerOf, type Part, resolveParts } from './parts.ts';
 import { type Scanner, type Scope, type ScopeSurvey, searchScope, surveyScope, surveySearch } from './scan.ts';
 import { createSurveyor, type Surveyed } from './survey.ts';
 
@@ -61,7 +61,7 @@ export function surveyParts(
   const isReported = ({ root }: Part): boolean => walked.has(root.path) || holdingCwd.has(root.path);
   const reported = named.filter(isReported);
   const stray = named.find((each) => !isReported(each) && (!each.isMatch || reported.length === 0));
-  if (stray) throw notAFinding(stray.typed, stray.part, whole, project);
+  if (stray) throw notAFinding(stray.typed, stray.part, whole, { project });
 
   const surveyor = createSurveyor(machine, keepGoing);
   const parts = outermost(reported).map((each) => ({
@@ -84,6 +84,7 @@ export async function examineParts({ machine, git }: Scanner, { parts, whole }: 
     ...finding,
     emptiesUpTo: topOf(parts[index]?.root ?? finding),
     isMatch: parts[index]?.isMatch,
+    owner: parts[index] && ownerOf(parts[index]),
   }));
 }
 

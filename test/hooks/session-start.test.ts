@@ -66,6 +66,20 @@ test('passes over what is ignored, and a doubtful folder that holds the session'
   expect(runHook(box, { env, input: 'not JSON' }).json().systemMessage).toContain('"D:\\c": possible phantom of C:\\');
 });
 
+test('says first that the session starts inside a phantom, and offers no clean that would be refused', async () => {
+  const box = incident();
+  box.write('C:/tmp/x');
+  const note = await noteFrom(box, { readInput: async () => JSON.stringify({ cwd: 'D:\\d\\worktrees\\measure' }) });
+  expect(note).toMatch(/^This session starts inside "D:\\d", a phantom of D:/);
+  expect(note).not.toContain('clean D:/d');
+});
+
+test('names a drive that may have no media only once', () => {
+  const box = sandbox('cde');
+  box.mark('E:/', 'noMedia');
+  expect([runHook(box).json().systemMessage, runHook(box).stdout]).toEqual([expect.stringContaining('"E:\\"'), '']);
+});
+
 test('does not wait for input that never ends', async () => {
   const box = incident();
   const child = spawn(process.execPath, [BUILT_COMMAND, 'hook', 'session-start'], { env: box.env });

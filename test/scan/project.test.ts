@@ -146,10 +146,20 @@ describe('cleaning a project', () => {
   });
 });
 
-test('a thousand findings take a line each, and one command cleans them', () => {
+test('many findings are grouped by repository and kind', () => {
+  const box = project(...[1, 2, 3, 4, 5, 6].flatMap((index) => [`${index}/=1.0`, `inner/${index}/=1.0`]), 'null');
+  makeRepository(box, `${PROJECT}/inner`);
+  box.git(`${PROJECT}/inner`, 'read-tree', '--empty');
+  expect(box.run('scan').stdout).toMatch(
+    /^C:.Users.me.p\n  6 findings, version .*\n  1 finding, another shell.*low confidence\nC:.Users.me.p.inner\n  6 findings/,
+  );
+});
+
+test('a thousand findings are one group, and one command cleans them', () => {
   const box = project(...Array.from({ length: 1290 }, (_, index) => `src/${index}/nul`));
   const { stdout } = box.run('scan');
-  expect(stdout.split('\n').length).toBeLessThan(1400);
+  expect(stdout.split('\n').length).toBeLessThan(12);
+  expect(box.run('scan', '--verbose').stdout).toContain('src\\1289\\nul');
   expect(stdout).toContain('1,290 findings');
   expect(box.run('clean', '--apply', '--yes').status).toBe(0);
   expect(box.findings()).toEqual([]);

@@ -1,47 +1,145 @@
+import { join } from 'node:path';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
-import { scanDocument } from '../../report/scan-json.ts';
-import { interruptedRunLines, scanLines } from '../../report/scan-text.ts';
+import { homeFolder } from '../../host/environment.ts';
+import { UserError } from '../../host/errors.ts';
+import { exists } from '../../host/file-system.ts';
+import { childrenDocument, scanDocument, topLitterDocument } from '../../report/scan-json.ts';
+import {
+  interruptedRunLines,
+  joinParagraphs,
+  quarantineLines,
+  type ScanView,
+  scanLines,
+  topLitterLines,
+} from '../../report/scan-text.ts';
+import { canRescue } from '../../scan/destination.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
+import { litterAtTop } from '../../scan/project/top.ts';
 import { type Scope, scan } from '../../scan/scan.ts';
 import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
-import { JSON_OPTION } from '../shared-options.ts';
+import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 const EPILOGUE = [
   'Exit codes: 0 clean, 1 litter, 2 error, 3 nothing found but not everything could be read.',
   `Under WSL, set ${MOUNT_ROOT_VARIABLE}=/mnt. To try it on any OS, run: drive-litter demo`,
 ].join('\n');
 
+const TRACKING_OPTIONS = {
+  staged: {
+    type: 'boolean',
+    conflicts: ['tracked', 'since'],
+    describe: "With --project: only the names that git's index adds, as a pre-commit check",
+  },
+  tracked: { type: 'boolean', conflicts: 'since', describe: 'With --project: report the litter that git tracks too' },
+} as const;
+
 export const scanCommand = defineCommand({
-  usage: ['scan', '$0'],
+  usage: ['scan [paths..]', '$0 [paths..]'],
   summary: 'Report litter and what it holds; changes nothing',
-  options: (cli) => cli.options({ ...SCOPE_OPTIONS, ...JSON_OPTION }).epilogue(EPILOGUE),
+  options: (cli) =>
+    cli
+      // Yargs does not record that the default command's positional is a list.
+      .array('paths')
+      .positional('paths', {
+        type: 'string',
+        array: true,
+        describe: 'Findings, or paths inside them, to look into; * matches within a name',
+        defaultDescription: 'every finding',
+      })
+      .options({ ...SCOPE_OPTIONS, ...TRACKING_OPTIONS, ...VERBOSE_OPTION, ...JSON_OPTION })
+      .epilogue(EPILOGUE),
   examples: [
     ['scan', 'Scan the root of every drive'],
+    ['scan C:/tmp', 'List what one finding holds, largest first'],
     ['scan --drives C,D --json', 'Scan two drives, for a script'],
     ['scan --since 2h', 'What a recent run left behind'],
     ['scan --project .', 'Find mangled names inside this project'],
+    ['scan --project . --staged', 'Check the names that a commit would add'],
   ],
   async run(options, context) {
     const { terminal } = context;
-    const { scanner, scope, withProgress } = await openScope(options, context);
+    const { paths = [], json, verbose } = options;
+    const tracking = options.staged ? 'staged' : options.tracked ? 'tracked' : undefined;
+    if (tracking && options.project === undefined)
+      throw new UserError(`--${tracking} needs --project`, `Try: drive-litter scan --project . --${tracking}`);
+    if (tracking && paths.length > 0) throw new UserError(`--${tracking} checks the whole project, and takes no PATH`);
+    const { scanner, scope: where, withProgress } = await openScope(options, context);
+    const [{ machine }, scope] = [scanner, { ...where, tracking } satisfies Scope];
+    const view: ScanView = {
+      style: terminal.style,
+      now: Date.now(),
+      scopeArguments: scopeArguments(scope),
+      disks: machine,
+      verbose,
+      interactive: !json && terminal.interactive,
+      canRescue: (hostPath, intendedPath) => canRescue(machine, hostPath, intendedPath, scope.project?.hostPath),
+    };
+
+    if (paths.length > 0) {
+      const { scanPaths } = await import('../../scan/children.ts');
+      const { inspectionLines } = await import('../../report/scan-children-text.ts');
+      const { inspections, ...result } = await withProgress(() => scanPaths(scanner, scope, paths));
+      if (json) {
+        const children = childrenDocument(inspections);
+        terminal.printJson({
+          ...scanDocument(result),
+          ...(await readQuarantine(machine, scope)),
+          repositoryTop: [],
+          children,
+        });
+      } else terminal.print(joinParagraphs(inspections.map((inspection) => inspectionLines(inspection, view))));
+      return EXIT_FOR_STATUS[result.status];
+    }
+
     const result = await withProgress(() => scan(scanner, scope));
-    const interrupted = await interruptedRuns(scanner.machine, scope);
-    if (options.json) terminal.printJson({ ...scanDocument(result), interruptedRuns: interrupted });
-    else {
-      const view = { style: terminal.style, now: Date.now(), scopeArguments: scopeArguments(scope) };
-      const reminders = interruptedRunLines(interrupted, scopeArguments({ project: scope.project }));
-      terminal.print([...scanLines(result, scope, view), ...reminders]);
+    const { interruptedRuns, quarantine } = await readQuarantine(machine, scope);
+    const top = scope.project ? undefined : await litterAtTop(machine);
+    if (json) {
+      terminal.printJson({
+        ...scanDocument(result),
+        interruptedRuns,
+        quarantine,
+        repositoryTop: topLitterDocument(top),
+      });
+    } else {
+      const projectArguments = scopeArguments({ project: scope.project });
+      const reminders = [
+        ...interruptedRunLines(interruptedRuns, projectArguments),
+        ...(tracking === 'staged' ? [] : quarantineLines(quarantine, projectArguments)),
+      ];
+      terminal.print(
+        joinParagraphs([[...scanLines(result, scope, view), ...reminders], top ? topLitterLines(top) : []]),
+      );
     }
     return EXIT_FOR_STATUS[result.status];
   },
 });
 
-async function interruptedRuns(machine: Machine, { project }: Scope): Promise<string[]> {
+interface QuarantineFacts {
+  interruptedRuns: string[];
+  quarantine: { runs: number; files: number; bytes: number };
+}
+
+async function readQuarantine(machine: Machine, { project }: Scope): Promise<QuarantineFacts> {
   // Most scans see no quarantine, and should not pay for loading the code that reads one.
-  const seesQuarantine = machine.mounted.some(({ entries }) => entries.some(({ name }) => name === QUARANTINE_FOLDER));
-  if (!seesQuarantine && !project) return [];
-  const { readHistory } = await import('../../remediate/store/runs.ts');
-  return readHistory(machine, project).runs.flatMap(({ runId, state }) => (state === 'interrupted' ? runId : []));
+  const isAtRoot = machine.mounted.some(({ entries }) => entries.some(({ name }) => name === QUARANTINE_FOLDER));
+  if (!isAtRoot && !project && !mayExist(machine, join(homeFolder(machine), QUARANTINE_FOLDER))) {
+    return { interruptedRuns: [], quarantine: { runs: 0, files: 0, bytes: 0 } };
+  }
+  const { readHistory, spaceInQuarantine } = await import('../../remediate/store/runs.ts');
+  const history = readHistory(machine, project);
+  return {
+    interruptedRuns: history.runs.flatMap(({ runId, state }) => (state === 'interrupted' ? runId : [])),
+    quarantine: spaceInQuarantine(history),
+  };
+}
+
+function mayExist({ files }: Machine, hostPath: string): boolean {
+  try {
+    return exists(files, hostPath);
+  } catch {
+    return true;
+  }
 }

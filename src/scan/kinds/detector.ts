@@ -69,5 +69,3 @@ export function named(...names: string[]): (name: string) => boolean {
 export function stray(confidence: Match['confidence'], ...evidence: string[]): Match {
   return { confidence, evidence, intendedPath: null };
 }
-
-export type { KindMatch, RootDetector } from './index.ts';

@@ -15,11 +15,7 @@ import { whyUnreadable } from '../search-roots.ts';
 export const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 
 /** Finds the candidates inside a project, setting apart those that git tracks. */
-export async function searchProject(
-  machine: Machine,
-  git: Git,
-  project: Place,
-): Promise<Search & { tracked: Candidate[] }> {
+export async function searchProject(machine: Machine, git: Git, project: Place): Promise<Search> {
   const search: Search = { candidates: [], skipped: [], unreadable: [] };
   const trackedIn = new Map<string, Promise<Set<string>>>();
 

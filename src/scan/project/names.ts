@@ -1,1 +1,0 @@
-export { projectJudge } from '../kinds/index.ts';

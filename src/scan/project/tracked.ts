@@ -1,0 +1,117 @@
+// Litter that git tracks. It is found by the names in the index, since such a name may be one that no disk can hold.
+import { join, resolve } from 'node:path';
+import { ignorePolicy } from '../../config/ignore.ts';
+import { UserError } from '../../host/errors.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
+import { type GitCall, recordsOf } from '../../host/git.ts';
+import { ancestry, childOf, type Place } from '../../paths/drive-map.ts';
+import type { Candidate, Finding, Skipped } from '../finding.ts';
+import { stray } from '../kinds/detector.ts';
+import { type KindMatch, projectJudge } from '../kinds/index.ts';
+import { whyNoCheckout } from '../kinds/invalid-name.ts';
+import type { Machine } from '../machine.ts';
+import type { Scanner } from '../scan.ts';
+import { walkTree } from '../walk.ts';
+import { withFolders } from './search.ts';
+
+/** What the next commit would add, or everything in the index. */
+export type Tracking = 'staged' | 'tracked';
+
+const WAYS_FORWARD: Record<Tracking, string> = {
+  staged: 'rename it with git mv, or unstage it with git reset',
+  tracked: 'rename it with git mv, or have git stop tracking it, and commit that',
+};
+
+export async function searchIndex(
+  { machine, git }: Scanner,
+  project: Place,
+  tracking: Tracking,
+): Promise<{ candidates: Candidate[]; skipped: Skipped[] }> {
+  const call = indexCall(machine, project, tracking);
+  const list = async (...args: string[]): Promise<string[]> => recordsOf(await git([...args, '-z'], call), '\0');
+  const all = await list('ls-files');
+  const diff = ['diff', '--cached', '--name-only', '--relative', '--no-renames', '--no-ext-diff', '--diff-filter=A'];
+  const added = new Set(tracking === 'staged' ? await list(...diff) : all);
+  const earlier = withFolders(all.filter((path) => !added.has(path)));
+  const judge = indexJudge(machine, project, all, earlier);
+
+  const matches = new Map<string, KindMatch | undefined>();
+  for (const path of added) {
+    const names = path.split('/');
+    // The first name on the way that matches stands for everything below it.
+    names.some((_, depth) => {
+      const route = names.slice(0, depth + 1);
+      const key = route.join('/');
+      if (!matches.has(key)) matches.set(key, judge(route, depth < names.length - 1));
+      return matches.get(key);
+    });
+  }
+
+  const ignored = ignorePolicy(machine);
+  const found = [...matches].flatMap(([path, match]) =>
+    match ? { ...childOf(project, ...path.split('/')), ...match } : [],
+  );
+  return {
+    candidates: found.filter(({ hostPath }) => !ignored.covers(hostPath)),
+    skipped: found.flatMap(({ path, hostPath }) => (ignored.covers(hostPath) ? { path, reason: 'ignored' } : [])),
+  };
+}
+
+function indexCall({ files, env, cwd }: Machine, project: Place, tracking: Tracking): GitCall {
+  const topOf = (hostPath: string): string | undefined =>
+    ancestry(hostPath).find((folder) => exists(files, join(folder, '.git')));
+  const top = topOf(project.hostPath);
+  if (!top) throw new UserError(`--${tracking} needs a git repository, and ${project.path} is not in one`);
+  // For `git commit -a` and `git commit PATH`, git gives its hook a temporary index.
+  const isHookIndex = env.GIT_INDEX_FILE && topOf(files.realpathSync.native(cwd)) === files.realpathSync.native(top);
+  const hookEnv = isHookIndex ? { GIT_INDEX_FILE: resolve(top, env.GIT_INDEX_FILE ?? '') } : undefined;
+  return { cwd: project.hostPath, searchUpwards: true, env: hookEnv };
+}
+
+function indexJudge(
+  machine: Machine,
+  project: Place,
+  all: readonly string[],
+  earlier: ReadonlySet<string>,
+): (route: string[], isFolder: boolean) => KindMatch | undefined {
+  const judge = projectJudge(machine, project);
+  const spellings = new Map<string, string[]>();
+  for (const path of withFolders(all))
+    spellings.set(path.toLowerCase(), [...(spellings.get(path.toLowerCase()) ?? []), path]);
+  const filePaths = new Set(all);
+
+  return (route, isFolder) => {
+    const [path, name = ''] = [route.join('/'), route.at(-1)];
+    // Folders that differ only in case merge on Windows, and lose nothing.
+    const twin = spellings
+      .get(path.toLowerCase())
+      ?.find((other) => other !== path && (!isFolder || filePaths.has(other)));
+    const fault =
+      whyNoCheckout(name) ?? (twin && `it differs from ${twin} only in case, so Windows can hold just one of them`);
+    const folder = (): Place => childOf(project, ...route.slice(0, -1));
+    const match = earlier.has(path) ? undefined : judge({ name, isDirectory: () => isFolder }, folder);
+    if (!fault) return match;
+    if (match?.confidence !== 'high') return { kind: match?.kind ?? 'invalid-name', ...stray('high', fault) };
+    return { ...match, evidence: [...match.evidence, fault] };
+  };
+}
+
+/** No command moves it, so git is not asked about the checkouts in it. */
+export function trackedFinding({ files }: Machine, candidate: Candidate, tracking: Tracking): Finding {
+  const stats = entryAt(files, candidate.hostPath);
+  const tree = stats && walkTree(files, candidate);
+  return {
+    ...candidate,
+    files: tree?.files ?? 0,
+    bytes: tree?.bytes ?? 0,
+    createdAt: new Date(tree?.createdMs ?? Date.now()).toISOString(),
+    modifiedAt: new Date(tree?.modifiedMs ?? Date.now()).toISOString(),
+    repositories: [],
+    unreadable: tree?.unreadable ?? [],
+    blockers: [
+      { reason: tracking === 'staged' ? 'it is staged' : 'git tracks it', wayForward: WAYS_FORWARD[tracking] },
+    ],
+    action: 'review',
+    isTracked: true,
+  };
+}
