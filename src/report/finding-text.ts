@@ -6,7 +6,7 @@ import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
-import { describeRisks, describeState } from './repository-text.ts';
+import { describeFacts, describeRisks, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
 
@@ -50,7 +50,7 @@ export function describeFinding(finding: Finding, view: FindingView): string[] {
     headline(finding, view),
     view.style.dim(printable(`  ${confidence} confidence: ${evidence.join('; ')}`)),
     ...repositories.flatMap((repository, index) =>
-      repositoryLines(finding, repository, index === repositories.length - 1, view.style),
+      repositoryLines(finding, repository, index === repositories.length - 1, view),
     ),
   ];
 }
@@ -59,12 +59,18 @@ function routeTo(finding: Finding, repository: Repository): string[] {
   return hostSegmentsBelow(finding.hostPath, repository.hostPath) ?? [];
 }
 
-function repositoryLines(finding: Finding, repository: Repository, isLast: boolean, style: Style): string[] {
+function repositoryLines(
+  finding: Finding,
+  repository: Repository,
+  isLast: boolean,
+  { style, now }: FindingView,
+): string[] {
   const name = routeTo(finding, repository).join('\\') || '.';
-  const risks = describeRisks(repository.riskCounts);
+  const risks = printable(describeRisks(repository.riskCounts, repository.riskNames));
+  const details = [describeFacts(repository, now), risks && style.yellow(risks)].filter(Boolean);
   return [
     `  ${isLast ? '└─' : '├─'} ${style.bold(printable(name))}  ${printable(describeState(repository))}`,
-    ...(risks ? [`  ${isLast ? ' ' : '│'}    ${style.yellow(risks)}`] : []),
+    ...details.map((detail) => `  ${isLast ? ' ' : '│'}    ${detail}`),
   ];
 }
 

@@ -2,8 +2,7 @@ import type { Inspection } from '../scan/children.ts';
 import type { TopLitter } from '../scan/project/top.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { ScanResult } from '../scan/scan.ts';
-import type { Repository } from '../worktree/classify.ts';
-import { risksIn } from '../worktree/risks.ts';
+import { repositoryJson } from './repository-text.ts';
 
 // Fields are picked one by one: this is a published format, and must not grow with the types behind it.
 
@@ -51,7 +50,7 @@ export function findingDocument(finding: Finding): object {
     bytes,
     createdAt,
     modifiedAt,
-    repositories: finding.repositories.map(repositoryDocument),
+    repositories: finding.repositories.map(repositoryJson),
     action: finding.action,
     unreadable: finding.unreadable,
     blockers: finding.blockers,
@@ -59,18 +58,4 @@ export function findingDocument(finding: Finding): object {
     gone: finding.gone,
     tracked: finding.isTracked,
   };
-}
-
-function repositoryDocument({
-  path,
-  state,
-  parent,
-  branch,
-  head,
-  riskCounts,
-  reason,
-  worktreesOutside,
-}: Repository): object {
-  const outside = state === 'repository' ? { worktreesOutside } : {};
-  return { path, state, parent, branch, head, risks: risksIn(riskCounts), reason, ...outside };
 }

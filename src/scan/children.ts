@@ -8,7 +8,7 @@ import { partOf } from './parts.ts';
 import { drivesIn, type Scanner, type ScanResult, type Scope } from './scan.ts';
 import { type OnlyCopies, type Proof, proveSpare } from './second-copies/prove.ts';
 import { createSurveyor } from './survey.ts';
-import { examineParts, surveyNamed } from './targets.ts';
+import { examineNamed } from './targets.ts';
 import type { ChildTotals } from './walk.ts';
 
 export interface Child extends Candidate {
@@ -41,18 +41,17 @@ export async function scanPaths(
   scope: Scope,
   typedPaths: readonly string[],
 ): Promise<ScanResult & { inspections: Inspection[] }> {
-  const named = await surveyNamed(scanner, scope, typedPaths, true);
-  const findings = await examineParts(scanner, named);
-  for (const [index, { checkout }] of named.parts.entries()) {
+  const { parts, targets: findings } = await examineNamed(scanner, scope, typedPaths, true);
+  for (const [index, { checkout }] of parts.entries()) {
     const reason = `it is part of the worktree ${checkout?.path}`;
     if (checkout) findings[index]?.blockers.push({ reason, wayForward: 'a worktree moves whole, so name that folder' });
   }
-  const totals = named.parts.map(({ surveyed }) => surveyed.children);
+  const totals = parts.map(({ surveyed }) => surveyed.children);
   return {
     status: 'litter',
     drives: drivesIn(scanner.machine, scope),
     findings,
-    skipped: named.parts.flatMap(({ surveyed }) =>
+    skipped: parts.flatMap(({ surveyed }) =>
       surveyed.tree.ignored.map((path) => ({ path, reason: 'ignored' as const })),
     ),
     unreadable: [],

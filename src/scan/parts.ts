@@ -5,6 +5,7 @@ import { UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf, namesIn } from '../host/file-system.ts';
 import { matchCase } from '../host/locate.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
+import { readCheckout } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import type { Candidate, Search } from './finding.ts';
 import { KINDS } from './kinds/index.ts';
@@ -30,7 +31,7 @@ export interface ResolveOptions {
   /** Words the error for a PATH that is there, but in no finding. */
   whenNoFinding?: (typed: string) => UserError;
   /** Asked about a PATH that is not there, before that is called an error. */
-  whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | undefined;
+  whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | 'skip' | undefined;
 }
 
 interface Location extends Pick<Part, 'root' | 'part' | 'checkout'> {
@@ -77,7 +78,7 @@ export function resolveParts(
     } catch (error) {
       const gone = error instanceof UserError ? whenMissing?.(typed) : undefined;
       if (!gone) throw error;
-      return { ...gone, typed, isMatch: false };
+      return gone === 'skip' ? [] : { ...gone, typed, isMatch: false };
     }
     return partsOf(typed, expansion);
   });
@@ -123,9 +124,11 @@ function locator(
 function natureOf(machine: Machine, hostPath: string): 'link' | 'checkout' | 'folder' {
   const { files } = machine;
   if (entryAt(files, hostPath)?.isSymbolicLink()) return 'link';
-  return exists(files, matchCase(files, hostPath, ['.git'])) || isBareRepository(machine, hostPath)
-    ? 'checkout'
-    : 'folder';
+  const hasDotGit = exists(files, matchCase(files, hostPath, ['.git']));
+  const isCheckout = hasDotGit
+    ? readCheckout(machine, { path: hostPath, hostPath, bare: false }, false)
+    : isBareRepository(machine, hostPath);
+  return isCheckout ? 'checkout' : 'folder';
 }
 
 /** What lies at `route` inside a candidate, described as if it were one. */

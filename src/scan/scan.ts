@@ -2,8 +2,9 @@ import { UserError } from '../host/errors.ts';
 import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
+import { letterOf } from '../paths/windows-path.ts';
 import type { MountedDrive } from './drives.ts';
-import { examine, knownParents } from './examine.ts';
+import { examine, examineStaleEntries, knownParents } from './examine.ts';
 import type { Finding, Search, Skipped, Unreadable } from './finding.ts';
 import type { Machine } from './machine.ts';
 import { searchProject } from './project/search.ts';
@@ -42,7 +43,7 @@ export interface ScanResult {
 }
 
 export async function scan(scanner: Scanner, scope: Scope): Promise<ScanResult> {
-  const { machine, git } = scanner;
+  const { machine } = scanner;
   if (!hasPlaceToLook(machine, scope)) {
     return { status: 'not-windows', drives: [], findings: [], skipped: [], unreadable: [] };
   }
@@ -50,7 +51,7 @@ export async function scan(scanner: Scanner, scope: Scope): Promise<ScanResult> 
   const search: Search =
     tracking === 'staged' ? { candidates: [], skipped: [], unreadable: [] } : await searchScope(scanner, scope);
   const { litter, unreadable, parents, ...surveyed } = surveySearch(scanner, scope, search);
-  const findings = await examine(machine, git, litter, parents);
+  const findings = await examineScope(scanner, scope, { litter, parents });
   let { skipped } = surveyed;
   if (project && tracking) {
     const listed = await searchIndex(scanner, project, tracking);
@@ -105,6 +106,19 @@ export function surveySearch(
     candidates: search.candidates,
     parents: knownParents(machine, surveyed.litter, folders, repos),
   };
+}
+
+/** Every finding of a scope, with the stale worktree entries whose litter is gone. */
+export async function examineScope(
+  { machine, git }: Scanner,
+  { project, letters, sinceMs }: Scope,
+  { litter, parents }: Pick<ScopeSurvey, 'litter' | 'parents'>,
+): Promise<Finding[]> {
+  const findings = await examine(machine, git, litter, parents);
+  // Git does not record when a tree went, so no such entry is known to be recent.
+  if (project || sinceMs !== undefined) return findings;
+  const gone = await examineStaleEntries(machine, git, parents, litter);
+  return [...findings, ...gone.filter(({ path }) => letters?.includes(letterOf(path)) ?? true)];
 }
 
 function mayHaveChangedSince({ tree }: Surveyed, sinceMs: number): boolean {

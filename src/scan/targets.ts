@@ -1,10 +1,20 @@
 // From what the user named, or from a whole scan, to examined findings that a command can act on.
 import { dirname } from 'node:path';
+import { findTypedPath } from '../host/locate.ts';
 import { examine } from './examine.ts';
 import type { Candidate, Finding, Unreadable } from './finding.ts';
 import { notAFinding, outermost, ownerOf, type Part, resolveParts } from './parts.ts';
-import { type Scanner, type Scope, type ScopeSurvey, searchScope, surveyScope, surveySearch } from './scan.ts';
+import {
+  examineScope,
+  type Scanner,
+  type Scope,
+  type ScopeSurvey,
+  searchScope,
+  surveyScope,
+  surveySearch,
+} from './scan.ts';
 import { createSurveyor, type Surveyed } from './survey.ts';
+import { findStaleEntry } from './worktrees.ts';
 
 /** A finding, or a part of one that has been examined as if it were one. */
 export interface Target extends Finding {
@@ -18,13 +28,13 @@ export async function allTargets(
   scanner: Scanner,
   scope: Scope,
 ): Promise<{ targets: Target[]; unreadable: Unreadable[] }> {
-  const { litter, parents, unreadable } = await surveyScope(scanner, scope);
-  const findings = await examine(scanner.machine, scanner.git, litter, parents);
+  const { unreadable, ...whole } = await surveyScope(scanner, scope);
+  const findings = await examineScope(scanner, scope, whole);
   return { targets: findings.map((finding) => ({ ...finding, emptiesUpTo: topOf(finding) })), unreadable };
 }
 
 export async function namedTargets(scanner: Scanner, scope: Scope, typedPaths: readonly string[]): Promise<Target[]> {
-  return examineParts(scanner, await surveyNamed(scanner, scope, typedPaths));
+  return (await examineNamed(scanner, scope, typedPaths)).targets;
 }
 
 export interface NamedSurvey {
@@ -33,19 +43,44 @@ export interface NamedSurvey {
   whole: ScopeSurvey;
 }
 
-/** Walks what the PATHs name. `looksInside` also lists each one's children, and allows a path inside a checkout. */
-export async function surveyNamed(
+/**
+ * A target for each of `parts`, and after them one for each stale worktree entry that was named. `looksInside` also
+ * lists each part's children, and allows a path inside a checkout.
+ */
+export async function examineNamed(
   scanner: Scanner,
   scope: Scope,
   typedPaths: readonly string[],
   looksInside = false,
-): Promise<NamedSurvey> {
+): Promise<Pick<NamedSurvey, 'parts'> & { targets: Target[] }> {
   const { machine } = scanner;
-  const { project } = scope;
   const search = await searchScope(scanner, scope);
-  const named = resolveParts(machine, search, typedPaths, { project, entersCheckouts: looksInside });
-  const listed = new Set(looksInside ? named.map(({ part }) => part.hostPath) : []);
-  return surveyParts(scanner, scope, surveySearch(scanner, scope, search, listed), named, looksInside);
+  const missing: string[] = [];
+  const whenMissing = (typed: string): 'skip' => {
+    missing.push(typed);
+    return 'skip';
+  };
+  const named = resolveParts(machine, search, typedPaths, {
+    project: scope.project,
+    entersCheckouts: looksInside,
+    whenMissing,
+  });
+  const whole = surveySearch(
+    scanner,
+    scope,
+    search,
+    new Set(looksInside ? named.map(({ part }) => part.hostPath) : []),
+  );
+
+  const stale: Target[] = [];
+  for (const typed of missing) {
+    const entry = await findStaleEntry(scanner, scope, typed, whole.parents);
+    // It throws, with the usual advice on how to type a path.
+    if (!entry) findTypedPath(machine, typed, machine.cwd);
+    else stale.push({ ...entry, emptiesUpTo: entry.hostPath });
+  }
+  const surveyed = surveyParts(scanner, scope, whole, named, looksInside);
+  return { parts: surveyed.parts, targets: [...(await examineParts(scanner, surveyed)), ...stale] };
 }
 
 /** Walks the outermost of `named`, which `resolveParts` found in `whole`. A whole finding is not walked again. */

@@ -8,13 +8,16 @@ import type { GitFolder } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import type { Unreadable } from './finding.ts';
 
-export interface Tree {
+interface Totals {
   files: number;
   bytes: number;
-  links: number;
-  createdMs: number;
   /** The latest change to anything in it. */
   modifiedMs: number;
+}
+
+export interface Tree extends Totals {
+  links: number;
+  createdMs: number;
   gitFolders: GitFolder[];
   unreadable: Unreadable[];
   ignored: string[];
@@ -25,7 +28,7 @@ export interface Tree {
 }
 
 /** The part of a tree that one entry at its top accounts for. */
-export interface ChildTotals extends Pick<Tree, 'files' | 'bytes' | 'modifiedMs'> {
+export interface ChildTotals extends Totals {
   name: string;
   isFolder: boolean;
 }
@@ -81,21 +84,20 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
 
   const placeAt = (hostPath: string): Place => childOf(root, ...(hostSegmentsBelow(root.hostPath, hostPath) ?? []));
 
-  function count(hostPath: string, stats: Stats, inGitDir: boolean, child?: ChildTotals): void {
-    addTo(tree, stats);
-    if (child) addTo(child, stats);
+  function count(hostPath: string, stats: Stats, inGitDir: boolean, within: readonly Totals[]): void {
+    addEntry(tree, stats);
     if (stats.isSymbolicLink()) tree.links++;
     else if (!stats.isDirectory()) return;
     else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats.dev, rootStats.dev))
-      level.push({ hostPath, inGitDir, child });
+      level.push({ hostPath, inGitDir, modifiedMs: stats.mtimeMs, within });
     else noteUnreadable(hostPath, 'another volume is mounted here');
   }
 
-  function beginChild(name: string, stats: Stats): ChildTotals | undefined {
-    if (!onChild) return undefined;
+  function beginChild(name: string, stats: Stats): Totals[] {
     const child = { name, isFolder: stats.isDirectory(), files: 0, bytes: 0, modifiedMs: 0 };
-    onChild(child);
-    return child;
+    addEntry(child, stats);
+    onChild?.(child);
+    return [child];
   }
 
   function noteUnreadable(hostPath: string, reason: string): void {
@@ -108,8 +110,11 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     else tree.changed = true;
   }
 
-  function readFolder({ hostPath: folder, inGitDir, child }: Folder): void {
+  function readFolder({ hostPath: folder, inGitDir, modifiedMs, within }: Folder): void {
     const firstChild = level.length;
+    const listsChildren = onChild && folder === root.hostPath;
+    const own: Totals = { files: 0, bytes: 0, modifiedMs };
+    let worktree: GitFolder | undefined;
     for (const name of namesAsRead(files, folder)) {
       tree.stopped = entries++ % ENTRIES_PER_CHECK === 0 && keepGoing?.(root, tree.files) === false;
       if (tree.stopped) return;
@@ -121,21 +126,29 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
         else if (isTwin(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
         else {
           const stats = files.lstatSync(hostPath);
-          count(hostPath, stats, inGitDir || isDotGit, child ?? beginChild(name, stats));
+          addEntry(own, stats);
+          count(hostPath, stats, inGitDir || isDotGit, listsChildren ? beginChild(name, stats) : within);
+          if (isDotGit && stats.isFile()) worktree = tree.gitFolders.at(-1);
         }
       } catch (error) {
         noteFailure(hostPath, error);
       }
     }
-    const children = level.slice(firstChild);
-    const hasObjects = children.some(({ hostPath }) => hostPath === `${folder}${sep}objects`);
+    for (const totals of within) addTotals(totals, own);
+
+    const subfolders = level.slice(firstChild);
+    if (worktree) {
+      worktree.size = own;
+      for (const subfolder of subfolders) subfolder.within = [...subfolder.within, own];
+    }
+    const hasObjects = subfolders.some(({ hostPath }) => hostPath === `${folder}${sep}objects`);
     if (hasObjects && !inGitDir && isBareRepository({ files }, folder)) {
       tree.gitFolders.push({ ...placeAt(folder), bare: true });
-      for (const inner of children) inner.inGitDir = true;
+      for (const subfolder of subfolders) subfolder.inGitDir = true;
     }
   }
 
-  count(root.hostPath, rootStats, false);
+  count(root.hostPath, rootStats, false, []);
   while (level.length > 0) {
     const folders = level;
     level = [];
@@ -155,10 +168,18 @@ interface Folder {
   hostPath: string;
   /** A git dir holds folders that look like bare repositories, such as those of its submodules. */
   inGitDir: boolean;
-  child: ChildTotals | undefined;
+  modifiedMs: number;
+  /** The totals of the child and of the worktrees that it lies in. */
+  within: readonly Totals[];
 }
 
-function addTo(totals: Tree | ChildTotals, stats: Stats): void {
+function addTotals(totals: Totals, { files, bytes, modifiedMs }: Totals): void {
+  totals.files += files;
+  totals.bytes += bytes;
+  totals.modifiedMs = Math.max(totals.modifiedMs, modifiedMs);
+}
+
+function addEntry(totals: Totals, stats: Stats): void {
   if (stats.mtimeMs > totals.modifiedMs) totals.modifiedMs = stats.mtimeMs;
   if (stats.isDirectory() || stats.isSymbolicLink()) return;
   totals.files++;

@@ -8,6 +8,7 @@ import { snapshot } from '../support/snapshot.ts';
 
 const PROJECT = 'C:/Users/me/app';
 const TEMP = 'C:\\Users\\me\\AppData\\Local\\Temp';
+const pathsIn = (text: string) => text.trim().split(/\s*[|\n]\s*/);
 const posixTest = test.skipIf(process.platform === 'win32');
 
 /** What to stage (a final slash makes a folder), the finding's kind, its confidence and its intended path. */
@@ -49,55 +50,14 @@ const IN_PROJECT = [
   ['C\uf03aUsersmeappdiff.txt', 'flattened-path', 'high', 'C:\\Users\\me\\app\\diff.txt'],
 ];
 
-const PROJECT_LOOK_ALIKES = [
-  ...[
-    'stackdump.md',
-    'exe.stackdump',
-    'a.exe.stackdump.txt',
-    'src/null/index.js',
-    'null.ts',
-    '$nullable',
-    'Out-Null.ps1',
-  ],
-  ...['py.typed', 'v2.0.0', '=', '=notes.md', 'a=2.0', 'ZoneIdentifier.cs', 'Zone.Identifier', 'tmpclaude-notes.md'],
-  ...[
-    'config',
-    'console.log.md',
-    'auxiliary.c',
-    'com10',
-    'com0.txt',
-    'icon.png',
-    '.nul',
-    'routes/-parts/a.tsx',
-    'used/-p/x',
-  ],
-  ...[
-    '{{project_name}}/f',
-    '{{a,b}}/f',
-    '{id}/f',
-    '{% if a, b %}/f',
-    'a,b/f',
-    'undefined-behaviour/f',
-    'lib/undefined.js',
-  ],
-  ...[
-    'docs/wsl.localhost/a.md',
-    'a:b',
-    'a\\b',
-    'UsersController/f',
-    'cWindowsHelper/',
-    'UsersMenu.tsx',
-    'claude-0a1f-cwd',
-  ],
-  ...[
-    'UsersPublicProfile.tsx',
-    'CWindowsTempFile.cpp',
-    'WindowsTemp.cs',
-    'reposapisrcx.ts',
-    'repository.ts',
-    'application',
-  ],
-];
+const PROJECT_LOOK_ALIKES = pathsIn(String.raw`
+  stackdump.md | exe.stackdump | a.exe.stackdump.txt | src/null/index.js | null.ts | $nullable | Out-Null.ps1
+  py.typed | v2.0.0 | = | =notes.md | a=2.0 | ZoneIdentifier.cs | Zone.Identifier | tmpclaude-notes.md
+  config | console.log.md | auxiliary.c | com10 | com0.txt | icon.png | .nul | routes/-parts/a.tsx | used/-p/x
+  {{project_name}}/f | {{a,b}}/f | {id}/f | {% if a, b %}/f | a,b/f | undefined-behaviour/f | lib/undefined.js
+  docs/wsl.localhost/a.md | a:b | a\b | UsersController/f | cWindowsHelper/ | UsersMenu.tsx | claude-0a1f-cwd
+  UsersPublicProfile.tsx | CWindowsTempFile.cpp | WindowsTemp.cs | reposapisrcx.ts | repository.ts | application
+`);
 
 const AT_ROOT = [
   ['D:/d/repos/x', 'D:\\d', 'drive-letter'],
@@ -113,23 +73,19 @@ const AT_ROOT = [
   ['C:/path/to/file', 'C:\\path', 'posix-root'],
 ];
 
-const ROOT_LOOK_ALIKES = [
-  ...[
-    'D:/data/photos/a.jpg',
-    'C:/dev/site/',
-    'C:/msys64/home/me/',
-    'C:/workspace/x',
-    'C:/opt/tool/x',
-    'D:/home/photo.jpg',
-  ],
-  ...['D:/usr/manual.pdf', 'D:/run/results.csv', 'D:/path/finder/x', 'D:/mnt/backup/x', 'E:/var/reports/x'],
-];
+const ROOT_LOOK_ALIKES = pathsIn(String.raw`
+  D:/data/photos/a.jpg | C:/dev/site/ | C:/msys64/home/me/ | C:/workspace/x | C:/opt/tool/x | D:/home/photo.jpg
+  D:/usr/manual.pdf | D:/run/results.csv | D:/path/finder/x | D:/mnt/backup/x | E:/var/reports/x
+`);
 
 function machine(...paths: string[]) {
   const box = sandbox('cde');
   const folders = [PROJECT, TEMP.replaceAll('\\', '/'), 'C:/Windows/Temp', 'C:/Users/Public', 'D:/repos/api/src'];
   for (const folder of folders) box.mkdir(folder);
-  for (const path of paths) path.endsWith('/') ? box.mkdir(path) : box.write(path, `content of ${path}`);
+  for (const path of paths) {
+    if (path.endsWith('/')) box.mkdir(path);
+    else box.write(path, `content of ${path}`);
+  }
   Object.assign(box.env, { TEMP, USERPROFILE: 'C:\\Users\\me' });
   return box;
 }
@@ -182,7 +138,9 @@ describe('at a drive root', () => {
   test('every kind is found among its look-alikes, is cleaned, and comes back', async () => {
     const box = machine(...AT_ROOT.map(([path]) => path), ...ROOT_LOOK_ALIKES);
     const findings = await findingsIn(box);
-    expect(findings.map(({ path, kind }) => [path, kind]).sort()).toEqual(AT_ROOT.map(([, ...rest]) => rest).sort());
+    expect(new Map(findings.map(({ path, kind }) => [path, kind]))).toEqual(
+      new Map(AT_ROOT.map(([, ...rest]) => rest)),
+    );
     expect(findings.filter(({ kind, confidence }) => kind === 'posix-root' && confidence !== 'low')).toEqual([]);
     expectRoundTrip(
       box,

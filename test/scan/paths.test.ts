@@ -1,5 +1,5 @@
 // `scan PATH`, and the resolver that it shares with clean, rescue and blame.
-import { symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
@@ -141,6 +141,34 @@ describe('scan PATH', () => {
       stdout: expect.stringMatching(/Skipped D:\\tmp.*not checked[^]*outside D:\\tmp/),
     });
     expect(box.run(['scan', 'D:/tmp', '--json'], { cwd }).json().children).toMatchObject([{ path: 'D:\\tmp\\work' }]);
+  });
+});
+
+describe('a worktree in litter', () => {
+  test('is shown with its own size and age, and whether it is merged', () => {
+    const box = incident();
+    box.write('D:/d/beside', 'x'.repeat(5000));
+    box.write('D:/d/wt/a/deep/er/new', 'x'.repeat(3000));
+    const [whole] = box.run(['--json']).json().findings;
+    const [alone] = box.run(['scan', 'D:/d/wt/a', '--json']).json().findings;
+    expect(whole.repositories).toMatchObject([
+      { files: alone.files, bytes: whole.bytes - 5000, modifiedAt: alone.modifiedAt },
+    ]);
+    expect(box.run([]).stdout).toMatch(/3.\d KB, changed just now, (not )?merged\n.*1 untracked file \(deep/);
+  });
+
+  test('is still reported after its phantom was deleted by hand', () => {
+    const box = incident();
+    rmSync(box.at('D:/d'), { recursive: true });
+    const scan = (...args: string[]) => box.run(['scan', ...args, '--repo', 'D:/repos/app']);
+    const entry = { path: 'D:\\d\\wt\\a', gone: true, action: 'deregister-first', repositories: [{ state: 'stale' }] };
+    expect([scan('--json').json().findings, scan('D:/d/wt/a', '--json').json().findings]).toMatchObject([
+      [entry],
+      [entry],
+    ]);
+    expect(scan('--drives', 'C').status).toBe(0);
+    const [, suggested] = /drive-litter (clean \S+ --repo \S+)/.exec(scan().stdout) ?? [];
+    expect([box.run([...suggested.split(' '), '--apply', '--yes']).status, scan().status]).toEqual([0, 0]);
   });
 });
 
