@@ -66,6 +66,52 @@ test('clean, history, undo and purge agree on the run', () => {
   expect([existsSync(box.at('C:/tmp/x')), existsSync(box.at('D:/.drive-litter'))]).toEqual([true, false]);
 });
 
+test('a run is listed by the ending of its id, and undone a part at a time', () => {
+  const box = incident();
+  box.write('D:/d/notes/n.txt', 'notes');
+  const { runId } = box.run(['clean', 'D:/d', ...APPLY, '--json']).json();
+  const ending = runId.slice(-4).toUpperCase();
+  expect(box.run(['history', ending, '--json']).json().runs[0].contents).toMatchObject([
+    { path: 'D:\\d', action: 'quarantined', files: 4, checkouts: ['D:\\d\\wt\\a'], children: { length: 2 } },
+  ]);
+  expect(box.run(['history', ending]).stdout).toMatch(/D:\\d\\notes +1 file, 5 B[^]*drive-litter undo \S+ PATH/);
+  expect(box.run(['undo', ending, 'D:/d/absent'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('does not hold'),
+  });
+  expect(box.run(['undo', ending, 'D:/d/notes', ...APPLY]).stdout).toContain('Restored D:\\d\\notes');
+  expect(box.run(['undo', TREE, ...APPLY, '--json']).json()).toMatchObject({ runId, items: [{ outcome: 'done' }] });
+  expect(box.run(['history']).stdout).toBe('No runs to undo.\n');
+});
+
+test('an ending that two runs share names both', () => {
+  const box = sandbox();
+  for (const id of ['20260101-000000-aaa1', '20260101-000000-bbb1'])
+    box.write(`C:/.drive-litter/${id}/journal.json`, '{}');
+  expect(box.run(['history', '1'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/aaa1.*bbb1|bbb1.*aaa1/),
+  });
+});
+
+test('purge says what exists nowhere else and what it freed, and long lists are cut short', () => {
+  const box = sandbox();
+  for (let index = 0; index < 30; index++) box.write(`D:/d/only-${index}`, 'only');
+  for (const path of ['D:/d/same', 'D:/same']) box.write(path, 'spare');
+  box.run(['clean', 'D:/d/*', ...APPLY]);
+  const purge = (...args: string[]) => box.run(['purge', '--older-than', '0s', ...args]);
+  for (const args of [['undo'], ['purge', '--older-than', '0s'], ['purge', '--older-than', '0s', '--safe']]) {
+    expect(box.run(args).stdout.split('\n').length).toBeLessThan(30);
+    expect(box.run([...args, '--verbose']).stdout).toMatch(/only-0\b[^]*only-9\b|only-9\b[^]*only-0\b/);
+  }
+  expect(purge().stdout).toContain('30 files (120 B) exist nowhere else: D:\\d\\only-0');
+  expect(purge('--safe', ...APPLY)).toMatchObject({ status: 1, stdout: expect.stringContaining('Freed 5 B.') });
+  expect(purge(...APPLY, '--json').json()).toMatchObject({
+    freedBytes: 120,
+    items: [{ outcome: 'done', onlyCopies: 30, onlyCopyBytes: 120, onlyCopyPaths: { length: 3 } }],
+  });
+});
+
 test.each([
   [['purge'], 'Name the runs'],
   [['purge', '--older-than', '30'], 'cannot read "30"'],

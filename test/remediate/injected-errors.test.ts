@@ -7,10 +7,9 @@ import { openCore } from '../support/core.ts';
 
 const FORBIDDEN_GIT = /\bworktree (prune|remove|move|repair)\b|^(gc|prune|maintenance)\b/;
 
-test.each(STOPPED_RUNS)('%s recovers from a full disk at every step', async (...run) => {
-  const [, verb] = run;
+test.each(STOPPED_RUNS)('$title recovers from a full disk at every step', async (run) => {
   const gitCommands: string[] = [];
-  const steps = await recoverFromEveryStep(run, async (failingStep, box, paths) => {
+  const steps = await recoverFromEveryStep(run, async (failingStep, box) => {
     let step = 0;
     // At even steps the disk stays full, so that the rollback fails too.
     const isDue = () => ++step === failingStep || (step > failingStep && failingStep % 2 === 0);
@@ -22,10 +21,13 @@ test.each(STOPPED_RUNS)('%s recovers from a full disk at every step', async (...
     const fail = () => {
       if (isDue()) throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
     };
-    const host = await openCore(box, { git, disk: { ...disk, ...watchChanges(disk, fail, ['ensureDirSync']) } });
-    const outcomes = await (verb === 'purge' ? host.purge() : host[verb](paths));
+    const host = await openCore(box, { git, disk: { ...disk, ...watchChanges(disk, fail) } });
+    const outcomes = await run.stopped.perform(host);
     const wasStopped = step >= failingStep;
-    if (wasStopped) expect(JSON.stringify(outcomes), `step ${failingStep}`).toMatch(/no space left|git failed/);
+    // A partial purge makes room for its journal, and so gets past one failure to write it.
+    const gotPast = run.stopped.args.includes('--safe') && outcomes[0].outcome === 'done';
+    if (wasStopped && !gotPast)
+      expect(JSON.stringify(outcomes), `step ${failingStep}`).toMatch(/no space left|git failed/);
     return wasStopped;
   });
   expect(steps).toBeGreaterThan(10);

@@ -1,26 +1,35 @@
 // Users' disks hold runs in this layout, so every later release must open it. Add formats; never edit one.
+import { createHash } from 'node:crypto';
 import { readFileSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ADMIN, incident, PARENT, TREE } from '../support/incident.ts';
-import { gitState } from '../support/snapshot.ts';
+import { DONE, only, openCore } from '../support/core.ts';
+import { ADMIN, commitFile, incident, PARENT, TREE } from '../support/incident.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { gitState, snapshot } from '../support/snapshot.ts';
 
 const RUN = '20260301-143000-9f2c';
 const FOLDER = `D:/.drive-litter/${RUN}`;
 
-function storeInFormat1(box) {
+function storeClean(box, formatVersion: number, risks: object) {
   const head = box.git(TREE, 'rev-parse', 'HEAD');
   const tree = readFileSync(box.at(`${ADMIN}/gitdir`), 'utf8').replace(/\/\.git\s*$/, '');
   const entry = { adminDir: ADMIN, tree, number: 1 };
   const steps = [
     { type: 'lock', entry },
     { type: 'pin', entry },
-    { type: 'quarantine', path: 'D:/d', identity: '1:2', slot: '2-d' },
+    {
+      type: 'quarantine',
+      path: 'D:/d',
+      identity: '1:2',
+      slot: '2-d',
+      ...(formatVersion > 1 && { intendedPath: 'D:/' }),
+    },
     { type: 'stow-gitfile', tree: '2-d', route: ['wt', 'a', '.git'], slot: '3-gitfile', owner: { entry, depth: 0 } },
     { type: 'park', entry, head },
     { type: 'repin', entry },
   ];
-  const items = [{ path: 'D:\\d', files: 5, bytes: 120, risks: { staged: 1 }, steps }];
-  const header = { formatVersion: 1, runId: RUN, command: 'clean', createdAt: '2026-03-01T14:30:00.000Z' };
+  const items = [{ path: 'D:\\d', files: 5, bytes: 120, risks, steps }];
+  const header = { formatVersion, runId: RUN, command: 'clean', createdAt: '2026-03-01T14:30:00.000Z' };
   box.write(`${FOLDER}/journal.json`, JSON.stringify({ ...header, state: 'complete', items }));
   box.write(`${ADMIN}/locked`, `drive-litter:${RUN}`);
   const pin = box.git(TREE, 'commit-tree', '-m', 'Pin', '-m', `HEAD ${head}`, '-p', head, box.git(TREE, 'write-tree'));
@@ -31,12 +40,12 @@ function storeInFormat1(box) {
   renameSync(box.at(ADMIN), box.at(`${PARENT}/.git/drive-litter/${RUN}-1`));
 }
 
-test('a clean that was stored in format 1 is listed and undone', () => {
+test.each([1, 2])('a clean that was stored in format %i is listed and undone', (format) => {
   const box = incident();
   box.write(`${TREE}/a.txt`, 'staged\n');
   box.git(TREE, 'add', 'a.txt');
   const before = gitState(box, TREE);
-  storeInFormat1(box);
+  storeClean(box, format, { staged: 1 });
 
   expect(box.run(['history', '--json']).json().runs).toMatchObject([
     { runId: RUN, state: 'complete', risks: ['staged'] },
@@ -44,4 +53,75 @@ test('a clean that was stored in format 1 is listed and undone', () => {
   expect(box.run(['undo', '--apply', '--yes', '--json']).json().items).toMatchObject([{ outcome: 'done' }]);
   expect(gitState(box, TREE)).toEqual(before);
   expect(box.git(PARENT, 'for-each-ref', 'refs/drive-litter')).toBe('');
+});
+
+test.each([1, 2])(
+  'one in format %i is undone in part, and the rest is proven spare by its intended path',
+  async (format) => {
+    const box = incident();
+    for (const path of ['D:/d/notes.txt', 'D:/d/same.txt', 'D:/same.txt']) box.write(path, path.slice(-8));
+    storeClean(box, format, {});
+    const host = await openCore(box);
+    expect(await host.purgeSafely()).toMatchObject([
+      { outcome: 'refused', onlyCopies: { paths: ['D:\\d\\notes.txt'] } },
+    ]);
+    expect([await host.undo(['D:/d/notes.txt']), await host.purgeSafely(), host.runs()]).toEqual([DONE, DONE, []]);
+  },
+);
+
+test('what format 1 recorded as ignored needs no --discard-work if it can be rebuilt', async () => {
+  const box = incident();
+  commitFile(box, TREE, 'package.json', '{}');
+  commitFile(box, TREE, '.gitignore', 'node_modules\n');
+  box.write(`${TREE}/node_modules/x/index.js`, 'built');
+  storeClean(box, 1, { ignored: 1 });
+  expect(await (await openCore(box)).purge(false)).toEqual(DONE);
+});
+
+/** A rescue from C: that displaced a file on D:, and a clean of which one file has been undone. */
+function storeTriage(box, journalName = 'journal.json') {
+  const header = {
+    formatVersion: 2,
+    runId: RUN,
+    command: 'triage',
+    createdAt: '2026-03-01T14:30:00.000Z',
+    state: 'complete',
+  };
+  const size = { files: 1, bytes: 3, risks: {} };
+  const [identity, store] = ['1:2', 'D:/.drive-litter'];
+  const rescued = [
+    { type: 'quarantine', path: 'D:/x', identity, slot: '1-x', store, intendedPath: 'D:/x', displaced: true },
+    { type: 'copy', from: 'C:/d/x', to: 'D:/x', slot: '2-receipt' },
+    { type: 'quarantine', path: 'C:/d/x', identity, slot: '3-x', receipt: '2-receipt' },
+  ];
+  const cleaned = [{ type: 'quarantine', path: 'C:/tmp', identity, slot: '4-tmp', restored: [['back']] }];
+  const items = [
+    { path: 'C:\\d', ...size, steps: rescued },
+    { path: 'C:\\tmp', ...size, steps: cleaned },
+  ];
+  const folder = `C:/.drive-litter/${RUN}`;
+  box.write(`${folder}/${journalName}`, JSON.stringify({ ...header, items }));
+  box.write(`${FOLDER}/journal.json`, JSON.stringify({ ...header, items: [] }));
+  box.write(`${folder}/2-receipt`, createHash('sha256').update('file 3\0new').digest('hex'));
+  for (const path of [`${folder}/3-x`, 'D:/x', `${folder}/4-tmp/rest`, 'C:/tmp/back']) box.write(path, 'new');
+  box.write(`${FOLDER}/1-x`, 'old');
+}
+
+test('what format 2 added is read: a displaced file on another drive, and the rest of a tree', async () => {
+  const [box, expected] = [sandbox(), sandbox()];
+  storeTriage(box);
+  for (const path of ['C:/d/x', 'C:/tmp/rest', 'C:/tmp/back']) expected.write(path, 'new');
+  expected.write('D:/x', 'old');
+  const host = await openCore(box);
+  expect(await host.purge(false)).toEqual([...only('refused', 'displaced'), ...only('refused', 'displaced')]);
+  expect(await host.undo()).toEqual([...DONE, ...DONE]);
+  expect(snapshot(box.mountRoot)).toEqual(snapshot(expected.mountRoot));
+});
+
+test('a journal named purging.json is a purge to be finished', async () => {
+  const box = sandbox();
+  storeTriage(box, 'purging.json');
+  const host = await openCore(box);
+  await expect(host.undo()).rejects.toThrow('partly purged');
+  expect([await host.purge(false), host.runs()]).toEqual([[...DONE, ...DONE], []]);
 });

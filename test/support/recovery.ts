@@ -1,68 +1,158 @@
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { incident, KINDS_OF_WORK, PARENT, TREE } from './incident.ts';
+import { openCore } from './core.ts';
+import { addWorktree, commitFile, incident, KINDS_OF_WORK, PARENT, remove, TREE } from './incident.ts';
 import type { Sandbox } from './sandbox.ts';
 import { drivesSnapshot, expectSoundRepository, gitState, pruneAndCollect } from './snapshot.ts';
-import { openCore } from './core.ts';
 
-type Verb = 'clean' | 'rescue' | 'undo' | 'purge';
+/** One command, in the two forms in which a test can give it. */
+interface Change {
+  args: string[];
+  perform(core: Awaited<ReturnType<typeof openCore>>): Promise<{ outcome: string; reason: string | null }[]>;
+}
 
-/** The run that is stopped, the one made before it, and where the worktree lies. */
-export const STOPPED_RUNS: [title: string, stopped: Verb, earlier: Verb | undefined, tree: string][] = [
-  ['clean', 'clean', undefined, TREE],
-  ['rescue', 'rescue', undefined, TREE],
-  ['rescue across drives', 'rescue', undefined, 'C:/d/wt/a'],
-  ['undo of a clean', 'undo', 'clean', TREE],
-  ['undo of a rescue', 'undo', 'rescue', TREE],
-  ['undo of a rescue across drives', 'undo', 'rescue', 'C:/d/wt/a'],
-  ['purge', 'purge', 'clean', TREE],
+const clean = (...paths: string[]): Change => ({ args: ['clean', ...paths], perform: (core) => core.clean(paths) });
+const undo = (...paths: string[]): Change => ({ args: ['undo', ...paths], perform: (core) => core.undo(paths) });
+const rescue = (path: string, prefer?: string): Change => ({
+  args: ['rescue', path, ...(prefer ? ['--prefer', prefer] : [])],
+  perform: (core) => core.rescue([path], { prefer }),
+});
+const PURGE: Change = { args: ['purge', '--older-than', '0s', '--discard-work'], perform: (core) => core.purge() };
+const PURGE_SAFELY: Change = { args: ['purge', '--older-than', '0s', '--safe'], perform: (core) => core.purgeSafely() };
+
+const FAR_TREE = 'C:/d/wt/a';
+const OTHER_TREE = 'D:/d/wt/b';
+
+/** The content is written as git-lfs would, so that it need not be installed. */
+function withLfsContent(box: Sandbox) {
+  const id = createHash('sha256').update('large').digest('hex');
+  box.write(`${PARENT}/.git/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`, 'large');
+  commitFile(box, TREE, 'large.bin', `version https://git-lfs.github.com/spec/v1\noid sha256:${id}\nsize 5\n`);
+}
+
+function withDifferingTwin(box: Sandbox) {
+  for (const folder of ['C:/d', 'D:']) box.write(`${folder}/wt/twin.txt`, folder);
+}
+
+function withBorrowerAndDeadLock(box: Sandbox) {
+  box.git(PARENT, 'clone', '--bare', '--template=', '.', box.at('D:/d/lender.git'));
+  box.git(PARENT, 'clone', '--bare', '--template=', '--shared', box.at('D:/d/lender.git'), box.at('D:/d/borrower.git'));
+  box.git(PARENT, 'worktree', 'lock', '--reason', 'claude agent a (pid 4194000)', box.at(TREE));
+}
+
+function withStaleEntry(box: Sandbox) {
+  addWorktree(box, 'D:/d/wt/stale');
+  remove(box, 'D:/d/wt/stale');
+}
+
+const withOtherTree = (box: Sandbox) => addWorktree(box, OTHER_TREE);
+
+/** Puts the worktree in a folder that is rescued whole, beside a file that will stay. */
+const withNeighbour = (phantom: string) => (box: Sandbox) => box.write(`${phantom}/new/neighbour.txt`, 'stays');
+
+export interface StoppedRun {
+  title: string;
+  stopped: Change;
+  earlier?: Change[];
+  /** Where the worktree lies. */
+  tree?: string;
+  more?: (box: Sandbox) => unknown;
+  /** What someone does between the earlier runs and the one that is stopped. */
+  meanwhile?: (box: Sandbox) => unknown;
+}
+
+export const STOPPED_RUNS: StoppedRun[] = [
+  { title: 'clean', stopped: clean('D:/d'), more: withLfsContent },
+  { title: 'rescue', stopped: rescue('D:/d'), more: withBorrowerAndDeadLock },
+  { title: 'rescue across drives', stopped: rescue('C:/d', 'litter'), tree: FAR_TREE, more: withDifferingTwin },
+  {
+    title: 'undo of a clean',
+    stopped: undo(),
+    earlier: [clean('D:/d')],
+    more: withLfsContent,
+    meanwhile: (box) => remove(box, `${PARENT}/.git/lfs/objects`),
+  },
+  { title: 'undo of a rescue', stopped: undo(), earlier: [rescue('D:/d')], more: withBorrowerAndDeadLock },
+  {
+    title: 'undo of a rescue across drives',
+    stopped: undo(),
+    earlier: [rescue('C:/d', 'litter')],
+    tree: FAR_TREE,
+    more: withDifferingTwin,
+  },
+  { title: 'undo of part of a clean', stopped: undo(TREE), earlier: [clean('D:/d')] },
+  { title: 'undo of the rest of a clean', stopped: undo(), earlier: [clean('D:/d'), undo(TREE)], more: withStaleEntry },
+  ...['D:/d', 'C:/d'].map((phantom) => ({
+    title: `undo of part of a rescue of ${phantom}`,
+    stopped: undo(`${phantom}/new/a`),
+    earlier: [rescue(phantom)],
+    tree: `${phantom}/new/a`,
+    more: withNeighbour(phantom),
+  })),
+  { title: 'purge', stopped: PURGE, earlier: [clean('D:/d')] },
+  {
+    title: 'purge of the spare part of a run',
+    stopped: PURGE_SAFELY,
+    earlier: [clean(TREE, OTHER_TREE, 'D:/d/wt/duplicate.txt')],
+    more: withOtherTree,
+  },
 ];
+
+function stage({ tree = TREE, more }: StoppedRun) {
+  const box = incident(tree);
+  KINDS_OF_WORK['a detached commit'].make(box, tree);
+  more?.(box);
+  KINDS_OF_WORK['a staged file that was edited again'].make(box, tree);
+  // A relative pointer and a duplicate give a rescue every kind of step.
+  box.write(`${tree}/.git`, 'gitdir: ../../../../d/repos/app/.git/worktrees/a\n');
+  for (const folder of [tree.slice(0, 4), 'D:']) box.write(`${folder}/wt/duplicate.txt`, 'same');
+  rmSync(box.at(`${PARENT}/.git/hooks`), { recursive: true, force: true });
+  pruneAndCollect(box);
+  return box;
+}
 
 /**
  * Calls `stopAt` with step 1, 2, … on the same starting point, until it says that the run got through. After each
  * stop someone prunes and collects garbage, and then one more undo or purge must put everything right.
  */
 export async function recoverFromEveryStep(
-  [, stopped, earlier, tree]: (typeof STOPPED_RUNS)[number],
-  stopAt: (step: number, box: Sandbox, paths: string[]) => Promise<boolean> | boolean,
+  run: StoppedRun,
+  stopAt: (step: number, box: Sandbox) => Promise<boolean> | boolean,
 ) {
-  const box = incident(tree);
-  const phantom = tree.slice(0, 4);
-  KINDS_OF_WORK['a detached commit'].make(box, tree);
-  KINDS_OF_WORK['a staged file that was edited again'].make(box, tree);
-  // A relative link and a duplicate give a rescue every kind of step.
-  box.write(`${tree}/.git`, 'gitdir: ../../../../d/repos/app/.git/worktrees/a\n');
-  for (const folder of [phantom, 'D:']) box.write(`${folder}/wt/duplicate.txt`, 'same');
-  rmSync(box.at(`${PARENT}/.git/hooks`), { recursive: true, force: true });
-  pruneAndCollect(box);
+  const { stopped, earlier = [], tree = TREE, meanwhile } = run;
+  const box = stage(run);
   const [state, files] = [gitState(box, tree), drivesSnapshot(box)];
-  const host = await openCore(box);
+  const core = await openCore(box);
   const saved = join(box.folder, 'saved');
   cpSync(box.mountRoot, saved, { recursive: true });
 
   for (let step = 1; ; step++) {
     rmSync(box.mountRoot, { recursive: true });
     cpSync(saved, box.mountRoot, { recursive: true });
-    if (earlier) await host[earlier]([phantom] as never);
-    const wasStopped = await stopAt(step, box, earlier ? [] : [phantom]);
+    for (const change of earlier) await change.perform(core);
+    meanwhile?.(box);
+    const wasStopped = await stopAt(step, box);
     pruneAndCollect(box);
 
-    const outcomes = stopped === 'purge' ? await host.purge() : await host.undo();
+    const at = `step ${step}`;
+    if (stopped === PURGE_SAFELY) {
+      const left = (await core.purgeSafely()).filter(({ outcome }) => outcome !== 'done');
+      expect(left, at).toMatchObject([{ path: 'D:\\d\\wt\\a', outcome: 'refused' }]);
+    }
+    const outcomes = stopped === PURGE ? await core.purge() : await core.undo();
     expect(
       outcomes.filter(({ outcome, reason }) => outcome !== 'done' || reason),
-      `step ${step}`,
+      at,
     ).toEqual([]);
-    if (stopped === 'purge') {
-      expect(readdirSync(box.at('D:/')).sort(), `step ${step}`).toEqual(['repos', 'wt']);
-      expect(
-        box.git(PARENT, 'for-each-ref', 'refs/drive-litter') + readdirSync(box.at(`${PARENT}/.git`)).join(),
-        `step ${step}`,
-      ).not.toContain('drive-litter');
-    } else {
-      expect(drivesSnapshot(box), `step ${step}`).toEqual(files);
-      expect(gitState(box, tree), `step ${step}`).toEqual(state);
-    }
+    const inRepository = box.git(PARENT, 'for-each-ref', 'refs/drive-litter') + readdirSync(box.at(`${PARENT}/.git`));
+    expect([inRepository.includes('drive-litter'), existsSync(box.at('D:/.drive-litter'))], at).toEqual([false, false]);
+
+    if (stopped === PURGE) expect(readdirSync(box.at('D:/')).sort(), at).toEqual(['repos', 'wt']);
+    else expect(gitState(box, tree), at).toEqual(state);
+    if (stopped === PURGE_SAFELY) expect(readdirSync(box.at('D:/d/wt')), at).toEqual(['a']);
+    else if (stopped !== PURGE) expect(drivesSnapshot(box), at).toEqual(files);
     expectSoundRepository(box);
     if (!wasStopped) return step - 1;
   }
