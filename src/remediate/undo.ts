@@ -4,7 +4,7 @@ import { targetIdentityOf } from '../host/file-system.ts';
 import { isDriveRoot, type Place } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
-import { type Selection, selectPath } from './partial/select.ts';
+import { type Selection, selectPaths } from './partial/select.ts';
 import { type Split, split } from './partial/split.ts';
 import { risksLeft } from './purge/contents.ts';
 import type { StepContext } from './steps/handler.ts';
@@ -56,7 +56,7 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
     );
   }
 
-  const selections = paths.length > 0 ? selectPaths(host, run, paths) : undefined;
+  const selections = paths.length > 0 ? requirePaths(host, run, paths) : undefined;
   for (const part of run.parts.toReversed()) {
     const { folder, journal } = part;
     const { context } = stepContext(host, run.runId, folder.hostPath);
@@ -78,15 +78,14 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
 function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[]): Run | undefined {
   if (typed === undefined) return runs[0];
   const run = runs.find(
-    (candidate) => candidate.state !== 'partly-purged' && selectPath(host, candidate, typed, new Map()),
+    (candidate) => candidate.state !== 'partly-purged' && selectPaths(host, candidate, [typed]).absent === undefined,
   );
   if (!run) throw new UserError(`No run holds ${typed}`, 'drive-litter history lists the runs.');
   return run;
 }
 
-function selectPaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, Selection> {
-  const selections = new Map<JournalItem, Selection>();
-  const absent = paths.find((typed) => !selectPath(host, run, typed, selections));
+function requirePaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, Selection> {
+  const { selections, absent } = selectPaths(host, run, paths);
   if (absent === undefined) return selections;
   throw new UserError(
     `Run ${run.runId} does not hold ${absent}`,

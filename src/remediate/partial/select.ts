@@ -1,16 +1,17 @@
 // From the paths that a user names to the parts of a run that they mean. A run's things may not exist where they are named.
 import { UserError } from '../../host/errors.ts';
 import { entryAt, namesIn } from '../../host/file-system.ts';
-import { readingsOf } from '../../host/locate.ts';
-import { join, sep } from 'node:path';
+import { toHostPath } from '../../paths/drive-map.ts';
+import { readDrivePath } from '../../paths/spellings.ts';
+import { join, resolve, sep } from 'node:path';
 import { matchesWildcard } from '../../paths/wildcard.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { linkReadings } from '../../worktree/link-files.ts';
 import { stepContext } from '../execute.ts';
-import { hostPathOf, type RunHost } from '../run-host.ts';
+import { hostPathOf, type RunHost, unlessUnreachable } from '../run-host.ts';
 import type { Route, Step, WorktreeEntry } from '../step.ts';
 import type { StepContext } from '../steps/handler.ts';
-import { endsOf, isTransfer, type Transfer } from '../steps/move.ts';
+import { endsOf, isTransfer, placesOf, type Transfer } from '../steps/move.ts';
 import type { JournalItem } from '../store/journal.ts';
 import type { Run } from '../store/runs.ts';
 
@@ -21,8 +22,15 @@ interface PathPattern {
 }
 
 /** The readings to try, best first: letter case only matters where two names differ by nothing else. */
-function patternsOf(machine: Machine, typed: string): PathPattern[] {
-  const readings = readingsOf(machine, typed, machine.cwd).map(namesOf);
+function patternsOf({ drives, cwd }: Machine, typed: string): PathPattern[] {
+  const spelled = readDrivePath(typed);
+  const onDrive = spelled && toHostPath(drives, spelled.path);
+  const hostPaths = new Set([
+    ...(onDrive ? [onDrive] : []),
+    resolve(cwd, typed),
+    resolve(cwd, typed.replaceAll('\\', '/')),
+  ]);
+  const readings = Array.from(hostPaths, namesOf);
   const cases = typed.includes('*') ? [false] : [true, false];
   return cases.flatMap((matchesCase) => readings.map((names) => ({ names, matchesCase })));
 }
@@ -48,18 +56,36 @@ function covers(pattern: PathPattern, hostPath: string): boolean {
   return namesBelow(pattern, hostPath)?.length === 0;
 }
 
+/** The names in a folder that may fit a wanted one. A link is not looked into. */
+type LookUp = (folder: string, wanted: string) => string[];
+
+function cachedLookUp({ disk }: RunHost): LookUp {
+  const listings = new Map<string, Map<string, string[]>>();
+  return (folder, wanted) => {
+    let listing = listings.get(folder);
+    if (!listing) {
+      listings.set(folder, (listing = new Map()));
+      for (const name of entryAt(disk, folder)?.isDirectory() ? namesIn(disk, folder) : [])
+        addTo(listing, name.toLowerCase(), name);
+    }
+    return wanted.includes('*') ? [...listing.values()].flat() : (listing.get(wanted.toLowerCase()) ?? []);
+  };
+}
+
+function addTo<Member>(lists: Map<string, Member[]>, key: string, member: Member): void {
+  if (!lists.get(key)?.push(member)) lists.set(key, [member]);
+}
+
 /** The routes into a step's tree that a pattern names. A rescued thing may be named where it was or where it is. */
-function routesIn(step: Transfer, pattern: PathPattern, context: StepContext): Route[] {
-  const { disk } = context;
+function routesIn(step: Transfer, pattern: PathPattern, context: StepContext, lookUp: LookUp): Route[] {
   const { origin, current, restored = [] } = endsOf(step, context);
   const below = namesBelow(pattern, origin) ?? (step.type === 'quarantine' ? undefined : namesBelow(pattern, current));
   if (!below) return [];
   const gone = new Set(restored.map((route) => route.join('/')));
   const descend = (routes: Route[], wanted: string): Route[] =>
     routes
-      .filter((route) => entryAt(disk, join(current, ...route))?.isDirectory())
       .flatMap((route) =>
-        namesIn(disk, join(current, ...route))
+        lookUp(join(current, ...route), wanted)
           .filter((name) => fits(pattern, wanted, name))
           .map((name) => [...route, name]),
       )
@@ -80,7 +106,13 @@ export function treesOf({ tree, adminDir }: WorktreeEntry, { machine }: StepCont
   return linkReadings(machine, tree, hostPathOf(machine, adminDir));
 }
 
-function selectIn(step: Step, pattern: PathPattern, selection: Selection, context: StepContext): boolean {
+interface ListedStep {
+  step: Step;
+  item: JournalItem;
+  context: StepContext;
+}
+
+function selectIn({ step, context }: ListedStep, pattern: PathPattern, selection: Selection, lookUp: LookUp): boolean {
   if (step.type === 'park') {
     const isNamed = treesOf(step.entry, context)
       .slice(0, 1)
@@ -89,27 +121,57 @@ function selectIn(step: Step, pattern: PathPattern, selection: Selection, contex
     return isNamed;
   }
   if (!isTransfer(step)) return false;
-  const routes = routesIn(step, pattern, context);
+  const routes = routesIn(step, pattern, context, lookUp);
   if (routes.length === 0) return false;
   const { origin } = endsOf(step, context);
-  selection.routes.set(origin, [...(selection.routes.get(origin) ?? []), ...routes]);
+  const named = selection.routes.get(origin) ?? [];
+  for (const route of routes) named.push(route);
+  selection.routes.set(origin, named);
   return true;
 }
 
-/** Adds what a typed path names to `selections`, and says whether that was anything. */
-export function selectPath(host: RunHost, run: Run, typed: string, selections: Map<JournalItem, Selection>): boolean {
-  if (!typed) throw new UserError('A path cannot be empty');
-  return patternsOf(host.machine, typed).some((pattern) => {
-    let isFound = false;
-    for (const { folder, journal } of run.parts) {
-      const { context } = stepContext(host, run.runId, folder.hostPath);
-      for (const item of journal.items) {
-        const selection = selections.get(item) ?? { routes: new Map(), entries: new Set() };
-        if (item.steps.filter((step) => selectIn(step, pattern, selection, context)).length === 0) continue;
-        selections.set(item, selection);
-        isFound = true;
-      }
+function placesNamedBy({ step, context }: ListedStep): string[] {
+  const read = (): string[] =>
+    step.type === 'park' ? treesOf(step.entry, context) : isTransfer(step) ? placesOf(step, context) : [];
+  return unlessUnreachable(read) ?? [];
+}
+
+/** Finds the steps at, above or below a pattern's fixed start, so that naming many paths takes linear time. */
+function indexSteps(host: RunHost, { runId, parts }: Run): (pattern: PathPattern) => Set<ListedStep> {
+  const [at, below] = [new Map<string, ListedStep[]>(), new Map<string, ListedStep[]>()];
+  const keysOf = (names: string[]): string[] =>
+    ['', ...names].map((_, depth) => names.slice(0, depth).join('/').toLowerCase());
+  for (const { folder, journal } of parts) {
+    const { context } = stepContext(host, runId, folder.hostPath);
+    for (const listed of journal.items.flatMap((item) => item.steps.map((step) => ({ step, item, context })))) {
+      for (const keys of placesNamedBy(listed).map((place) => keysOf(namesOf(place))))
+        for (const key of keys) addTo(key === keys.at(-1) ? at : below, key, listed);
     }
-    return isFound;
-  });
+  }
+  return ({ names }) => {
+    const star = names.findIndex((name) => name.includes('*'));
+    const keys = keysOf(star < 0 ? names : names.slice(0, star));
+    return new Set([...keys.flatMap((key) => at.get(key) ?? []), ...(below.get(keys.at(-1) ?? '') ?? [])]);
+  };
+}
+
+/** What the typed paths name in a run, and the first of them that names nothing there. */
+export function selectPaths(
+  host: RunHost,
+  run: Run,
+  paths: readonly string[],
+): { selections: Map<JournalItem, Selection>; absent: string | undefined } {
+  if (paths.includes('')) throw new UserError('A path cannot be empty');
+  const selections = new Map<JournalItem, Selection>();
+  const [stepsNear, lookUp] = [indexSteps(host, run), cachedLookUp(host)];
+  function add(listed: ListedStep, pattern: PathPattern): boolean {
+    const selection = selections.get(listed.item) ?? { routes: new Map(), entries: new Set() };
+    const isNamed = selectIn(listed, pattern, selection, lookUp);
+    if (isNamed) selections.set(listed.item, selection);
+    return isNamed;
+  }
+  const addAll = (pattern: PathPattern): boolean =>
+    Array.from(stepsNear(pattern), (listed) => add(listed, pattern)).includes(true);
+  const absent = paths.find((typed) => !patternsOf(host.machine, typed).some(addAll));
+  return { selections, absent };
 }

@@ -7,11 +7,11 @@ import { hostPathOf, locationOf } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
 import type { Route, Step, StepOf, WorktreeEntry } from '../step.ts';
 import type { StepContext } from '../steps/handler.ts';
-import { endsOf, isTransfer, type Transfer } from '../steps/move.ts';
+import { endsOf, isTransfer, placesOf, type Transfer } from '../steps/move.ts';
 import type { JournalItem } from '../store/journal.ts';
 import { totalSize } from '../store/runs.ts';
 import { type Selection, treesOf } from './select.ts';
-import { placesOf, requireSeparable, TreeSet } from './ties.ts';
+import { requireSeparable, TreeSet } from './ties.ts';
 
 export interface Split {
   /** What comes back. */

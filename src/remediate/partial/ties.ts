@@ -9,7 +9,7 @@ import { gitfileTarget, linkReadings, readLinkFile } from '../../worktree/link-f
 import { shown } from '../safe-files.ts';
 import type { Step } from '../step.ts';
 import type { StepContext } from '../steps/handler.ts';
-import { endsOf, isTransfer, type Transfer } from '../steps/move.ts';
+import { endsOf, isTransfer, placesOf, type Transfer } from '../steps/move.ts';
 
 /** A set of trees. Git records real paths in any letter case, so paths are compared in that form. */
 export class TreeSet {
@@ -30,12 +30,6 @@ export class TreeSet {
     const folder = ancestry(dirname(hostPath)).find((above) => disk.existsSync(above)) ?? dirname(hostPath);
     return join(disk.realpathSync.native(folder), hostPath.slice(folder.length)).toLowerCase();
   }
-}
-
-/** Each place where a step's tree was or is, outside the quarantine. */
-export function placesOf(step: Transfer, context: StepContext): string[] {
-  const { origin, current } = endsOf(step, context);
-  return step.type === 'quarantine' ? [origin] : [origin, current];
 }
 
 interface StoredCheckout {

@@ -83,6 +83,7 @@ function holdingsOf(steps: readonly Step[], context: StepContext): Holding[] {
       const subject: Subject = {
         path,
         hostPath,
+        formerHostPath: ends?.origin,
         intendedPath: intended ? displayed(intended) : intendedByName(path, context),
         isThrowaway: step.throwaway,
         stowed,

@@ -20,19 +20,19 @@ export function laterCheckoutIn(
 ): string | undefined {
   const { disk, machine } = context;
   const { gitFolders } = walkTree(disk, placeOf(machine.drives, tree));
+  if (gitFolders.length === 0) return undefined;
   const inside = gitFolders.find(({ hostPath }) => !known.includes(hostSegmentsBelow(tree, hostPath)?.join('/') ?? ''));
   if (inside)
     return `the git checkout ${inside.path} was made after the rescue, and would be carried along; move it elsewhere first`;
 
-  const isRelinked = (adminDir: string): boolean =>
-    steps.some(
-      (step) =>
-        step.type === 'unlock' &&
-        identityOf(disk, hostPathOf(machine, step.entry.adminDir)) === identityOf(disk, adminDir),
-    );
+  const relinked = new Set(
+    steps.flatMap(
+      (step) => (step.type === 'unlock' && identityOf(disk, hostPathOf(machine, step.entry.adminDir))) || [],
+    ),
+  );
   const [outside] = readCheckouts(machine, gitFolders)
     .flatMap(({ gitDir }) => (gitDir && routeFrom(disk, tree, gitDir) ? registrationsOf(machine, gitDir) : []))
-    .filter(({ adminDir }) => !isRelinked(adminDir))
+    .filter(({ adminDir }) => !relinked.has(identityOf(disk, adminDir) ?? ''))
     .flatMap((registration) => liveTreeOf(disk, registration) ?? []);
   return (
     outside &&

@@ -32,6 +32,12 @@ export function endsOf(step: Transfer, { machine, runId, runFolder }: StepContex
   };
 }
 
+/** Each place where a step's tree was or is, outside the quarantine. */
+export function placesOf(step: Transfer, context: StepContext): string[] {
+  const { origin, current } = endsOf(step, context);
+  return step.type === 'quarantine' ? [origin] : [origin, current];
+}
+
 function moveAway(step: StepOf<'quarantine' | 'move'>, context: StepContext): void {
   const { origin, current } = endsOf(step, context);
   if (identityOf(context.disk, origin) !== step.identity)
