@@ -16,6 +16,7 @@ import { scanCommand } from './scan.ts';
 import { triageCommand } from './triage.ts';
 import { undoCommand } from './undo.ts';
 import { watchCommand } from './watch.ts';
+import { worktreesCommand } from './worktrees.ts';
 
 /** In the order that `--help` lists them: the everyday ones first. */
 export const COMMANDS: Subcommand[] = [
@@ -26,6 +27,7 @@ export const COMMANDS: Subcommand[] = [
   undoCommand,
   historyCommand,
   purgeCommand,
+  worktreesCommand,
   ignoreCommand,
   blameCommand,
   installCommand,

@@ -2,8 +2,7 @@
 import { UserError } from '../../host/errors.ts';
 import { printable } from '../../paths/printable.ts';
 import type { Comparison, Plan } from '../../remediate/plan.ts';
-import { plan } from '../../remediate/planning/plan-choices.ts';
-import type { RescueChoice } from '../../remediate/planning/rescue-items.ts';
+import { plan, type RescueChoice } from '../../remediate/planning/plan-choices.ts';
 import { type Preference, twinDiff } from '../../remediate/planning/twins.ts';
 import { runHostOf } from '../../remediate/run-host.ts';
 import { counted } from '../../report/format.ts';
