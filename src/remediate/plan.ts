@@ -1,7 +1,7 @@
 import type { Place } from '../paths/drive-map.ts';
 import type { Blocker, Kind } from '../scan/finding.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
-import type { RiskCounts } from '../worktree/risks.ts';
+import type { RiskCounts, RiskNames } from '../worktree/risks.ts';
 import type { Step } from './step.ts';
 
 /** One tree and the steps that deal with it. It happens whole, or is rolled back whole. */
@@ -22,6 +22,8 @@ export interface PlannedItem extends Item {
   store: Place;
   /** Sentences that the user should read before agreeing. */
   notes: string[];
+  /** The first few files behind each risk. */
+  riskNames?: RiskNames;
   /** For a clean. */
   onlyCopies?: OnlyCopies;
   /** For a rescue. */

@@ -146,7 +146,7 @@ function groupBlock(items: Some<PlannedItem>, { style }: PlanView): string[] {
 }
 
 function workLines(items: readonly PlannedItem[]): string[] {
-  const work = describeRisks(totalRisks(items.map(({ risks }) => risks)));
+  const work = describeRisks(totalRisks(items.map(({ risks }) => risks)), items[0]?.riskNames);
   const onlyCopies = describeOnlyCopies(onlyCopiesIn(items));
   const isSpare = items.every(({ action, notes, files }) => action === 'clean' && notes.length === 0 && files > 0);
   const lines = [onlyCopies && `${onlyCopies}.`, work && `The quarantine will keep ${work}.`].filter(Boolean);

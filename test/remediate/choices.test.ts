@@ -121,7 +121,7 @@ describe('--older-than', () => {
   test("says what stays, and whose a program's folder is", () => {
     const box = sink();
     expect(box.run(['clean', 'C:/tmp', '--older-than', '30d']).stdout).toMatch(
-      /Spark keeps C:\\tmp\\hive[^]*2 of 5 paths/,
+      /Spark keeps C:\\tmp\\hive[^]*too recently to be taken: 2 of 5/,
     );
     expect(box.run(['clean', 'C:/tmp', '--older-than', '9w'])).toMatchObject({
       status: 0,
@@ -249,4 +249,25 @@ test('many findings are shown by repository and kind, and --verbose shows each',
   ]);
   expect(clean('--verbose').match(/1\. +quarantine/g)).toHaveLength(40);
   expect(clean('--apply', '--yes').match(/^Cleaned/gm)).toHaveLength(2);
+});
+
+test.each([[['D:/d/lender', 'D:/d/borrower']], [['D:/d/borrower', 'D:/d/lender']]])(
+  'a lender and its borrower that are rescued as %j stay linked',
+  async (paths) => {
+    const box = sandbox();
+    makeRepository(box, 'D:/d/lender');
+    box.git('D:/d', 'clone', '--shared', 'lender', 'borrower');
+    const run = await carryOut(box, [{ action: 'rescue', paths, to: 'C:/kept' }]);
+    expectSoundRepository(box, 'C:/kept/borrower');
+    await run.expectUndone();
+  },
+);
+
+test('a lender stays when its borrower, named too, has to', async () => {
+  const box = sandbox();
+  makeRepository(box, 'C:/tmp/lender');
+  box.git('C:/tmp', 'clone', '--shared', 'lender', 'borrower');
+  box.write('C:/tmp/borrower/.git/index.lock');
+  const { plan } = await planOf(box, [{ action: 'clean', paths: ['C:/tmp/*'] }]);
+  expect([plan.items, plan.refusals]).toEqual([[], [...only('refused', 'index.lock'), ...only('refused', 'borrows')]]);
 });

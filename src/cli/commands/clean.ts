@@ -1,5 +1,5 @@
 import { UserError } from '../../host/errors.ts';
-import { parseDuration } from '../../scan/since.ts';
+import { parseAge } from '../../scan/since.ts';
 import { defineCommand } from '../command.ts';
 import { SCOPE_OPTIONS } from '../scope.ts';
 import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
@@ -41,9 +41,7 @@ export const cleanCommand = defineCommand({
     const { paths = [], safe, worktree, olderThan } = options;
     if (worktree && paths.length === 0)
       throw new UserError('--worktree needs the path of a worktree', 'drive-litter worktrees lists them.');
-    const olderThanMs = olderThan === undefined ? undefined : parseDuration(olderThan);
-    if (olderThan !== undefined && olderThanMs === undefined)
-      throw new UserError(`--older-than cannot read "${olderThan}"`, 'Give an age such as 12h, 30d or 4w.');
+    const olderThanMs = olderThan === undefined ? undefined : parseAge(olderThan);
     const { runChoices } = await import('../run-choices.ts');
     return runChoices([{ action: worktree ? 'clean-worktree' : 'clean', paths, safe, olderThanMs }], options, context);
   },

@@ -1,18 +1,16 @@
-import { dirname } from 'node:path';
+// Decides what a clean takes, and says why it leaves the rest.
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
-import { exists } from '../../host/file-system.ts';
-import { locateReported, routeFrom } from '../../host/locate.ts';
-import { ancestry, hostPathHolds, hostSegmentsBelow, pathBelow } from '../../paths/drive-map.ts';
+import { hostPathHolds } from '../../paths/drive-map.ts';
 import { actionFor } from '../../scan/finding.ts';
-import { ownerOf } from '../../scan/parts.ts';
-import type { Proof } from '../../scan/second-copies/prove.ts';
+import type { Part } from '../../scan/parts.ts';
 import type { Target } from '../../scan/targets.ts';
+import { borrowersOf } from '../../worktree/alternates.ts';
+import { parentFolder } from '../../worktree/checkout.ts';
 import { risksIn, totalRisks } from '../../worktree/risks.ts';
-import type { PlannedItem } from '../plan.ts';
-import type { Step } from '../step.ts';
-import type { ExaminedPart, Litter } from './litter.ts';
+import { shown } from '../safe-files.ts';
+import { cleanItem } from './clean-item.ts';
+import type { ExaminedPart, Litter, Selection } from './litter.ts';
 import type { Planner } from './planner.ts';
-import { deadLockNotes, deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
 import { cutAroundOnlyCopies, type ProvenPart, withProofs } from './spare-parts.ts';
 
 export interface CleanChoice {
@@ -33,54 +31,61 @@ export async function planClean(
   listVolumes: () => Promise<Volume[]>,
 ): Promise<void> {
   const isNamed = choice.paths.length > 0;
-  let targets = await targetsOf(planner, litter, choice);
-  if (!isNamed) {
-    const isWanted = (target: Target): boolean =>
-      target.confidence === 'high' && (choice.safe || workDoubts(target).length === 0);
-    const volumes = targets.some(isWanted) ? await listVolumes() : [];
-    targets = targets.filter((target) => {
-      const doubts = placeDoubts(planner, target, volumes);
-      // --safe deals with the work in a finding piece by piece.
-      if (doubts.length > 0 || !choice.safe) return !refuses(planner, target, [...doubts, ...workDoubts(target)]);
-      return true;
-    });
-    for (const { path, reason } of litter.survey.unreadable)
-      planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
-  }
+  const targets = await targetsOf(planner, litter, choice);
+  const mayBeTaken = (target: Target): boolean =>
+    target.confidence === 'high' && (choice.safe || workDoubts(target).length === 0);
+  const volumes = !isNamed && targets.some(mayBeTaken) ? await listVolumes() : [];
+  const doubtsOfPlace = (target: Target): string[] => (isNamed ? [] : placeDoubts(planner, target, volumes));
+  const isAdmitted = (target: Target): boolean =>
+    !refuses(planner, target, isNamed ? [] : [...doubtsOfPlace(target), ...workDoubts(target)]);
 
-  const proven = choice.safe
-    ? await cutAroundOnlyCopies(litter, targets)
-    : await withProofs(
-        litter,
-        targets.filter((target) => !refuses(planner, target, [])),
-      );
-  for (const target of proven) {
-    const { proof, blockers } = target;
-    if (choice.safe && !proof.spare && blockers.length === 0) {
-      const blocker = { reason: whyNotSpare(proof), wayForward: 'name it without --safe to clean it anyway' };
-      planner.refuse(target, [blocker], proof.onlyCopies);
-    } else if (!refuses(planner, target, isNamed ? [] : workDoubts(target)))
-      planner.items.push(planItem(planner, target));
+  let taken: ProvenPart[];
+  if (choice.safe) {
+    // The work in a finding, and whatever blocks it, keep back only the pieces that hold them.
+    const cuttable = targets.filter((target) => doubtsOfPlace(target).length === 0 || isAdmitted(target));
+    const pieces = await cutAroundOnlyCopies(litter, cuttable);
+    taken = pieces.filter((piece) => !refusesUnproven(planner, piece) && isAdmitted(piece));
+  } else taken = await withProofs(litter, targets.filter(isAdmitted));
+
+  const going = new Set(taken.map(({ hostPath }) => hostPath));
+  const stayingClones = targets
+    .filter(({ hostPath }) => !going.has(hostPath))
+    .flatMap(({ repositories }) =>
+      repositories.flatMap(({ state, gitDir }) => (state === 'repository' && gitDir) || []),
+    );
+  for (const target of taken.filter((each) => !refusesLender(planner, each, stayingClones))) {
+    const item = cleanItem(planner, target);
+    if (item.steps.length > 0) planner.items.push(item);
   }
 }
 
 async function targetsOf(planner: Planner, litter: Litter, choice: CleanChoice): Promise<ExaminedPart[]> {
   const { paths, olderThanMs } = choice;
-  const named = paths.length > 0 ? litter.named(paths) : litter.findings();
-  if (olderThanMs === undefined) return litter.examine(litter.piecesBeside(named, planner.leaving));
-
-  const asked = named.flatMap((each) => {
-    const children = paths.length > 0 && !each.part.isPart ? litter.childrenOf(each) : [];
-    return children.length > 0 ? children : each;
-  });
+  const { parts, examined } = await selectionOf(planner, litter, choice);
+  const childrenOrItself = (each: Part): Part[] => {
+    const children = each.part.isPart ? [] : litter.childrenOf(each);
+    return children.length > 0 ? children : [each];
+  };
+  const asked = olderThanMs !== undefined && paths.length > 0 ? parts.flatMap(childrenOrItself) : parts;
   const pieces = litter.piecesBeside(asked, planner.leaving);
-  const old = await litter.examine(pieces, Date.now() - olderThanMs);
-  const newer = pieces.length - old.length;
-  if (newer > 0)
-    planner.notes.push(
-      `${newer} of ${pieces.length} paths ${newer === 1 ? 'stays' : 'stay'}, having changed since then.`,
-    );
-  return old;
+  const others = examined.filter(({ hostPath }) => !planner.leaving.hasAtOrAbove(hostPath));
+  const sinceMs = olderThanMs === undefined ? Number.POSITIVE_INFINITY : Date.now() - olderThanMs;
+  const targets = [
+    ...(await litter.examine(pieces, sinceMs)),
+    ...others.filter(({ modifiedAt }) => Date.parse(modifiedAt) <= sinceMs),
+  ];
+  const all = pieces.length + others.length;
+  if (targets.length < all) planner.notes.push(`Changed too recently to be taken: ${all - targets.length} of ${all}.`);
+  return targets;
+}
+
+async function selectionOf(planner: Planner, litter: Litter, { action, paths }: CleanChoice): Promise<Selection> {
+  if (action === 'clean-worktree') return { parts: [], examined: await litter.worktrees(paths) };
+  if (paths.length > 0) return litter.partsAndEntries(paths);
+  const { unreadable, ...selection } = await litter.everything();
+  for (const { path, reason } of unreadable)
+    planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
+  return selection;
 }
 
 /** Refuses a target that cannot be moved, or about which there are doubts, and says whether it did. */
@@ -94,12 +99,28 @@ function refuses(planner: Planner, target: Target, doubts: string[]): boolean {
   return blockers.length > 0;
 }
 
-function whyNotSpare({ onlyCopies: { files }, risks, doubts }: Proof): string {
-  return [
-    ...(files > 0 ? [files === 1 ? '1 file exists nowhere else' : `${files} files exist nowhere else`] : []),
+function refusesUnproven(planner: Planner, piece: ProvenPart): boolean {
+  const { onlyCopies, risks, doubts, spare } = piece.proof;
+  if (spare || piece.blockers.length > 0) return false;
+  const { files } = onlyCopies;
+  const reasons = [
+    ...(files > 0 ? [`${files === 1 ? '1 file exists' : `${files} files exist`} nowhere else`] : []),
     ...(risksIn(risks).length > 0 ? [`it holds work (${risksIn(risks).join(', ')})`] : []),
     ...doubts.slice(0, 1),
-  ].join(', and ');
+  ];
+  const wayForward = 'name it without --safe to clean it anyway';
+  planner.refuse(piece, [{ reason: reasons.join(', and '), wayForward }], onlyCopies);
+  return true;
+}
+
+/** A borrower that was named too does not block its lender, unless it turns out to stay. */
+function refusesLender(planner: Planner, target: Target, stayingClones: string[]): boolean {
+  const holdsClone = target.repositories.some(({ state }) => state === 'repository');
+  const [borrower] = holdsClone ? borrowersOf(planner.machine, stayingClones, target.hostPath) : [];
+  if (!borrower) return false;
+  const reason = `${shown(planner.host, parentFolder(borrower))} stays, and borrows git objects from a repository in it`;
+  planner.refuse(target, [{ reason, wayForward: 'deal with that one first' }]);
+  return true;
 }
 
 function workDoubts({ repositories }: Target): string[] {
@@ -120,56 +141,4 @@ function placeDoubts({ machine }: Planner, { hostPath, confidence }: Target, vol
     // On such a drive, `d` may well be another machine's folder.
     ...(kind === 'removable' || kind === 'remote' ? [`it is on a ${kind} drive`] : []),
   ];
-}
-
-function planItem(planner: Planner, target: ProvenPart): PlannedItem {
-  const { machine } = planner;
-  const { path, hostPath, files, bytes, repositories, proof } = target;
-  const parked = entriesToPark(planner, target);
-  const hasTree = exists(machine.files, hostPath);
-  return {
-    action: 'clean',
-    path,
-    group: planner.groupOf(target),
-    files,
-    bytes,
-    risks: totalRisks(repositories.map(({ riskCounts }) => riskCounts)),
-    onlyCopies: proof.onlyCopies,
-    notes: [...ownerNotes(target), ...deadLockNotes(repositories), ...proof.doubts.map((doubt) => `${doubt}.`)],
-    store: planner.storeFor(hostPath),
-    steps: [
-      ...deregistering(parked, hasTree ? quarantineSteps(planner, target, parked) : []),
-      ...(hasTree ? planner.vacate(hostPath, target.emptiesUpTo) : []),
-    ],
-  };
-}
-
-function ownerNotes({ path, source, owned = [] }: ExaminedPart): string[] {
-  const owner = source && ownerOf(source);
-  const kept = owner ? [{ path, owner }] : owned.map((child) => ({ ...child, path: pathBelow(path, child.name) }));
-  return kept.map((each) => `${each.owner} keeps ${each.path} there on purpose, and may still need it.`);
-}
-
-/** An entry needs no parking when its repository moves too: inside the tree, or as a parked worktree's submodule. */
-function entriesToPark(planner: Planner, { hostPath, repositories }: Target): Registered[] {
-  const registered = registeredAmong(planner, repositories);
-  const adminDirs = new Set(registered.map(({ adminDir }) => adminDir));
-  return registered.filter(
-    ({ adminDir }) =>
-      !routeFrom(planner.machine.files, hostPath, adminDir) &&
-      !ancestry(dirname(adminDir)).some((folder) => adminDirs.has(folder)),
-  );
-}
-
-function quarantineSteps(planner: Planner, target: Target, parked: Registered[]): Step[] {
-  const { hostPath, repositories, intendedPath } = target;
-  const intended = intendedPath && locateReported(planner.machine, intendedPath);
-  const clones = repositories
-    .filter(({ state }) => state === 'repository')
-    .map((clone) => hostSegmentsBelow(hostPath, clone.hostPath) ?? []);
-  return quarantining(planner, hostPath, repositories, parked, {
-    ...(intended ? { intendedPath: planner.at(intended) } : {}),
-    ...(target.isThrowaway ? { throwaway: true } : {}),
-    ...(clones.length > 0 ? { clones } : {}),
-  });
 }

@@ -11,6 +11,7 @@ import type { Comparison } from '../plan.ts';
 import { shown } from '../safe-files.ts';
 import { remembering } from '../../scan/typed-paths.ts';
 import type { Planner } from './planner.ts';
+import { isStale } from './sequences.ts';
 import type { Target } from '../../scan/targets.ts';
 
 /** An entry of the litter and its destination, as host paths. */
@@ -48,7 +49,7 @@ export interface ComparedTrees {
 export async function compareTrees(planner: Planner, target: Target, destination: string): Promise<ComparedTrees> {
   const { host, machine, arriving } = planner;
   const { disk } = host;
-  const live = target.repositories.filter(({ state }) => state !== 'stale');
+  const live = target.repositories.filter((repository) => !isStale(repository));
   const checkouts = new Set(live.map(({ hostPath }) => hostPath));
   const rivalEntry = rivalFinder(planner, live);
   const matches: Match[] = [];

@@ -1,33 +1,82 @@
-// One look at the litter, which serves every choice of a plan.
+// What the choices of a plan name. One look at the litter serves them all.
+import { join } from 'node:path';
+import { UserError } from '../../host/errors.ts';
+import { entryAt } from '../../host/file-system.ts';
+import { examineStaleEntries } from '../../scan/examine.ts';
+import type { Finding, Unreadable } from '../../scan/finding.ts';
 import { childParts, outermost, type Part, resolveParts } from '../../scan/parts.ts';
 import { type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
+import { readStaleEntries } from '../../scan/stale-entries.ts';
 import { examineParts, surveyParts, type Target } from '../../scan/targets.ts';
+import { createListings, pathExpander } from '../../scan/typed-paths.ts';
+import { examineWorktrees, findStaleEntry } from '../../scan/worktrees.ts';
 import type { PathSet } from './planner.ts';
 
 export interface ExaminedPart extends Target {
-  /** Missing for what lies in no finding. */
+  /** Missing for a worktree or an entry that was not reached through a finding. */
   source?: Part | undefined;
   /** The paths in it that the config ignores. */
   ignored: string[];
 }
 
+export interface Selection {
+  parts: Part[];
+  /** What is no part of a finding on disk: stale entries, and worktrees that were named as such. */
+  examined: ExaminedPart[];
+}
+
 export class Litter {
-  private constructor(
+  #survey: Promise<ScopeSurvey> | undefined;
+
+  constructor(
     readonly scanner: Scanner,
     readonly scope: Scope,
-    readonly survey: ScopeSurvey,
   ) {}
 
-  static async open(scanner: Scanner, scope: Scope): Promise<Litter> {
-    return new Litter(scanner, scope, await surveyScope(scanner, scope));
+  #surveyed(): Promise<ScopeSurvey> {
+    this.#survey ??= surveyScope(this.scanner, this.scope);
+    return this.#survey;
   }
 
-  findings(): Part[] {
-    return this.survey.litter.map(({ candidate: root }) => ({ typed: root.path, root, part: root, isMatch: false }));
+  async everything(): Promise<Selection & { unreadable: Unreadable[] }> {
+    const { machine, git } = this.scanner;
+    const { litter, parents, unreadable } = await this.#surveyed();
+    return {
+      parts: litter.map(({ candidate: root }) => ({ typed: root.path, root, part: root, isMatch: false })),
+      examined: (await examineStaleEntries(machine, git, parents, litter)).map(standingAlone),
+      unreadable,
+    };
   }
 
-  named(typedPaths: readonly string[]): Part[] {
-    return resolveParts(this.scanner.machine, this.survey, typedPaths, { project: this.scope.project });
+  async parts(typedPaths: readonly string[]): Promise<Part[]> {
+    const { project } = this.scope;
+    return outermost(resolveParts(this.scanner.machine, await this.#surveyed(), typedPaths, { project }));
+  }
+
+  /** As `parts`, but a path may also be that of a stale entry. */
+  async partsAndEntries(typedPaths: readonly string[]): Promise<Selection> {
+    const { parents, litter } = await this.#surveyed();
+    const { entries } = readStaleEntries(this.scanner.machine, parents, litter);
+    const names = new Set(entries.flatMap(({ hostPaths }) => hostPaths.map(lastNameOf)));
+    const gone = new Map<string, ExaminedPart>();
+    for (const typed of typedPaths.filter((path) => names.has(lastNameOf(path)))) {
+      const finding = await findStaleEntry(this.scanner, this.scope, typed, parents);
+      if (finding?.gone) gone.set(typed, standingAlone(finding));
+    }
+    return { parts: await this.parts(typedPaths.filter((typed) => !gone.has(typed))), examined: [...gone.values()] };
+  }
+
+  /** Linked worktrees, wherever they are. A `*` matches nothing else. */
+  async worktrees(typedPaths: readonly string[]): Promise<ExaminedPart[]> {
+    const { machine } = this.scanner;
+    const expand = pathExpander(machine, createListings(machine.files), [machine.cwd]);
+    const hasGitfile = (folder: string): boolean => entryAt(machine.files, join(folder, '.git'))?.isFile() ?? false;
+    const paths = typedPaths.flatMap((typed) => {
+      const matches = typed.includes('*') ? expand(typed).hostPaths.filter(hasGitfile) : [typed];
+      if (matches.length === 0) throw new UserError(`${typed} matches no linked worktree`);
+      return matches;
+    });
+    return (await examineWorktrees(this.scanner, this.scope, paths)).map(standingAlone);
   }
 
   /** The entries of a plain folder, by name. A file, a link or a checkout has none. */
@@ -37,7 +86,7 @@ export class Litter {
 
   /** The largest pieces of the parts that hold nothing of `taken`. */
   piecesBeside(parts: readonly Part[], taken: PathSet): Part[] {
-    return outermost(parts).flatMap((each) => {
+    return parts.flatMap((each) => {
       if (taken.hasAtOrAbove(each.part.hostPath)) return [];
       return taken.hasBelow(each.part.hostPath) ? this.piecesBeside(this.childrenOf(each), taken) : each;
     });
@@ -45,13 +94,23 @@ export class Litter {
 
   /** Git is not asked about a part in which anything has changed since `unchangedSinceMs`, and it is left out. */
   async examine(parts: readonly Part[], unchangedSinceMs = Number.POSITIVE_INFINITY): Promise<ExaminedPart[]> {
-    const walked = surveyParts(this.scanner, this.scope, this.survey, parts).parts;
+    if (parts.length === 0) return [];
+    const whole = await this.#surveyed();
+    const walked = surveyParts(this.scanner, this.scope, whole, parts).parts;
     const wanted = walked.filter(({ surveyed }) => surveyed.tree.modifiedMs <= unchangedSinceMs);
-    const targets = await examineParts(this.scanner, { parts: wanted, whole: this.survey });
+    const targets = await examineParts(this.scanner, { parts: wanted, whole });
     return targets.map((target, index) => ({
       ...target,
       source: wanted[index],
       ignored: wanted[index]?.surveyed.tree.ignored ?? [],
     }));
   }
+}
+
+function standingAlone(finding: Finding): ExaminedPart {
+  return { ...finding, emptiesUpTo: finding.hostPath, ignored: [] };
+}
+
+function lastNameOf(path: string): string {
+  return /([^/\\]*)[/\\]*$/.exec(path)?.[1]?.toLowerCase() ?? '';
 }

@@ -19,7 +19,7 @@ export async function plan(
   volumes: () => Promise<Volume[]> = listVolumes,
 ): Promise<Plan> {
   const planner = new Planner(host, scope.project);
-  const litter = await Litter.open(host, scope);
+  const litter = new Litter(host, scope);
   for (const choice of choices) {
     if (choice.action === 'rescue') await planRescue(planner, litter, choice);
     else await planClean(planner, litter, choice, volumes);

@@ -54,6 +54,8 @@ export class Planner {
   readonly leaving = new PathSet();
   /** The destinations that they fill, in lower case. */
   readonly arriving = new PathSet();
+  /** The admin dirs of the entries that they deregister. */
+  readonly deregistered = new Set<string>();
   readonly #stayingIn: (folder: string) => Set<string>;
   readonly #groupFolderOf: (folder: string) => string;
   readonly #storesByFolder = new Map<string, Place>();

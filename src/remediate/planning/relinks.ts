@@ -10,6 +10,7 @@ import type { Repository } from '../../worktree/classify.ts';
 import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
 import type { Step } from '../step.ts';
 import { locationOf } from '../run-host.ts';
+import { isStale } from './sequences.ts';
 import { remembering } from '../../scan/typed-paths.ts';
 
 export interface Relocation {
@@ -18,7 +19,12 @@ export interface Relocation {
   after: (hostPath: string) => string;
 }
 
-export function relocationBy(machine: Machine, moves: readonly { from: string; to: string }[]): Relocation {
+interface Move {
+  from: string;
+  to: string;
+}
+
+export function relocationBy(machine: Machine, moves: readonly Move[]): Relocation {
   const { files } = machine;
   // By identity, since git reports real paths and a drive may be reached through a link.
   const folders = moves.filter(({ from }) => entryAt(files, from)?.isDirectory());
@@ -32,24 +38,21 @@ export function relocationBy(machine: Machine, moves: readonly { from: string; t
   return { machine, after };
 }
 
-export function relinkSteps(relocation: Relocation, { state, hostPath: tree, gitfile, gitDir }: Repository): Step[] {
-  const { machine, after } = relocation;
-  if (!gitDir || !exists(machine.files, tree) || state === 'stale') return [];
+export function relinkSteps(relocation: Relocation, repository: Repository): Step[] {
+  const { state, hostPath: tree, gitfile, gitDir } = repository;
+  const { machine } = relocation;
+  if (!gitDir || isStale(repository)) return [];
   const steps: Step[] = [];
-  const hasOwnEntry = state === 'registered' || state === 'locked';
 
-  function swap(file: string, before: string, line: string): void {
-    if (line !== before) steps.push({ type: 'relink', file: locationOf(machine, after(file)), before, after: line });
-  }
   function relink(file: string, pattern: RegExp, rewrite: (line: string) => string): void {
     const lines = exists(machine.files, file) ? machine.files.readFileSync(file, 'utf8').split(/\r?\n/) : [];
     const before = lines.find((line) => pattern.test(line));
-    if (before !== undefined) swap(file, before, rewrite(before));
+    if (before !== undefined) steps.push(...swapLine(relocation, file, before, rewrite(before)));
   }
   const replacing = (line: string, spelling: string, base: string, target: string): string =>
     line.replace(spelling, () => respell(relocation, spelling, base, target));
 
-  if (hasOwnEntry) {
+  if (state === 'registered' || state === 'locked') {
     const file = join(gitDir, 'gitdir');
     const spelling = withoutDotGit(readLinkFile(machine.files, file) ?? '');
     relink(file, /./, (line) => replacing(line, spelling, gitDir, tree));
@@ -66,14 +69,37 @@ export function relinkSteps(relocation: Relocation, { state, hostPath: tree, git
       return moved === spelling ? line : `\tworktree = ${quoted(moved)}`;
     });
   }
-  // A clone made with --shared or --reference borrows objects from the stores that this file lists.
-  for (const { file, spelling: line, objectsDir } of alternatesOf(machine, gitDir)) {
-    const isQuoted = line.startsWith('"');
-    const spelling = isQuoted ? unquoted(line) : line;
-    const moved = respell(relocation, spelling, join(gitDir, 'objects'), objectsDir);
-    if (moved !== spelling) swap(file, line, isQuoted ? quoted(moved) : moved);
-  }
   return steps;
+}
+
+/** Given each item's moves in turn, the steps that keep every borrower pointing at its lender's objects. */
+export type BorrowerRelinker = (moves: readonly Move[]) => Step[];
+
+/** A lender and its borrower may move in different items, so each line is followed through all the moves so far. */
+export function borrowerRelinker(machine: Machine, repositories: readonly Repository[]): BorrowerRelinker {
+  const gitDirs = repositories.flatMap(({ state, gitDir }) =>
+    (state === 'repository' || state === 'submodule') && gitDir ? gitDir : [],
+  );
+  const loans = gitDirs.flatMap((gitDir) =>
+    alternatesOf(machine, gitDir).map((loan) => ({ ...loan, base: join(gitDir, 'objects'), line: loan.spelling })),
+  );
+  let moved: Move[] = [];
+  return (moves) => {
+    if (loans.length === 0) return [];
+    moved = [...moved, ...moves];
+    const relocation = relocationBy(machine, moved);
+    return loans.flatMap((loan) => {
+      const { file, spelling, base, objectsDir, line: before } = loan;
+      const path = spelling.startsWith('"') ? unquoted(spelling) : spelling;
+      const newPath = respell(relocation, path, base, objectsDir);
+      loan.line = newPath === path ? spelling : path === spelling ? newPath : quoted(newPath);
+      return swapLine(relocation, file, before, loan.line);
+    });
+  };
+}
+
+function swapLine({ machine, after }: Relocation, file: string, before: string, line: string): Step[] {
+  return line === before ? [] : [{ type: 'relink', file: locationOf(machine, after(file)), before, after: line }];
 }
 
 function unquoted(text: string): string {

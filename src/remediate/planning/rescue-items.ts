@@ -4,7 +4,6 @@ import { exists } from '../../host/file-system.ts';
 import { locateReported, readingsOf } from '../../host/locate.ts';
 import { ancestry, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
-import { outermost } from '../../scan/parts.ts';
 import type { Target } from '../../scan/targets.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
@@ -17,8 +16,9 @@ import { arrives, compareTrees, type Match } from './compare.ts';
 import { readFileHistory } from './file-history.ts';
 import type { Litter } from './litter.ts';
 import type { Planner } from './planner.ts';
+import { type BorrowerRelinker, borrowerRelinker } from './relinks.ts';
 import { crossesVolumes, nearestExisting, rescueSteps } from './rescue-steps.ts';
-import { deadLockNotes } from './sequences.ts';
+import { deadLockNotes, isStale } from './sequences.ts';
 import { type Preference, settleTwin } from './twins.ts';
 
 export interface RescueChoice {
@@ -35,17 +35,23 @@ export interface RescueChoice {
 
 export async function planRescue(planner: Planner, litter: Litter, choice: RescueChoice): Promise<void> {
   const folder = choice.to === undefined ? undefined : typedFolder(planner.host, choice.to);
-  const named = outermost(litter.named(choice.paths));
+  const named = await litter.parts(choice.paths);
   const tops = new Set(named.map(({ part }) => part.hostPath));
   /** Below `--to`, a piece keeps its route from the path that was named. */
   const chosenFor = ({ hostPath }: Target): string | undefined => {
     const top = ancestry(hostPath).find((above) => tops.has(above)) ?? hostPath;
     return folder && join(folder, relative(dirname(top), hostPath));
   };
-  for (const target of await litter.examine(litter.piecesBeside(named, planner.leaving))) {
+  const targets = await litter.examine(litter.piecesBeside(named, planner.leaving));
+  const relinkBorrowers = borrowerRelinker(
+    planner.machine,
+    targets.flatMap(({ repositories }) => repositories),
+  );
+  for (const target of targets) {
     const destination = destinationOf(planner, target, chosenFor(target));
     const blockers = [...target.blockers, ...(typeof destination === 'string' ? [] : [destination])];
-    if (typeof destination === 'string' && blockers.length === 0) await planItem(planner, target, destination, choice);
+    if (typeof destination === 'string' && blockers.length === 0)
+      await planItem(planner, target, destination, { ...choice, relinkBorrowers });
     else planner.refuse(target, blockers);
   }
 }
@@ -74,7 +80,12 @@ function destinationOf({ host, project }: Planner, { intendedPath }: Target, cho
   return reason ? { reason, wayForward: 'links are never followed, so name a real folder with --to' } : destination;
 }
 
-async function planItem(planner: Planner, target: Target, destination: string, choice: RescueChoice): Promise<void> {
+async function planItem(
+  planner: Planner,
+  target: Target,
+  destination: string,
+  choice: RescueChoice & { relinkBorrowers: BorrowerRelinker },
+): Promise<void> {
   const { host } = planner;
   const { path, hostPath } = target;
   const compared = await compareTrees(planner, target, destination);
@@ -91,8 +102,12 @@ async function planItem(planner: Planner, target: Target, destination: string, c
     return comparison;
   });
   for (const { to } of moves) planner.arriving.add(to.toLowerCase());
-  const store = planner.storeFor(hostPath);
-  const { steps, risks } = rescueSteps(planner, target, { ...compared, matches }, copies, store);
+  const { steps, risks } = rescueSteps(
+    planner,
+    target,
+    { ...compared, matches, copies },
+    choice.relinkBorrowers(moves),
+  );
   if (steps.length === 0) return;
   const quarantined = [
     ...copies,
@@ -106,7 +121,7 @@ async function planItem(planner: Planner, target: Target, destination: string, c
     ...sizeOf(host, quarantined),
     risks,
     steps,
-    store,
+    store: planner.storeFor(hostPath),
     notes: [...notes, ...deadLockNotes(target.repositories), ...danglingLinkNotes(host, target, moves)],
     comparisons,
   });
@@ -119,7 +134,7 @@ async function judged(
   matches: Match[],
   { prefer, holdBack = false }: RescueChoice,
 ): Promise<{ matches: Match[]; notes: string[] }> {
-  const checkouts = new Set(repositories.flatMap(({ state, hostPath }) => (state === 'stale' ? [] : hostPath)));
+  const checkouts = new Set(repositories.flatMap((repository) => (isStale(repository) ? [] : repository.hostPath)));
   const asked = matches.filter((match) => (match.isTwin || arrives(match)) && !checkouts.has(match.from));
   const history = await readFileHistory(
     host,

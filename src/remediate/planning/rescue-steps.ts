@@ -35,9 +35,8 @@ export function crossesVolumes(host: RunHost, { from, to }: Match): boolean {
 export function rescueSteps(
   planner: Planner,
   target: Target,
-  { matches, emptyFolders }: ComparedTrees,
-  copies: readonly Match[],
-  store: Place,
+  { matches, emptyFolders, copies }: ComparedTrees & { copies: readonly Match[] },
+  borrowerRelinks: readonly Step[],
 ): Pick<Item, 'steps' | 'risks'> {
   const { machine, numbering } = planner;
   const { repositories, emptiesUpTo } = target;
@@ -56,10 +55,11 @@ export function rescueSteps(
     ...relocated.map(lockStep),
     ...missingFolders(planner, moves).map((folder): Step => ({ type: 'make-folder', path: planner.at(folder) })),
     ...moves.flatMap((move) => [
-      ...clearingSteps(planner, move, store),
+      ...clearingSteps(planner, move, planner.storeFor(target.hostPath)),
       transferStep(planner, move, checkoutsIn(move.from), receipts.get(move)),
     ]),
     ...repositories.flatMap((repository) => relinkSteps(relocation, repository)),
+    ...borrowerRelinks,
     ...[...receipts].flatMap(([{ from, to }, receipt]) =>
       quarantining(planner, from, checkoutsIn(from), [], { receipt, intendedPath: planner.at(to) }),
     ),
@@ -67,7 +67,7 @@ export function rescueSteps(
     ...relocated.map((registered) => unlockStep(registered, relocation)),
   ];
   const steps = [
-    ...deregistering(abandoned, relocating),
+    ...deregistering(planner, abandoned, relocating),
     ...leaving.flatMap(({ from }) => planner.vacate(from, emptiesUpTo)),
     ...emptyFolders.flatMap((folder): Step[] => [
       { type: 'remove-folder', path: planner.at(folder) },

@@ -4,7 +4,7 @@ import { identityOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import { needsDeregistering } from '../../worktree/checkout.ts';
-import type { Repository } from '../../worktree/classify.ts';
+import { hasAbandonedLock, type Repository } from '../../worktree/classify.ts';
 import { readRegistration } from '../../worktree/link-files.ts';
 import type { Step, StepOf, WorktreeEntry } from '../step.ts';
 import type { Planner } from './planner.ts';
@@ -21,25 +21,22 @@ export interface Registered {
 export function registeredAmong(planner: Planner, repositories: readonly Repository[]): Registered[] {
   return repositories.flatMap((repository) => {
     const { state, gitDir: adminDir } = repository;
-    const deadLock = deadLockOf(repository);
-    if (!adminDir || !(needsDeregistering(state) || deadLock)) return [];
+    const deadLock = hasAbandonedLock(repository) ? repository.reason : undefined;
+    if (!adminDir || !(needsDeregistering(state) || deadLock) || planner.deregistered.has(adminDir)) return [];
     const tree = readRegistration(planner.machine, adminDir).spelling ?? '';
     const entry = { adminDir: planner.at(adminDir), tree, number: planner.numbering.next() };
     return [{ repository, adminDir, entry, deadLock }];
   });
 }
 
-export function deadLockOf({
-  state,
-  reason,
-  lockHolder,
-}: Repository & { lockHolder?: { alive: boolean | null } }): string | undefined {
-  return state === 'locked' && lockHolder?.alive === false ? reason : undefined;
+/** A locked entry may be stale too, and then has no gitfile. */
+export function isStale({ state, gitfile }: Repository): boolean {
+  return state === 'stale' || (state === 'locked' && !gitfile);
 }
 
 export function deadLockNotes(repositories: readonly Repository[]): string[] {
   return repositories
-    .filter(deadLockOf)
+    .filter(hasAbandonedLock)
     .map(({ path, reason }) => `${path} is locked (${reason}), but that process has ended, so the lock is taken over.`);
 }
 
@@ -48,7 +45,8 @@ export function lockStep({ entry, deadLock }: Registered): Step {
 }
 
 /** The protocol: lock and pin every entry, take the trees away, then park each entry and pin it again. */
-export function deregistering(entries: readonly Registered[], takeAway: readonly Step[]): Step[] {
+export function deregistering(planner: Planner, entries: readonly Registered[], takeAway: readonly Step[]): Step[] {
+  for (const { adminDir } of entries) planner.deregistered.add(adminDir);
   return [
     ...entries.flatMap((registered): Step[] => [lockStep(registered), { type: 'pin', entry: registered.entry }]),
     ...takeAway,

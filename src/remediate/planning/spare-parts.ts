@@ -4,6 +4,7 @@ import { ownerOf, type Part } from '../../scan/parts.ts';
 import { type Proof, proveSpare } from '../../scan/second-copies/prove.ts';
 import type { ExaminedPart, Litter } from './litter.ts';
 import { PathSet } from './planner.ts';
+import { isStale } from './sequences.ts';
 
 export interface ProvenPart extends ExaminedPart {
   proof: Proof;
@@ -26,16 +27,23 @@ export async function cutAroundOnlyCopies(litter: Litter, targets: readonly Exam
   const onlyCopies = new PathSet();
   const proven = await withProofs(litter, targets, (hostPath) => onlyCopies.add(hostPath));
   const whole: ProvenPart[] = [];
+  const goneEntries: string[] = [];
   const pieces = proven.flatMap((target) => {
     const { source, proof, blockers } = target;
     const cut =
       source && (!proof.spare || blockers.length > 0) && piecesOf(litter, source, onlyCopies, apartIn(litter, target));
-    if (cut && cut[0] !== source) return cut;
+    if (cut && cut[0] !== source) {
+      const inPieces = new PathSet(cut.map(({ part }) => part.hostPath));
+      const stale = target.repositories.filter((each) => isStale(each) && !inPieces.hasAtOrAbove(each.hostPath));
+      goneEntries.push(...stale.map(({ hostPath }) => hostPath));
+      return cut;
+    }
     whole.push(target);
     return [];
   });
+  const { examined } = goneEntries.length > 0 ? await litter.partsAndEntries(goneEntries) : { examined: [] };
   // Each piece is proven for itself, so a mistake in the cutting can never let an only copy go.
-  return [...whole, ...(await withProofs(litter, await litter.examine(pieces)))];
+  return [...whole, ...(await withProofs(litter, [...(await litter.examine(pieces)), ...examined]))];
 }
 
 /** What must be judged apart from its neighbours. */

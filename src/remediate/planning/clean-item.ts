@@ -1,0 +1,66 @@
+// The steps that take one tree, or one stale entry, away.
+import { dirname } from 'node:path';
+import { locateReported, routeFrom } from '../../host/locate.ts';
+import { ancestry, hostSegmentsBelow, pathBelow } from '../../paths/drive-map.ts';
+import { ownerOf } from '../../scan/parts.ts';
+import type { Target } from '../../scan/targets.ts';
+import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
+import type { PlannedItem } from '../plan.ts';
+import type { Step } from '../step.ts';
+import type { ExaminedPart } from './litter.ts';
+import type { Planner } from './planner.ts';
+import { deadLockNotes, deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
+import type { ProvenPart } from './spare-parts.ts';
+
+export function cleanItem(planner: Planner, target: ProvenPart): PlannedItem {
+  const { path, hostPath, files, bytes, repositories, proof, gone } = target;
+  const parked = entriesToPark(planner, target);
+  return {
+    action: 'clean',
+    path,
+    group: planner.groupOf(target),
+    files,
+    bytes,
+    risks: totalRisks(repositories.map(({ riskCounts }) => riskCounts)),
+    riskNames: totalRiskNames(repositories),
+    onlyCopies: proof.onlyCopies,
+    notes: [...ownerNotes(target), ...deadLockNotes(repositories), ...proof.doubts.map((doubt) => `${doubt}.`)],
+    store: planner.storeFor(hostPath),
+    steps: gone
+      ? deregistering(planner, parked, [])
+      : [
+          ...deregistering(planner, parked, quarantineSteps(planner, target, parked)),
+          ...planner.vacate(hostPath, target.emptiesUpTo),
+        ],
+  };
+}
+
+function ownerNotes({ path, source, owned = [] }: ExaminedPart): string[] {
+  const owner = source && ownerOf(source);
+  const kept = owner ? [{ path, owner }] : owned.map((child) => ({ ...child, path: pathBelow(path, child.name) }));
+  return kept.map((each) => `${each.owner} keeps ${each.path} there on purpose, and may still need it.`);
+}
+
+/** An entry needs no parking when its repository moves too: inside the tree, or as a parked worktree's submodule. */
+function entriesToPark(planner: Planner, { hostPath, repositories }: Target): Registered[] {
+  const registered = registeredAmong(planner, repositories);
+  const adminDirs = new Set(registered.map(({ adminDir }) => adminDir));
+  return registered.filter(
+    ({ adminDir }) =>
+      !routeFrom(planner.machine.files, hostPath, adminDir) &&
+      !ancestry(dirname(adminDir)).some((folder) => adminDirs.has(folder)),
+  );
+}
+
+function quarantineSteps(planner: Planner, target: Target, parked: Registered[]): Step[] {
+  const { hostPath, repositories, intendedPath } = target;
+  const intended = intendedPath && locateReported(planner.machine, intendedPath);
+  const clones = repositories
+    .filter(({ state }) => state === 'repository')
+    .map((clone) => hostSegmentsBelow(hostPath, clone.hostPath) ?? []);
+  return quarantining(planner, hostPath, repositories, parked, {
+    ...(intended ? { intendedPath: planner.at(intended) } : {}),
+    ...(target.isThrowaway ? { throwaway: true } : {}),
+    ...(clones.length > 0 ? { clones } : {}),
+  });
+}
