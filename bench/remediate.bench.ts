@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   type Benchmark,
@@ -59,7 +59,9 @@ function purgingSafely(folder: string): Figure[] {
     secondsOf(command('clean', 'D:/d/work'));
     mkdirSync(dirname(litter), { recursive: true });
   };
-  plantFiles(intended, FILES, 'some content\n');
+  plantFiles(intended, FILES);
+  for (const entry of readdirSync(intended, { recursive: true, withFileTypes: true }))
+    if (entry.isFile()) writeFileSync(join(entry.parentPath, entry.name), entry.name);
   mkdirSync(dirname(litter));
 
   const ratios = Array.from({ length: ROUNDS }, () => {
@@ -70,7 +72,12 @@ function purgingSafely(folder: string): Figure[] {
   });
   quarantine();
   return [
-    { name: 'purge --safe of 100,000 spare files, against diff -rq and rm -rf', value: median(ratios), limit: 3, unit: 'x' },
+    {
+      name: 'purge --safe of 100,000 spare files, against diff -rq and rm -rf',
+      value: median(ratios),
+      limit: 3,
+      unit: 'x',
+    },
     { name: 'The same, peak memory', value: peakMegabytes(purge, folder), limit: 200, unit: 'MB' },
   ];
 }
@@ -82,7 +89,8 @@ function undoingParts(folder: string): Figure[] {
     const names = Array.from({ length: count * 2 }, (_, index) => `file-${index}`);
     mkdirSync(sink);
     for (const name of names) writeFileSync(join(sink, name), name);
-    const run = (...args: string[]): number => secondsOf({ argv: [...BUILT_COMMAND, ...args, '--apply', '--yes'], env });
+    const run = (...args: string[]): number =>
+      secondsOf({ argv: [...BUILT_COMMAND, ...args, '--apply', '--yes'], env });
     run('clean', 'C:/tmp');
     return run('undo', ...names.slice(0, count).map((name) => `C:/tmp/${name}`));
   };

@@ -138,7 +138,10 @@ function refusalLines(refusals: readonly PurgeRefusal[], { style, verbose }: Pla
     const lines = outcomeLines([{ ...outcome, path: runId ? `${path} in run ${runId}` : path }], '', style);
     return loss ? [...lines, `  ${printable(loss)}.`] : lines;
   }
-  return abridge(refusals, verbose, linesOf, (text) => `… ${text}.`);
+  const wayForward = refusals.some(({ runId }) => runId)
+    ? ['What is left can still be brought back with undo, or deleted by a purge without --safe.']
+    : [];
+  return [...abridge(refusals, verbose, linesOf, (text) => `… ${text}.`), ...wayForward];
 }
 
 export function purgeQuestion(plan: PurgePlan): string {

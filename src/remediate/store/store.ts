@@ -3,7 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { restrictToOwner } from '../../host/disk.ts';
 import { homeFolder } from '../../host/environment.ts';
-import { errorCode, UserError } from '../../host/errors.ts';
+import { causeOf, errorCode, UserError } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn, unlessMissing, volumeOf } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text.ts';
 import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
@@ -108,7 +108,14 @@ export function createRunFolder(host: RunHost, store: Place, runId: string, proj
   }
   createStore(host, store);
   const runFolder = join(store.hostPath, runId);
-  createPrivateFolder(host, runFolder);
+  try {
+    createPrivateFolder(host, runFolder);
+  } catch (error) {
+    if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM') throw error;
+    throw new UserError(
+      `${store.path} is closed to this account: ${causeOf(error)}. If it holds another account's runs, those must be undone or purged first`,
+    );
+  }
   for (const folder of [store.hostPath, dirname(store.hostPath)]) flushFolder(host, folder);
   return runFolder;
 }
