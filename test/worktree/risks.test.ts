@@ -215,6 +215,8 @@ test.each([`${TREE}/.git`, `${ADMIN}/index`, `${ADMIN}/HEAD`])(
   '%s is not downloaded from a cloud drive',
   async (file) => {
     const box = incident();
+    box.mark('D:/repos', 'oneDrive');
+    box.mark('D:/d', 'oneDrive');
     box.mark(file, 'cloudOnly');
     expect((await finding(box)).repositories).toMatchObject([
       { state: 'unknown', reason: expect.stringContaining('cloud') },
