@@ -20,6 +20,8 @@ export interface AgentSettings {
   edit(text: string, hook: HookName, program: Program | undefined): string;
   /** The events that each hook must be set for. */
   triggers: Record<HookName, Trigger[]>;
+  /** Whether it runs a command once when several files give it. */
+  mergesRepeats: boolean;
   /** What the agent sends before it runs a command. */
   samplePayload(command: string): JsonObject;
   /** What the user must do before new hooks run. */

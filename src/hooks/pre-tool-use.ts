@@ -9,6 +9,7 @@ import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
+import { type Drive, readAgentCwd, toHostPath } from '../paths/drive-map.ts';
 import { describeFailure, type Invocation } from './invocation.ts';
 
 const MAX_REASONS = 5;
@@ -41,20 +42,25 @@ async function contextOf(call: HookCall, invocation: Invocation, faults: unknown
   }
 
   const windows = platform === 'win32' || assumesWindows || Boolean(env[MOUNT_ROOT_VARIABLE]);
-  const mountRoot = await unlessFaulty(() => driveSource(environment, diskReader)?.mountRoot, undefined);
-  const projectFolder = isAbsolute(call.cwd) ? call.cwd : undefined;
+  const source = await unlessFaulty(() => driveSource(environment, diskReader), undefined);
+  const projectFolder = folderOnHost(call.cwd, source?.candidates ?? []);
   const loaded = await unlessFaulty(
     () => loadConfig({ ...environment, configFile, projectFolder }, diskReader, CATALOGUE),
     undefined,
   );
   if (loaded?.projectFault) faults.push(loaded.projectFault);
-  let inherited: Environment = { cwd: call.cwd, platform, env: { ...env, [MOUNT_ROOT_VARIABLE]: mountRoot } };
+  let inherited: Environment = { cwd: call.cwd, platform, env: { ...env, [MOUNT_ROOT_VARIABLE]: source?.mountRoot } };
   if (call.toolCalls.some((toolCall) => 'shell' in toolCall && toolCall.shell === 'bash')) {
     for (const file of await unlessFaulty(() => agent.sourcedFiles?.(environment, call.sessionId) ?? [], [])) {
       inherited = await unlessFaulty(() => withExportsOf(file, inherited), inherited);
     }
   }
   return localContext(inherited, loaded ?? DEFAULT_CONFIG, { windows, assumesWindows });
+}
+
+function folderOnHost(cwd: string, drives: readonly Drive[]): string | undefined {
+  const onDrive = readAgentCwd(drives, cwd);
+  return (onDrive && toHostPath(drives, onDrive)) ?? (isAbsolute(cwd) ? cwd : undefined);
 }
 
 async function withExportsOf({ path, namedBy }: SourcedFile, environment: Environment): Promise<Environment> {

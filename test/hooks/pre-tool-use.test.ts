@@ -115,11 +115,54 @@ describe('a suppressor counts', () => {
   });
 });
 
+test("sees what Claude Code's SessionStart hooks have exported in this session, in their order", () => {
+  const box = sandbox();
+  const exportedBy = (session, hook, script) =>
+    writeFile(join(box.home, '.claude/session-env', session, `sessionstart-hook-${hook}.sh`), script);
+  exportedBy('another', 0, 'export MSYS_NO_PATHCONV=1');
+  expect(send(box, bash(UNCONVERTED))).toMatchObject(SILENT);
+  exportedBy('test', 2, 'export MSYS_NO_PATHCONV=1');
+  expect(send(box, bash(UNCONVERTED))).toMatchObject(refusedBy('unconverted-path'));
+  exportedBy('test', 10, 'unset MSYS_NO_PATHCONV');
+  expect(send(box, bash(UNCONVERTED))).toMatchObject(SILENT);
+});
+
+test("obeys the config of the call's repository, which can raise a level and not lower one", () => {
+  const box = sandbox();
+  box.mkdir('D:/app/.git');
+  box.write(
+    'D:/app/.drive-litter.json',
+    JSON.stringify({ rules: { 'worktree-prune': 'deny', 'exported-suppressor': 'off' } }),
+  );
+  expect(send(box, bash('git worktree prune'))).toMatchObject(refusedBy('worktree-prune'));
+  expect(send(box, bash(INCIDENT))).toMatchObject(refusedBy('exported-suppressor'));
+  expect(send(box, bash('git worktree prune'), {}, '--config', box.config({})).status).toBe(2);
+});
+
+test.skipIf(process.platform === 'win32')("takes a file tool's path in a Linux folder for a Linux path", () => {
+  const box = sandbox();
+  box.mkdir('D:/work');
+  const write = (path, ...options) =>
+    send(box, toolPayload('Write', { file_path: path }, box.at('D:/app')), {}, ...options);
+  for (const path of ['/tmp/notes.txt', '/d/x', box.at('D:/app/a.txt')]) expect(write(path)).toMatchObject(SILENT);
+  expect(write(box.at('D:/d/work/a.txt'))).toMatchObject(refusedBy(`Corrected path:\n${box.at('D:/work/a.txt')}`));
+  expect(write('/d/x', '--assume-windows').status).toBe(2);
+});
+
+test('answers in ASCII, which no code page changes', () => {
+  const { stdout, json } = send(sandbox(), toolPayload('Write', { file_path: '/d/Zoë' }, 'C:\\app'));
+  expect([/^[ -~\n]*$/.test(stdout), json().hookSpecificOutput.permissionDecisionReason]).toEqual([
+    true,
+    expect.stringContaining('Zoë'),
+  ]);
+});
+
 describe('a fault is shown to the person', () => {
   test.each([
     ['no-such-rule', (box) => [{ DRIVE_LITTER_CONFIG: box.config({ rules: { 'no-such-rule': 'off' } }) }]],
     ['nowhere', (box) => [{ DRIVE_ROOT_LITTER_MOUNT_ROOT: box.at('C:/nowhere') }]],
     ['CLAUDE_ENV_FILE', (box) => [{ CLAUDE_ENV_FILE: box.home }]],
+    ['cursor', () => [{}, '--agent', 'cursor']],
     ['--typo', () => [{}, '--typo']],
   ])('and the guard carries on without the setting: %s', (cause, arrange) => {
     const box = sandbox();

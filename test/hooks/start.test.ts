@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -56,6 +56,19 @@ test('a hook never loads the CLI, and lets the call through if its own bundle is
     status: 0,
     stdout: expect.stringContaining('did not check this call'),
   });
+});
+
+test('the hooks hold no code for installing or for transcripts', () => {
+  expect(readFileSync(join(DIST, 'hooks.cjs'), 'utf8')).not.toMatch(/disableAllHooks|toolDenialKind/);
+});
+
+test('the start note names a start-up file that exports a suppressor, even when the drives are clean', () => {
+  const box = sandbox();
+  const start = () => box.run(['hook', 'session-start'], { input: '{}' });
+  writeFile(join(box.home, '.profile'), "alias docker='MSYS_NO_PATHCONV=1 docker'");
+  expect(start().stdout).toBe('');
+  const path = writeFile(join(box.home, '.bashrc'), 'export MSYS_NO_PATHCONV=1');
+  expect(start().json().hookSpecificOutput.additionalContext).toContain(`"${path}" exports MSYS_NO_PATHCONV`);
 });
 
 test('options may come before the name of the hook', () => {

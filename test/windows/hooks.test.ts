@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { toolPayload } from '../support/hooks.ts';
+import { shellLine } from '../../src/agents/hook-command.ts';
+import { ECHO_ARGUMENTS, ODD_FOLDERS, toolPayload } from '../support/hooks.ts';
 import { windowsDrive } from '../support/windows.ts';
 
 /** A project with the hooks installed, and a way to start each exactly as its settings say. */
@@ -57,6 +58,26 @@ test('doctor proves both hooks, and finds an export in a file named as Git Bash 
   const { checks } = run(['doctor', '--json'], { cwd: 'my app', env: { BASH_ENV: `${msysRoot}/env.sh` } }).json();
   expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ topic: 'startup-files', status: 'problem' }]);
   expect(checks.filter(({ message }) => message.startsWith('Answered a probe'))).toHaveLength(2);
+});
+
+test("cmd starts a hook's command line in any folder", () => {
+  const { write, letter, exec } = windowsDrive();
+  for (const name of ODD_FOLDERS) {
+    write(`${name}/drive-litter.cjs`, ECHO_ARGUMENTS);
+    const program = { kind: 'path', node: 'node', script: `${letter}:/${name}/drive-litter.cjs` };
+    // Passed on unchanged, as an agent would hand it to cmd.
+    const start = `require('child_process').execSync(process.argv[1], { stdio: 'inherit' })`;
+    const line = shellLine({ program, hook: 'session-start', agent: 'codex', options: [] });
+    expect(exec('node', ['-e', start, line], { input: 'payload' }).stdout).toBe(
+      'payload|hook|session-start|--agent|codex\n',
+    );
+  }
+});
+
+test("Codex's Bash is PowerShell", () => {
+  const { run, msysRoot, letter } = windowsDrive();
+  const input = toolPayload('Bash', { command: `git init ${msysRoot}/x` });
+  expect(run(['hook', 'pre-tool-use', '--agent', 'codex'], { input }).json().reason).toContain(`git init ${letter}:/x`);
 });
 
 test('path converts every spelling, and asks cygpath about the rest', () => {

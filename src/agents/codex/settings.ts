@@ -21,6 +21,7 @@ export const settings: AgentSettings = {
     defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
   }),
 
+  mergesRepeats: false,
   samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
   firstUse: 'Codex silently skips a hook that you have not reviewed, so start it and review these with /hooks',
 };

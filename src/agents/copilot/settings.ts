@@ -42,6 +42,7 @@ export const settings: AgentSettings = {
     return edited.replaceAll('\r', '') === WITHOUT_HOOKS ? '' : edited;
   },
 
+  mergesRepeats: false,
   samplePayload: (command) => ({ toolName: 'bash', toolArgs: { command } }),
   firstUse: 'Start a new Copilot CLI session in a trusted folder to use it',
 };

@@ -26,6 +26,7 @@ export const settings: AgentSettings = {
     },
   }),
 
+  mergesRepeats: true,
   samplePayload: (command) => ({
     hook_event_name: 'BeforeTool',
     tool_name: 'run_shell_command',

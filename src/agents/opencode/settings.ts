@@ -57,6 +57,7 @@ export const settings: AgentSettings = {
     return loaderText({ plugin: script.replace(/drive-litter\.cjs$/, 'opencode.cjs'), hooks });
   },
 
+  mergesRepeats: false,
   samplePayload: (command) => ({ input: { tool: 'bash' }, output: { args: { command } } }),
   firstUse: 'Start OpenCode again to use it',
 };

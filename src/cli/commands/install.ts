@@ -11,7 +11,6 @@ const OPTIONS = {
     type: 'string',
     array: true,
     choices: AGENT_NAMES,
-    default: [DEFAULT_AGENT],
     defaultDescription: DEFAULT_AGENT,
     requiresArg: true,
     describe: 'Which agents',
@@ -37,9 +36,12 @@ interface Wording {
 
 function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Subcommand {
   return defineCommand({
-    usage: direction,
+    usage: `${direction} [agents..]`,
     summary,
-    options: (cli) => cli.options(OPTIONS),
+    options: (cli) =>
+      cli
+        .positional('agents', { type: 'string', array: true, choices: AGENT_NAMES, describe: 'The same as --agent' })
+        .options(OPTIONS),
     examples: [
       [direction, "Show the change to this project's settings"],
       [`${direction} --apply`, 'Make it'],
@@ -51,7 +53,9 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       requireWayToConfirm(options, context);
       const { applySettings, planSettings } = await import('../../setup/install/plan.ts');
       const choices = { direction, scope, only, all };
-      const plans = await Promise.all([...new Set(options.agent)].map((name) => planSettings(name, choices, context)));
+      const named = new Set([...(options.agent ?? []), ...(options.agents ?? [])]);
+      const agents = named.size > 0 ? [...named] : [DEFAULT_AGENT];
+      const plans = await Promise.all(agents.map((name) => planSettings(name, choices, context)));
 
       const lines = plans.flatMap((plan) => planLines(plan, unchanged, terminal.style));
       if (!json) terminal.print(lines);

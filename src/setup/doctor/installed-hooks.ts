@@ -72,7 +72,10 @@ function checkHook(topic: HookName, setup: AgentSetup, entries: InstalledHook[],
 function spokenTwice(topic: HookName, setup: AgentSetup, entries: InstalledHook[], isInPlugin: boolean): Check[] {
   const working = entries.filter(({ check }) => check.status !== 'problem');
   const firstEventOf = ({ settings }: AgentSetup): string | undefined => settings.triggers[topic][0]?.event;
-  const speakers = working.filter(({ owner, entry }) => entry.event === firstEventOf(owner));
+  const commandOf = ({ entry }: InstalledHook): string => JSON.stringify([entry.program, entry.options]);
+  const speakers = working
+    .filter(({ owner, entry }) => entry.event === firstEventOf(owner))
+    .filter((one, index, all) => !setup.settings.mergesRepeats || all.map(commandOf).indexOf(commandOf(one)) === index);
   const places = [...speakers.map(({ file }) => file.path), ...(isInPlugin ? ['the drive-litter plugin'] : [])];
   const spare = speakers.find(({ owner }) => owner === setup) ?? speakers[0];
   if (places.length < 2 || !spare) return [];
