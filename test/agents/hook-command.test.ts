@@ -17,8 +17,9 @@ const starting = (program) => ({
 const at = (script) => starting({ kind: 'path', node: 'node', script });
 
 test('whatever is written is read back', () => {
-  const readBack = (command, variable?) =>
-    void expect(readHookCommand(wordsOf(shellLine(command, variable) + NEVER_FAIL))).toEqual(command);
+  const readBack = (command, variable?) => {
+    expect(readHookCommand(wordsOf(shellLine(command, variable) + NEVER_FAIL))).toEqual(command);
+  };
   fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.string(), (one, two) =>
       readBack(at(`C:/${one}/${two}/drive-litter.cjs`)),
@@ -67,9 +68,9 @@ test.each(SHELLS)('%s starts a script in any folder, with its input, and survive
 
 test("the plugin has the package's version, and the entries that install would write", () => {
   const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
-  const { edit } = claudeSettings('CLAUDE_PLUGIN_ROOT');
+  const plugin = claudeSettings('CLAUDE_PLUGIN_ROOT');
   const program = { kind: 'project', script: 'dist/drive-litter.cjs' };
-  const text = edit(edit('', 'session-start', program), 'pre-tool-use', program);
+  const text = plugin.edit(plugin.edit('', 'session-start', program), 'pre-tool-use', program);
   expect(read('hooks/hooks.json')).toEqual(JSON.parse(text));
   expect(read('.claude-plugin/plugin.json').version).toBe(read('package.json').version);
 });

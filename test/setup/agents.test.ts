@@ -160,7 +160,7 @@ describe('a hook that would speak twice', () => {
 
 describe('for a team', () => {
   test("the entries name no path of this machine, and doctor does not run the project's copy", () => {
-    const { apply, save, read, findings, folder, cwd } = project();
+    const { apply, save, read, findings, folder } = project();
     save('package.json', '\ufeff{ "devDependencies": { "drive-litter": "^0.1.0" } }');
     const agents = AGENT_NAMES.filter((name) => name !== 'copilot');
     expect(apply('install', ...agents, '--scope', 'project').stdout).not.toContain('only on this machine');

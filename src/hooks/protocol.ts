@@ -1,2 +1,0 @@
-export type { Reply } from '../agents/agent.ts';
-export { parseObject as parsePayload } from '../host/json.ts';
