@@ -77,7 +77,7 @@ describe('at a drive root', () => {
     ['C:/tmp/a', 'Bash', 'echo 1 > /c/tmp/a', 'the command itself'],
     ['D:/home/user/a.py', 'Write', '/home/user/a.py', 'file tools do not convert'],
     ['D:/var/log/a', 'PowerShell', 'ls > /var/log/a', 'PowerShell does not convert'],
-    ['D:/mnt/user-data/a', 'PowerShell', 'mkdir /mnt/user-data/a', 'PowerShell does not convert'],
+    ['D:/mnt/user-data/a', 'Bash', `python -c "open('/mnt/user-data/a', 'w')"`, 'inside code'],
     ['D:/dev/null', 'PowerShell', 'git status > /dev/null', 'PowerShell does not convert'],
   ] as const)('%s is traced to %s: %s', (file, tool, text, reason) => {
     const box = littered(file);
@@ -93,6 +93,7 @@ describe('at a drive root', () => {
       box,
       callRecord(`git commit -m '${INCIDENT}'`),
       callRecord('mkdir -p /d/worktrees/measure'),
+      callRecord('if ($IsLinux) { mkdir /d/worktrees/measure }', { tool: 'PowerShell' }),
       callRecord('ls D:/d/worktrees/measure'),
       callRecord(INCIDENT, { cwd: 'C:\\repos\\app' }),
       callRecord('cmd /d /c ver; python run.py /d/elsewhere', { tool: 'PowerShell' }),
@@ -164,7 +165,7 @@ describe('a PATH', () => {
   });
 
   test.each([
-    [['D:/worktrees'], 'D:/worktrees is not '],
+    [['D:/worktrees'], 'is not litter'],
     [['D:/absent'], 'does not exist'],
     [[''], 'cannot be empty'],
     [['--transcripts', 'absent'], 'absent does not exist'],

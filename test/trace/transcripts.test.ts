@@ -197,6 +197,7 @@ test('a refusal by an older Claude Code is known by its words, and a failure is 
 test.each([
   ['typed records', jsonLines({ type: 'exec', cmd: 'ls' }, { type: 'exec', cmd: 'pwd' })],
   ['untyped records', jsonLines({ role: 'assistant' }, { role: 'user' })],
+  ['one indented document', '[\n  "ls"'],
   ['compressed bytes', Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 10, 1])],
 ])('a file of %s is skipped, and not read as empty', async (_, content) => {
   const { coverage, home } = await readHome({ [PLACES.codex]: content });

@@ -1,6 +1,6 @@
 import { loadAgents } from '../../agents/index.ts';
 import type { RecordedCall } from '../../agents/recorded-call.ts';
-import { analyse } from '../../guard/analysis.ts';
+import { analyse, partForWindows } from '../../guard/analysis.ts';
 import type { Analysis } from '../../guard/rule.ts';
 import { readStartupFiles, type StartupExport } from '../../guard/startup-files.ts';
 import type { Machine } from '../../scan/machine.ts';
@@ -59,7 +59,7 @@ export async function blame(machine: Machine, subjects: Subject[], records: Reco
     const effects = sideEffects.filter((effect) => mayHaveLeft(call, effect));
     if (!mayExport && effects.length === 0 && !filter.mayMatter(call)) return uses;
 
-    const analysis = analyse(toolCallOf(machine, call), context);
+    const analysis = partForWindows(analyse(toolCallOf(machine, call), context));
     if (hidesMention(analysis, filter)) unanalysedCalls++;
     const landings = [...mangledLandings(analysis, isInProject), ...pathLandings(analysis, exports)];
     for (const landing of landings) addWays(uses, landing, index);

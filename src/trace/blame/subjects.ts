@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { UserError } from '../../host/errors.ts';
 import { entryAt } from '../../host/file-system.ts';
 import { readingsOf } from '../../host/locate.ts';
 import { type Place, placeOf } from '../../paths/drive-map.ts';
@@ -30,7 +31,7 @@ export function subjectsIn(
   const whenMissing = (typed: string): Pick<Part, 'root' | 'part'> | undefined => formerLitter(machine, typed);
   const parts =
     typedPaths.length > 0
-      ? resolveParts(machine, search, typedPaths, { project, entersCheckouts: true, whenMissing })
+      ? resolveParts(machine, search, typedPaths, { project, entersCheckouts: true, whenMissing, whenNoFinding })
       : search.litter.map(({ candidate }) => ({ root: candidate, part: candidate }));
   return [...new Map(parts.map((one) => [one.part.hostPath, one])).values()].map(
     ({ root, part: { path, hostPath } }) => {
@@ -39,6 +40,11 @@ export function subjectsIn(
       return { path, hostPath, finding: root, origin, isAtRoot: !project, createdMs: stats && creationTime(stats) };
     },
   );
+}
+
+function whenNoFinding(typed: string): UserError {
+  const hint = 'Add --project DIR for litter inside a project, or --since for a new root folder.';
+  return new UserError(`${typed} is not litter that a scan finds`, hint);
 }
 
 /** Litter at a drive root can be named even after it has been cleaned away. */

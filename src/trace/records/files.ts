@@ -1,7 +1,7 @@
 // Finds the files that record commands, and tells their formats apart.
 import { basename, join } from 'node:path';
 import { loadAgents } from '../../agents/index.ts';
-import { parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
+import { type Fields, parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
@@ -42,12 +42,11 @@ export interface RecordSearch {
   shell?: Shell | undefined;
 }
 
-const JSON_LINES = /\.(jsonl|ndjson)$/i;
 const NOT_PLAIN_COMMANDS = /\.(jsonl?|ndjson|zst|db|sqlite3?)$/i;
 const BASH_HISTORY = /bash_history$/i;
 const POWERSHELL_HISTORY = /host_history\.txt$/i;
 const ANY_RECORD = /\.(jsonl|ndjson)(\.zst)?$|^session-.*\.json$|bash_history$|host_history\.txt$/i;
-const LINES_SNIFFED = 100;
+const LINES_SNIFFED = 20;
 
 export async function findRecordFiles(environment: Environment, search: RecordSearch = {}): Promise<RecordFiles> {
   const { named, withHistory, isListOnly, shell } = search;
@@ -105,7 +104,7 @@ export async function findRecordFiles(environment: Environment, search: RecordSe
     try {
       const format = formatOf(path, formats);
       if (typeof format === 'object') files.found.push({ path, format: 'transcript', agent: format, assumesWindows });
-      else if (format) files.found.push({ path, format, shell: shellOfHistory(path) ?? shell ?? 'bash' });
+      else files.found.push({ path, format, shell: shellOfHistory(path) ?? shell ?? 'bash' });
     } catch (error) {
       files.unreadable.push({ path, reason: causeOf(error) });
     }
@@ -132,27 +131,40 @@ function shellOfHistory(path: string): Shell | undefined {
   return BASH_HISTORY.test(name) ? 'bash' : POWERSHELL_HISTORY.test(name) ? 'powershell' : undefined;
 }
 
-/** The first line that is an agent's record or a corpus's entry decides. Undefined for an empty file. */
-function formatOf(path: string, agents: AgentFormat[]): AgentFormat | 'history' | 'corpus' | 'unknown' | undefined {
+/** The first line that is an agent's record or a corpus's entry decides. */
+function formatOf(path: string, agents: AgentFormat[]): AgentFormat | 'history' | 'corpus' | 'unknown' {
   if (shellOfHistory(path)) return 'history';
-  const mayBeCommands = !NOT_PLAIN_COMMANDS.test(path);
-  let [undecided, hasRecords] = [0, false];
-  for (const { bytes } of readLines(path)) {
-    const text = bytes?.toString().trim() ?? '{';
-    if (!text || text.startsWith('#')) continue;
-    // A document that is indented has one field on each line.
-    const record =
-      parseFields(text) ?? (JSON_LINES.test(path) ? undefined : parseFields(`{${text.replace(/,$/, '')}}`));
-    const agent = record && agents.find((format) => format.recognises(record));
-    if (agent) return agent;
-    if (!(record && 'type' in record) && !/\.json$/i.test(path) && isCorpusLine(text)) return 'corpus';
-    hasRecords ||= record !== undefined;
-    // Among plain commands, one in quotes must not pass for a corpus.
-    if (mayBeCommands && !hasRecords && !/^["{]/.test(text)) return text.includes('\0') ? 'unknown' : 'history';
-    if (++undecided === LINES_SNIFFED) break;
+  const lines = firstLines(path);
+  const agentOf = (record: Fields | undefined): AgentFormat | undefined =>
+    record && agents.find((agent) => agent.recognises(record));
+  let mayBeCommands = !NOT_PLAIN_COMMANDS.test(path);
+  if (!mayBeCommands && /^[[{]$/.test(lines[0] ?? '')) {
+    // An indented document, which has one field on each line.
+    const fields = /\.json$/i.test(path) ? lines.map((text) => parseFields(`{${text.replace(/,$/, '')}}`)) : [];
+    return fields.map(agentOf).find(Boolean) ?? 'unknown';
   }
-  if (mayBeCommands && !hasRecords) return 'history';
-  return undecided > 0 ? 'unknown' : undefined;
+  for (const text of lines) {
+    const record = parseFields(text);
+    const agent = agentOf(record);
+    if (agent) return agent;
+    if (!(record && 'type' in record) && isCorpusLine(text)) return 'corpus';
+    mayBeCommands &&= record === undefined && !text.includes('\0');
+    // Among plain commands, one in quotes must not pass for a corpus.
+    if (mayBeCommands && !/^["{]/.test(text)) break;
+  }
+  if (mayBeCommands) return 'history';
+  return lines.length > 0 ? 'unknown' : 'corpus';
+}
+
+/** Without blank lines and comments. */
+function firstLines(path: string): string[] {
+  const lines: string[] = [];
+  for (const { bytes } of readLines(path)) {
+    const text = bytes?.toString().trim() ?? '{…';
+    if (text && !text.startsWith('#')) lines.push(text);
+    if (lines.length === LINES_SNIFFED) break;
+  }
+  return lines;
 }
 
 function isCorpusLine(text: string): boolean {
