@@ -32,14 +32,16 @@ const MAX_ROWS = { missing: 10, identical: 5, different: 40 };
 /** What the plan does, and then what it leaves. */
 export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView): string[] {
   const groups = grouped(items, view, itemKey);
+  const refusalGroups = grouped(refusals, view, refusalKey);
   const isCutShort =
-    !view.verbose && groups.some(([first, second]) => second !== undefined || first.steps.length > MAX_STEPS);
+    groups.some(([first, second]) => second !== undefined || first.steps.length > MAX_STEPS) ||
+    refusalGroups.some(([first, second]) => second !== undefined && first.group !== undefined);
   return [
     ...groups.flatMap((group) => (group.length > 1 ? groupBlock(group, view) : itemBlock(group[0], view))),
-    ...(groups.length > 1 ? [printable(totalLine(items))] : []),
+    ...(groups.length > 1 ? [totalLine(items)] : []),
     ...notes,
-    ...(isCutShort ? ['Add --verbose to see every path and step.'] : []),
-    ...grouped(refusals, view, refusalKey).flatMap((group) => refusalLines(group, view)),
+    ...refusalGroups.flatMap((group) => refusalLines(group, view)),
+    ...(isCutShort && !view.verbose ? ['Add --verbose to see every path and step.'] : []),
   ];
 }
 
@@ -127,13 +129,16 @@ function itemBlock(item: PlannedItem, view: PlanView): string[] {
   const warnings = moving.flatMap((comparison) => comparison.warnings ?? []);
   const details = [
     ...comparisonLines(moving, view),
+    ...(moving.some(({ settled }) => settled) ? ['Of two files that differ, the other goes to the quarantine.'] : []),
     ...warnings.map((warning) => `Warning: ${describeWarning(warning)}.`),
     ...(warnings.length > 0 ? ['With --hold-back, such files stay where they are.'] : []),
     ...notes,
     ...workLines([item]),
   ];
   const rows = forwardRows(steps, store);
-  const heading = item.action === 'rescue' ? path : `${path}  (${describeSize(item)})`;
+  const hasTree = steps.some(({ type }) => type === 'quarantine');
+  const contents = hasTree ? describeSize(item) : 'a stale entry, whose folder is gone';
+  const heading = item.action === 'rescue' ? path : `${path}  (${contents})`;
   return block(heading, details, view.verbose || rows.length <= MAX_STEPS ? rows : byVerb(rows), view.style);
 }
 

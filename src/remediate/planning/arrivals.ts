@@ -1,5 +1,6 @@
 // What a user should know of the things that a rescue brings to their intended paths.
 import { isAbsolute, join } from 'node:path';
+import { errorCode } from '../../host/errors.ts';
 import { namesIn } from '../../host/file-system.ts';
 import { readingsOf, routeFrom } from '../../host/locate.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
@@ -73,11 +74,21 @@ export function withWarnings(
   return split(match);
 }
 
+/** Undefined for a link of WSL's or Cygwin's, which Node cannot read. */
+function targetOf({ disk }: RunHost, link: string): string | undefined {
+  try {
+    return disk.readlinkSync(link);
+  } catch (error) {
+    if (errorCode(error) === 'EINVAL') return undefined;
+    throw error;
+  }
+}
+
 /** Links keep their targets as written, so an absolute one to a place that moves too will lead nowhere. */
 export function danglingLinkNotes(host: RunHost, { hostPath, path }: Target, arriving: readonly Match[]): string[] {
   const { machine, disk } = host;
   const leadsInside = (link: string): boolean => {
-    const target = disk.readlinkSync(link);
+    const target = targetOf(host, link) ?? '';
     const isRelative = !isAbsolute(target) && !readDrivePath(target);
     return !isRelative && readingsOf(machine, target, hostPath).some((place) => routeFrom(disk, hostPath, place));
   };

@@ -93,8 +93,10 @@ function refuses(planner: Planner, target: Target, doubts: string[]): boolean {
   const blockers = [...target.blockers];
   if (planner.arriving.hasAtOrBelow(target.hostPath.toLowerCase()))
     blockers.push({ reason: 'this same plan rescues something into it', wayForward: 'clean it afterwards' });
-  if (blockers.length === 0 && doubts.length > 0)
-    blockers.push({ reason: doubts.join(', and '), wayForward: 'name it to clean it anyway' });
+  const wayForward = target.owned?.length
+    ? 'programs keep some of it there on purpose, so name the other parts'
+    : 'name it to clean it anyway';
+  if (blockers.length === 0 && doubts.length > 0) blockers.push({ reason: doubts.join(', and '), wayForward });
   if (blockers.length > 0) planner.refuse(target, blockers);
   return blockers.length > 0;
 }

@@ -5,7 +5,7 @@ import type { Plan } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { type CleanChoice, planClean } from './clean.ts';
 import { Planner } from './planner.ts';
-import { planRescue, type RescueChoice } from './rescue-items.ts';
+import { planRescue, type RescueChoice } from './rescue.ts';
 import { Litter } from './litter.ts';
 
 export type { CleanChoice, RescueChoice };

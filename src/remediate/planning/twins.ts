@@ -1,7 +1,9 @@
 // A twin is a file that exists both in the litter and at its intended path, with other content.
 import { dirname } from 'node:path';
+import { isInUse } from '../../host/disk.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { locateReported } from '../../host/locate.ts';
+import { isPlaceholder } from '../../host/reparse-points.ts';
 import { printable } from '../../paths/printable.ts';
 import { blobIdsOf, compareFiles } from '../../scan/second-copies/contents.ts';
 import type { Comparison, Difference } from '../plan.ts';
@@ -9,8 +11,7 @@ import type { RunHost } from '../run-host.ts';
 import type { Match } from './compare.ts';
 import type { FileHistory } from './file-history.ts';
 
-export const PREFERENCES = ['litter', 'intended', 'newer'] as const;
-export type Preference = (typeof PREFERENCES)[number];
+export type Preference = 'litter' | 'intended' | 'newer';
 
 const MAX_DIFF_BYTES = 8 * 1024 * 1024;
 
@@ -28,14 +29,20 @@ function winnerOf({ lineEndingsOnly, newerByMs }: Difference, prefer: Preference
 }
 
 function differenceOf({ disk }: RunHost, { from, to }: Match, history: FileHistory): Difference {
+  const [litter, intended] = [disk.lstatSync(from), disk.lstatSync(to)];
+  const byTime = { lineEndingsOnly: false, newerByMs: Math.round(litter.mtimeMs - intended.mtimeMs), oldCommit: null };
+  if (isPlaceholder(from, litter) || isPlaceholder(to, intended)) return byTime;
   const versions = history.changesTo(to).filter(({ blobId }) => blobId);
   const format = versions[0]?.blobId?.length === 64 ? 'sha256' : 'sha1';
-  const ids = versions.length > 0 ? blobIdsOf(disk, from, format) : [];
-  return {
-    lineEndingsOnly: compareFiles(disk, from, to) === 'line-endings',
-    newerByMs: Math.round(disk.lstatSync(from).mtimeMs - disk.lstatSync(to).mtimeMs),
-    oldCommit: versions.find(({ blobId }) => ids.includes(blobId ?? ''))?.commit ?? null,
-  };
+  try {
+    const ids = versions.length > 0 ? blobIdsOf(disk, from, format) : [];
+    const oldCommit = versions.find(({ blobId }) => ids.includes(blobId ?? ''))?.commit ?? null;
+    return { ...byTime, lineEndingsOnly: compareFiles(disk, from, to) === 'line-endings', oldCommit };
+  } catch (error) {
+    // A file that another program holds is still known to differ, and the rest can be rescued.
+    if (isInUse(error)) return byTime;
+    throw error;
+  }
 }
 
 /** Git's diff from the intended file to the litter's, as lines that are safe to print. Empty for anything but a twin. */
