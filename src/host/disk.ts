@@ -116,6 +116,8 @@ const SYSTEM_ACCOUNTS = ['S-1-5-18', 'S-1-5-32-544'];
  * that cannot be set, as on FAT. On a folder with content Windows would change the content's permissions too.
  */
 export function restrictToOwner(folder: string, { env, platform }: Omit<Environment, 'cwd'>): boolean {
+  // Elsewhere the folder's mode does it.
+  if (platform !== 'win32') return false;
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   // By its whole path, since Git Bash has a whoami of its own.
   const run = (program: string, ...args: string[]): string =>
@@ -126,10 +128,6 @@ export function restrictToOwner(folder: string, { env, platform }: Omit<Environm
       windowsHide: true,
     });
   try {
-    if (platform !== 'win32') {
-      chmodSync(folder, 0o700);
-      return true;
-    }
     // The user's own id and not the folder's owner, which for an elevated process is Administrators.
     const user = /"(S-1-[\d-]+)"\s*$/.exec(run('whoami.exe', '/user', '/fo', 'csv', '/nh'))?.[1];
     if (!user) return false;

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createFsFromVolume, Volume } from 'memfs';
 import { describe, expect, test } from 'vitest';
+import { withMedia } from '../../src/host/drive-probe.ts';
 import { scanDocument } from '../../src/report/scan-json.ts';
 import { openMachine } from '../../src/scan/machine.ts';
 import { scan } from '../../src/scan/scan.ts';
@@ -96,6 +97,26 @@ describe('what cannot be read is never clean', () => {
   test('a phantom that vanishes before the walk', async () => {
     const replace = failing('lstatSync', 'D:/d', failure('ENOENT', 'no such file'));
     expect(await scanVolume(PHANTOM, { replace })).toMatchObject({ status: 'incomplete' });
+  });
+});
+
+test.each([
+  ['an empty card reader', { physical: 'Removable', removable: true, fsType: '' }, 'no-media', 'clean'],
+  ['an empty disc drive', { physical: 'CD/DVD', removable: false, fsType: '' }, 'no-media', 'clean'],
+  [
+    'a stick that has a file system',
+    { physical: 'Removable', removable: true, fsType: 'exfat' },
+    'unreadable',
+    'incomplete',
+  ],
+  ['a locked disk', { physical: 'Local', removable: false, fsType: '' }, 'unreadable', 'incomplete'],
+])('%s that is not ready', async (_, volume, state, status) => {
+  const answers = [{ letter: 'C' }, { letter: 'D', error: failure('UNKNOWN', 'unknown error') }];
+  const probe = (drives) =>
+    withMedia(drives, answers, () => Promise.resolve([{ ...volume, mount: at('D:/'), label: '' }]));
+  expect(await scanVolume({ files: {} }, { probe })).toMatchObject({
+    status,
+    drives: [{ state: 'scanned' }, { state }],
   });
 });
 

@@ -23,8 +23,7 @@ const WINDOWS_FS = fileURLToPath(new URL('windows-fs/preload.cjs', import.meta.u
 const { giveTrait, downloadsIn } = createRequire(import.meta.url)(WINDOWS_FS);
 
 /** What an entry can be on Windows. windows-fs/behaviours.cjs says what follows from each. */
-type Trait =
-  'adminOnly' | 'cloudOnly' | 'devDrive' | 'inUse' | 'mounted' | 'noMedia' | 'oneDrive' | 'ramDisk' | 'wslLink';
+type Trait = 'adminOnly' | 'cloudOnly' | 'inUse' | 'mounted' | 'noMedia' | 'oneDrive' | 'ramDisk' | 'wslLink';
 
 /** For NODE_OPTIONS, in which a backslash between quotes is an escape. */
 export function preloading(path: string) {

@@ -84,7 +84,6 @@ module.exports = [
   {
     name: 'A rename neither leaves its drive nor replaces a folder',
     source: "libuv's fs__rename, which calls MoveFileExW without MOVEFILE_COPY_ALLOWED",
-    isOff: true,
     renameSync(at, next, _, dest) {
       const to = at.other(dest);
       if (to && to.volume() !== at.volume()) fail('EXDEV', 'rename', at.path, dest);
@@ -102,21 +101,20 @@ module.exports = [
   {
     name: "A new junction's target gains a separator",
     source: "libuv's fs__create_junction before 1.49.2",
-    isOff: true,
     symlinkSync(_, next, target, path, type) {
       const gains = type === 'junction' && paths.isAbsolute(String(target)) && !String(target).endsWith(paths.sep);
       return gains ? next(Buffer.concat([Buffer.from(target), Buffer.from(paths.sep)]), path, type) : next();
     },
   },
   {
-    name: "On a `devDrive`, a path's dev is a part of its file id, though a handle's is right",
+    name: "On D:, a Dev Drive, a path's dev is a part of its file id, though a handle's is right",
     source: 'libuv/libuv#4696, in libuv 1.49 and 1.50; the effect on ReFS is inferred',
-    ...onStat((at, stats) => at.isUnder('devDrive') && { dev: stats.ino }),
+    ...onStat((at, stats) => at.letter === 'd' && { dev: stats.ino }),
   },
   {
     name: 'A `mounted` volume looks like a plain folder, with another dev',
     source: "libuv's fs__readlink_handle and fs__stat_impl",
-    ...onStat((at, _, number) => at.isUnder('mounted') && { dev: number(1) }),
+    ...onStat((at, _, number) => at.letter !== 'd' && at.isUnder('mounted') && { dev: number(1) }),
     fstatSync: (at, next, _, options) =>
       Object.assign(next(), at.isUnder('mounted') && { dev: options?.bigint ? 1n : 1 }),
   },

@@ -52,6 +52,7 @@ function entryOf(target) {
   const entry = {
     path,
     sandbox,
+    letter: root.at(-1).toLowerCase(),
     isRoot: path === root,
     stats: () => statsOf(path),
     volume: () => orUndefined(() => fs.realpathSync(root)),
@@ -77,7 +78,7 @@ function wrap(name, original, calls) {
   };
 }
 
-/** What the behaviours need besides: a descriptor's path, and no second helping inside Node's recursive functions. */
+/** Keeps each descriptor's path. */
 const BOOKKEEPING = {
   openSync(at, next) {
     const descriptor = next();
@@ -88,16 +89,18 @@ const BOOKKEEPING = {
     openEntries.delete(descriptor);
     return next();
   },
-  rmSync: (_, next) => next(),
-  cpSync: (_, next) => next(),
 };
 
 function install() {
-  const behaviours = [...require('./behaviours.cjs').filter(({ isOff }) => !isOff), BOOKKEEPING];
+  const behaviours = [...require('./behaviours.cjs'), BOOKKEEPING];
   for (const name of new Set(behaviours.flatMap(Object.keys))) {
     const calls = behaviours.map((behaviour) => behaviour[name]).filter((call) => typeof call === 'function');
     const [holder, key] = name === 'nativeRealpath' ? [fs.realpathSync, 'native'] : [fs, name];
     if (calls.length > 0) holder[key] = wrap(name, holder[key], calls);
+  }
+  for (const name of ['rmSync', 'cpSync']) {
+    const original = fs[name];
+    fs[name] = (...args) => plainly(() => original(...args));
   }
   syncBuiltinESMExports();
 }
