@@ -22,6 +22,11 @@ export default defineConfig({
       project('portable', { ...WINDOWS_FS, include: [testsIn('test')], exclude: Object.values(APART).map(testsIn) }),
       // A part of `portable`. Sharing a worker saves loading the product again for each file.
       project('quick', { ...WINDOWS_FS, include: QUICK, isolate: false }),
+      project('wine', {
+        setupFiles: [...WINDOWS_FS.setupFiles, 'test/support/wine-setup.ts'],
+        include: [testsIn('test')],
+        exclude: Object.values(APART).map(testsIn),
+      }),
       project('agents', { include: [testsIn(APART.agents)], fileParallelism: false }),
       project('released', { include: [testsIn(APART.released)] }),
       project('windows', {

@@ -67,9 +67,19 @@ stage_git() {
     "$("$triplet-gcc" -print-file-name=libssp-0.dll)"
 }
 
+# Vitest's compiler is written in Rust, which takes its random numbers from a library that Wine 8 lacks.
+stage_random() {
+  cat >random.c <<'C'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T length) { return RtlGenRandom(bytes, length); }
+C
+  "$triplet-gcc" -shared -o "$drive_c/node/bcryptprimitives.dll" random.c -ladvapi32
+}
+
 mkdir -p "$stages"
 install_debian_packages
-for stage in wine node bash git; do
+for stage in wine node bash git random; do
   if [[ -e $stages/$stage.done ]]; then continue; fi
   echo "Windows rig: $stage (log: $stages/$stage.log)"
   workspace=$(mktemp -d)

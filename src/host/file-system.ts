@@ -99,7 +99,8 @@ export function namesIn(files: FileReader, folder: string): string[] {
 export function identityOf(files: FileReader, hostPath: string): string | undefined {
   const stats = unlessMissing(() => files.lstatSync(hostPath, { bigint: true, throwIfNoEntry: false }));
   if (!stats) return undefined;
-  if (stats.ino) return `${stats.dev}:${stats.ino}`;
+  // Some Nodes give every NTFS volume the number zero, and the roots of two such volumes share an id.
+  if (stats.ino) return `${stats.dev || volumeOf(files, hostPath)}:${stats.ino}`;
   // Some network file systems number every file zero.
   const { native } = files.realpathSync;
   return (

@@ -1,4 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
+import { unicodeEscape } from '../host/json.ts';
 
 export type Style = ChalkInstance;
 
@@ -38,8 +39,7 @@ function asText(lines: readonly string[]): string {
 
 /** All in ASCII: Windows PowerShell 5.1 garbles anything else in a pipe, and a terminal obeys the 8-bit controls. */
 export function asJson(document: object): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(document, null, 2).replace(/[\x7f-\uffff]/g, escaped);
+  return JSON.stringify(document, null, 2).replace(/[\x7f-\uffff]/g, unicodeEscape);
 }
 
 function wantsColour({ FORCE_COLOR, NO_COLOR, TERM }: NodeJS.ProcessEnv, isTerminal: boolean): boolean {

@@ -100,7 +100,7 @@ describe('a drive that is not ready', () => {
     const box = withCardReader();
     const { status, stdout } = box.run(['scan']);
     expect([status, stdout]).toEqual([3, expect.stringMatching(/no card or disc.*drive-litter ignore E:\//)]);
-    box.run(['ignore', 'E:/', '--apply']);
+    succeed(box, 'ignore', 'E:/');
     expect(box.run(['scan']).status).toBe(0);
   });
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
+import { diskReader, identityOf } from '../../src/host/file-system.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test("a drive's root can be ensured, though it cannot be made", () => {
@@ -39,4 +40,12 @@ test('the helpers replace a hidden .git file, which a plain write cannot', () =>
   const gitfile = box.write('C:/tree/.git', 'old');
   expect(() => writeFileSync(gitfile, 'new')).toThrow('EPERM');
   expect(readFileSync(box.write('C:/tree/.git', 'new'), 'utf8')).toBe('new');
+});
+
+test('two roots with one file id are told apart where every dev is zero', () => {
+  const box = sandbox();
+  box.mark('D:/', 'mounted');
+  const lstatSync = (path, options) => Object.assign(diskReader.lstatSync(path, options), { dev: 0n, ino: 5n });
+  const [c, d] = ['C:/', 'D:/'].map((root) => identityOf({ ...diskReader, lstatSync }, box.at(root)));
+  expect(c).not.toBe(d);
 });

@@ -13,7 +13,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, TestRunner } from 'vitest';
 
 /** The variable puts another build under test, such as a released one. */
 export const BUILT_COMMAND =
@@ -49,6 +49,10 @@ export function scratchEnv(home: string): NodeJS.ProcessEnv {
     GIT_COMMITTER_NAME: 'Test',
     GIT_COMMITTER_EMAIL: 'test@example.com',
   };
+}
+
+export function skipTest(reason: string) {
+  TestRunner.getCurrentTest()?.context.skip(reason);
 }
 
 export function temporaryFolder() {
@@ -121,6 +125,8 @@ export function sandbox(letters = 'cd') {
     git: (path: string, ...args: string[]) =>
       execFileSync('git', args, { cwd: at(path), env, encoding: 'utf8', stdio: 'pipe' }).trimEnd(),
     run(args: string[], options: RunOptions = {}) {
+      if (process.platform === 'win32' && options.env?.DRIVE_ROOT_LITTER_MOUNT_ROOT === '')
+        skipTest("with no mount root it would work on this machine's own drives");
       const preloads = [options.withoutWindowsFs ? '' : env.NODE_OPTIONS, options.env?.NODE_OPTIONS];
       const { status, stdout, stderr } = spawnSync(process.execPath, [options.command ?? BUILT_COMMAND, ...args], {
         cwd: options.cwd ?? home,

@@ -1,5 +1,5 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { closeSync, cpSync, existsSync, openSync, readFileSync, symlinkSync, unlinkSync } from 'node:fs';
+import { closeSync, cpSync, existsSync, mkdirSync, openSync, readFileSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { BUILT_COMMAND, outcome, type RunOptions, scratchEnv, temporaryFolder, writeFile } from './sandbox.ts';
@@ -12,20 +12,40 @@ const NODE = underWine ? 'C:\\node\\node.exe' : process.execPath;
 const GIT = underWine ? 'C:\\git\\bin\\git.exe' : 'git';
 const BASH = 'C:\\Program Files\\Git\\usr\\bin\\bash.exe';
 
-/** Mounts a folder as the first free drive letter, until the test ends. */
-function mountDrive(folder: string) {
-  for (const letter of 'HIJKLMNOPQRSTUVW') {
+const LETTERS = 'HIJKLMNOPQRSTUVW'.split('');
+
+/** Under Wine a drive is a link to a folder. */
+function mountFolder(folder: string) {
+  const root = join(folder, 'drive');
+  mkdirSync(root);
+  for (const letter of LETTERS) {
     const device = join(PREFIX, 'dosdevices', `${letter.toLowerCase()}:`);
     try {
-      if (underWine) symlinkSync(folder, device);
-      else execFileSync('subst', [`${letter}:`, folder]);
+      symlinkSync(root, device);
     } catch {
       continue;
     }
-    onTestFinished(() => (underWine ? unlinkSync(device) : void execFileSync('subst', [`${letter}:`, '/d'])));
-    return letter;
+    onTestFinished(() => unlinkSync(device));
+    return { letter, root };
   }
   throw new Error('No drive letter is free');
+}
+
+/**
+ * On Windows it is a disk image in the folder, which needs an elevated terminal. Git and Node see through a `subst`
+ * drive, so a run would take it for a part of the real C: and make its quarantine there.
+ */
+function mountImage(folder: string) {
+  const taken = execFileSync('fsutil', ['fsinfo', 'drives'], { encoding: 'utf8' });
+  const letter = LETTERS.find((name) => !taken.includes(` ${name}:\\`));
+  if (!letter) throw new Error('No drive letter is free');
+  const image = `vdisk file="${join(folder, 'drive.vhdx')}"`;
+  const diskpart = (...lines: string[]) =>
+    void execFileSync('diskpart', ['/s', writeFile(join(folder, 'diskpart.txt'), lines.join('\r\n'))]);
+  diskpart(`create ${image} maximum=256 type=expandable`, `select ${image}`, 'attach vdisk');
+  onTestFinished(() => diskpart(`select ${image}`, 'detach vdisk'));
+  diskpart(`select ${image}`, 'create partition primary', 'format fs=ntfs quick', `assign letter=${letter}`);
+  return { letter, root: `${letter}:\\` };
 }
 
 /**
@@ -34,11 +54,10 @@ function mountDrive(folder: string) {
  */
 export function windowsDrive() {
   const folder = temporaryFolder();
-  const root = join(folder, 'drive');
+  const { letter, root } = underWine ? mountFolder(folder) : mountImage(folder);
   const at = (path: string) => join(root, path);
   writeFile(at('home/config.json'), '{}');
   cpSync(dirname(BUILT_COMMAND), at('tool'), { recursive: true });
-  const letter = mountDrive(root);
   const command = `${letter}:\\tool\\drive-litter.cjs`;
   const env = {
     ...scratchEnv(`${letter}:\\home`),
@@ -52,7 +71,7 @@ export function windowsDrive() {
     [
       underWine ? 'wine' : program,
       underWine ? [program, ...args] : args,
-      { cwd: underWine ? at(cwd) : join(`${letter}:\\`, cwd), env: { ...env, ...extra } },
+      { cwd: at(cwd), env: { ...env, ...extra } },
     ] as const;
 
   function exec(program: string, args: string[], options: RunOptions = {}) {

@@ -74,11 +74,42 @@ test('rescue moves it to where it was meant to be, still registered', () => {
   expect(drive.git(tree, 'status', '--porcelain')).toBe('AM staged.txt');
 });
 
-test('rescue copies to another drive', () => {
+test('one incident is scanned, cleaned, undone, rescued and purged, and its work is kept', () => {
+  const { drive, tree, phantom, only } = incident();
+  for (const folder of ['wt', `${tree}/..`]) drive.write(`${folder}/notes.txt`, 'in both places');
+  const run = (...args: string[]) => succeed(drive, ...args, ...APPLY, '--json').json().runId;
+  expect(drive.run(['scan', ...only]).status).toBe(1);
+
+  const cleaned = run('clean', phantom);
+  expect(drive.run(['purge', cleaned, ...APPLY]).status).toBe(1);
+  run('undo', cleaned);
+  expect(drive.git(tree, 'status', '--porcelain')).toBe('AM staged.txt');
+
+  run('purge', run('rescue', phantom), '--safe');
+  succeed(drive, 'scan', ...only);
+  expect(drive.exists('.drive-litter')).toBe(false);
+  expect(drive.git('wt/bad', 'show', ':staged.txt')).toBe('only in the index');
+  expect(readFileSync(drive.at('wt/notes.txt'), 'utf8')).toBe('in both places');
+});
+
+test('work under a path over 260 characters is never taken for none', () => {
+  const { drive, tree, only } = incident();
+  drive.git(tree, 'commit', '--all', '-m', 'Keep it');
+  drive.write(`${tree}/${'a-rather-long-folder-name/'.repeat(14)}work.txt`, 'deep');
+  // Git for Windows reads it with core.longpaths. The rig's git has no such setting, and warns.
+  const [{ state, risks }] = drive.run(['scan', '--json', ...only]).json().findings[0].repositories;
+  expect(state === 'unknown' || risks.includes('untracked')).toBe(true);
+  drive.run(['clean', ...only, ...APPLY]);
+  expect(drive.exists(tree)).toBe(true);
+});
+
+test('rescue copies to another drive, and undo takes the copy back', () => {
   const [drive, other] = [windowsDrive(), windowsDrive()];
   drive.write(`${other.msysRoot}/app/é.txt`, 'the only copy');
-  succeed(drive, 'rescue', `${drive.letter}:${other.msysRoot}`, ...APPLY);
+  const { runId } = succeed(drive, 'rescue', `${drive.letter}:${other.msysRoot}`, ...APPLY, '--json').json();
   expect(readFileSync(other.at('app/é.txt'), 'utf8')).toBe('the only copy');
+  succeed(drive, 'undo', runId, ...APPLY);
+  expect([drive.exists(`${other.msysRoot}/app/é.txt`), other.exists('app')]).toEqual([true, false]);
 });
 
 test("a tree that is another process's current folder is rolled back", async () => {
@@ -104,7 +135,7 @@ test('a path over 260 characters is counted, cleaned, restored and purged', () =
   succeed(drive, 'undo', clean(), ...APPLY);
   expect(readFileSync(drive.at(file), 'utf8')).toBe('deep');
   succeed(drive, 'purge', clean(), ...APPLY);
-  expect(readdirSync(drive.at('')).sort()).toEqual(['home', 'tool']);
+  expect([drive.exists('tmp'), drive.exists('.drive-litter')]).toEqual([false, false]);
 });
 
 test('a nul file that Git Bash made is found, cleaned and restored', () => {
