@@ -55,6 +55,8 @@ type CommandScope = Scope & Pick<ConfigEnvironment, 'configFile'>;
 export interface OpenScope {
   scanner: Scanner;
   scope: CommandScope;
+  /** Shows how far long work has got. */
+  say: (text: string) => void;
   /** Runs work that walks trees, with a progress line that is gone by the time it ends. */
   withProgress: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
@@ -79,6 +81,7 @@ export async function openScope(options: ScopeOptions, environment: ConfigEnviro
   return {
     scanner: { machine, git, keepGoing: progress.update },
     scope: { letters, project, sinceMs, repos: options.repo, configFile: environment.configFile },
+    say: progress.say,
     withProgress: (work) => work().finally(() => progress.clear()),
   };
 }
