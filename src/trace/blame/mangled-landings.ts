@@ -76,7 +76,9 @@ function pathLists(command: Command): Landing[] {
   });
 }
 
-function unexpandedArgument({ word, cwd, path, access, command, isRedirect }: PathUse): Landing[] {
+function unexpandedArgument({ word, cwd, path, access, command, isRedirect, handling }: PathUse): Landing[] {
+  // Code may expand it itself, which `unexpandedInCode` allows for.
+  if (handling === 'inline-code') return [];
   // PowerShell's own commands expand ~ themselves, quoted or not.
   const expandsTilde = command?.shell === 'powershell' && (isRedirect || isCmdlet(command));
   if (!STARTS_UNEXPANDED.test(path) || (expandsTilde && path.startsWith('~'))) return [];
