@@ -88,6 +88,8 @@ export interface Plan {
 /** Something that the plan leaves where it is. */
 export interface Refusal extends Outcome {
   group?: Group;
+  /** The advice that `reason` ends with. */
+  wayForward?: string | undefined;
   /** What kept `--safe` from taking it. */
   onlyCopies?: OnlyCopies | undefined;
   /** The rescued tree that it is left behind in. */

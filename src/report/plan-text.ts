@@ -1,23 +1,17 @@
 // The plan of a clean or a rescue, and its result.
 import { printable } from '../paths/printable.ts';
-import {
-  type Comparison,
-  type Group,
-  type Outcome,
-  type Plan,
-  type PlannedItem,
-  type Refusal,
-} from '../remediate/plan.ts';
+import type { Group, Outcome, Plan, PlannedItem } from '../remediate/plan.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
-import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
-import { counted, formatTable } from './format.ts';
+import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
+import { firstFew, grouped, onlyCopiesIn, type Some } from './plan-groups.ts';
+import { refusalKey, refusalLines } from './refusal-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { block, describeSize, forwardRows, outcomeLines } from './step-text.ts';
 import type { Style } from './terminal.ts';
-import { comparisonRow, describeWarning } from './twin-text.ts';
+import { comparisonLines, warningLines } from './twin-text.ts';
 
 export interface PlanView {
   style: Style;
@@ -25,9 +19,7 @@ export interface PlanView {
   verbose: boolean;
 }
 
-const MAX_UNGROUPED = 3;
 const MAX_STEPS = 12;
-const MAX_ROWS = { missing: 10, identical: 5, different: 40 };
 
 /** What the plan does, and then what it leaves. */
 export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView): string[] {
@@ -40,7 +32,7 @@ export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView)
     ...groups.flatMap((group) => (group.length > 1 ? groupBlock(group, view) : itemBlock(group[0], view))),
     ...(groups.length > 1 ? [totalLine(items)] : []),
     ...notes,
-    ...refusalGroups.flatMap((group) => refusalLines(group, view)),
+    ...refusalGroups.flatMap((group) => refusalLines(group, view.style, view.verbose)),
     ...(isCutShort && !view.verbose ? ['Add --verbose to see every path and step.'] : []),
   ];
 }
@@ -75,45 +67,14 @@ export function resultLines({ items, refusals }: Plan, outcomes: readonly Outcom
   });
 }
 
-type Some<Member> = [Member, ...Member[]];
-
-/** Members that share a key come as one list if there are more than a few. Any other comes in a list of its own. */
-function grouped<Member>(
-  members: readonly Member[],
-  { verbose }: PlanView,
-  keyOf: (member: Member) => string | undefined,
-): Some<Member>[] {
-  const groups = new Map<unknown, Some<Member>>();
-  for (const member of members) {
-    const key = (verbose ? undefined : keyOf(member)) ?? member;
-    if (!groups.get(key)?.push(member)) groups.set(key, [member]);
-  }
-  return [...groups.values()].flatMap((group) =>
-    group.length > MAX_UNGROUPED ? [group] : group.map((member): Some<Member> => [member]),
-  );
-}
-
 /** An item with something of its own to say is not grouped. */
 function itemKey({ action, group, risks, notes, comparisons = [] }: PlannedItem): string | undefined {
   const isPlain = comparisons.every(({ difference, warnings }) => !difference && !warnings);
   return isPlain && notes.length + risksIn(risks).length === 0 ? JSON.stringify([action, group]) : undefined;
 }
 
-function refusalKey({ group, reason, leftIn, comparisons, onlyCopies }: Refusal): string | undefined {
-  if (comparisons?.[0]?.difference && !comparisons[0].warnings) return JSON.stringify([leftIn, wayForwardIn(reason)]);
-  return group && JSON.stringify([group, onlyCopies?.files ? 'only copies' : reason]);
-}
-
-function wayForwardIn(reason: string | null): string {
-  return reason?.replace(/^.*; /s, '') ?? '';
-}
-
 function describeGroup(count: number, { folder, kind }: Group): string {
   return `${counted(count, 'path')} in ${folder} (${KINDS[kind].label})`;
-}
-
-function onlyCopiesIn(members: readonly Pick<Refusal, 'onlyCopies'>[]): OnlyCopies {
-  return totalOnlyCopies(members.flatMap(({ onlyCopies }) => onlyCopies ?? []));
 }
 
 function totalLine(items: readonly PlannedItem[]): string {
@@ -128,9 +89,9 @@ function itemBlock(item: PlannedItem, view: PlanView): string[] {
   );
   const warnings = moving.flatMap((comparison) => comparison.warnings ?? []);
   const details = [
-    ...comparisonLines(moving, view),
+    ...comparisonLines(moving, view.verbose),
     ...(moving.some(({ settled }) => settled) ? ['Of two files that differ, the other goes to the quarantine.'] : []),
-    ...warnings.map((warning) => `Warning: ${describeWarning(warning)}.`),
+    ...warningLines(warnings, view.verbose),
     ...(warnings.length > 0 ? ['With --hold-back, such files stay where they are.'] : []),
     ...notes,
     ...workLines([item]),
@@ -169,56 +130,4 @@ function byVerb(rows: string[][]): string[][] {
     verb,
     count > 1 ? `${first} (and ${counted(count - 1, 'more', 'more')})` : first,
   ]);
-}
-
-function firstFew(members: readonly { path: string }[], folder: string): string {
-  const names = members.slice(0, MAX_UNGROUPED).map(({ path }) => path.slice(folder.length).replace(/^[/\\]/, ''));
-  return `${names.join(', ')} and ${counted(members.length - names.length, 'more', 'more')}`;
-}
-
-function comparisonLines(comparisons: readonly Comparison[], { verbose }: PlanView): string[] {
-  const rows = Object.entries(MAX_ROWS).flatMap(([wanted, most]) => {
-    const matching = comparisons.filter(({ status }) => status === wanted);
-    // What needs no thought comes last, and is the first to be cut.
-    matching.sort(
-      (one, other) => Number(one.difference?.lineEndingsOnly) - Number(other.difference?.lineEndingsOnly) || 0,
-    );
-    const listed = verbose ? matching : matching.slice(0, most);
-    const rest = matching.length - listed.length;
-    const others = [wanted, `at ${counted(rest, 'more path')}, which --verbose lists`];
-    return [...listed.map(comparisonRow), ...(rest > 0 ? [others] : [])];
-  });
-  return formatTable(rows);
-}
-
-function refusalLines(refusals: Some<Refusal>, view: PlanView): string[] {
-  const comparisons = refusals.flatMap((refusal) => refusal.comparisons ?? []);
-  const twins = comparisons.filter(({ difference }) => difference);
-  const onlyCopies = describeOnlyCopies(onlyCopiesIn(refusals));
-  const details = [
-    ...comparisonLines(twins, view),
-    ...comparisons.flatMap(({ warnings = [] }) => warnings.map((warning) => `${describeWarning(warning)}.`)),
-    ...(onlyCopies && !isOnlyCopyItself(refusals) ? [`${onlyCopies}.`] : []),
-  ];
-  return [...outcomeLines([asOne(refusals)], '', view.style), ...details.map((line) => `  ${printable(line)}`)];
-}
-
-function isOnlyCopyItself([{ path, onlyCopies }, second]: Some<Refusal>): boolean {
-  return !second && onlyCopies?.paths[0] === path;
-}
-
-function asOne(refusals: Some<Refusal>): Outcome {
-  const [first] = refusals;
-  const { group, leftIn, reason, onlyCopies } = first;
-  const wayForward = wayForwardIn(reason);
-  if (!group && refusals.length > 1) {
-    const why = `each differs from the file at its intended path; ${wayForward}, and --diff shows the differences`;
-    return { ...first, path: `${counted(refusals.length, 'file')} in ${leftIn}`, reason: why };
-  }
-  const lack = isOnlyCopyItself(refusals) ? 'it exists nowhere else' : 'not everything has a second copy';
-  return {
-    ...first,
-    path: group && refusals.length > 1 ? `${firstFew(refusals, group.folder)} in ${group.folder}` : first.path,
-    reason: onlyCopies?.files ? `${lack}; ${wayForward}` : reason,
-  };
 }

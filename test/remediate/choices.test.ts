@@ -194,11 +194,11 @@ describe.each([
     await run.expectUndone();
   });
 
-  test.skipIf(process.platform === 'win32')('moves a file named ..\\x', async () => {
+  test.skipIf(process.platform === 'win32').each(['', '/app/*'])('of %j moves a file named ..\\x', async (part) => {
     const box = sandbox();
     box.mkdir('D:/app');
     box.write(`${phantom}/app/..\\x`, 'odd');
-    const run = await carryOut(box, [{ action: 'rescue', paths: [phantom] }]);
+    const run = await carryOut(box, [{ action: 'rescue', paths: [phantom + part] }]);
     expect([read(box, 'D:/app/..\\x'), existsSync(box.at('D:/x'))]).toEqual(['odd', false]);
     await run.expectUndone();
   });

@@ -185,3 +185,25 @@ describe('--diff', () => {
     expect(existsSync(trace)).toBe(false);
   });
 });
+
+test('a git hook in a phantom is held back, and can then be cleaned by its name', async () => {
+  const box = sandbox();
+  makeRepository(box, 'D:/app');
+  for (const name of ['.git/hooks/pre-push', 'new']) box.write(`D:/d/app/${name}`, name);
+  const run = await carryOut(box, [{ action: 'rescue', paths: ['D:/d'], holdBack: true }]);
+  expect([run.left, run.text]).toEqual([
+    ['D:\\d\\app\\.git\\hooks\\pre-push'],
+    expect.stringContaining('(a git hook)'),
+  ]);
+  expect((await planOf(box, [{ action: 'clean', paths: run.left }])).plan.items).toHaveLength(1);
+  await run.expectUndone();
+});
+
+test('many warnings are cut short, and the files that are held back share one sentence', async () => {
+  const box = sandbox();
+  for (let number = 0; number < 25; number++) box.write(`D:/d/app/.claude/commands/${number}.md`);
+  const { text } = await planOf(box, [{ action: 'rescue', paths: ['D:/d'], holdBack: true }]);
+  expect(text).toMatch(
+    /^Left 25 files in D:\\d: they are held back.*(\n {2}Warning.*){20}\n {2}--verbose lists 5 more warnings\.$/,
+  );
+});

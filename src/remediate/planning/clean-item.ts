@@ -1,7 +1,7 @@
 // The steps that take one tree, or one stale entry, away.
 import { dirname } from 'node:path';
-import { locateReported, routeFrom } from '../../host/locate.ts';
-import { ancestry, hostSegmentsBelow, pathBelow } from '../../paths/drive-map.ts';
+import { routeFrom } from '../../host/locate.ts';
+import { ancestry, hostSegmentsBelow, isOnDrive, pathBelow, toHostPath } from '../../paths/drive-map.ts';
 import { ownerOf } from '../../scan/parts.ts';
 import type { Target } from '../../scan/targets.ts';
 import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
@@ -54,7 +54,9 @@ function entriesToPark(planner: Planner, { hostPath, repositories }: Target): Re
 
 function quarantineSteps(planner: Planner, target: Target, parked: Registered[]): Step[] {
   const { hostPath, repositories, intendedPath } = target;
-  const intended = intendedPath && locateReported(planner.machine, intendedPath);
+  const intended =
+    intendedPath &&
+    (isOnDrive({ path: intendedPath }) ? toHostPath(planner.machine.drives, intendedPath) : intendedPath);
   const clones = repositories
     .filter(({ state }) => state === 'repository')
     .map((clone) => hostSegmentsBelow(hostPath, clone.hostPath) ?? []);

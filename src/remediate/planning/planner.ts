@@ -95,7 +95,12 @@ export class Planner {
   }
 
   refuse(part: Candidate, blockers: Blocker[], onlyCopies?: OnlyCopies): void {
-    this.refusals.set(part.hostPath, { ...refusal(part.path, ...blockers), group: this.groupOf(part), onlyCopies });
+    this.refusals.set(part.hostPath, {
+      ...refusal(part.path, ...blockers),
+      wayForward: blockers[0]?.wayForward,
+      group: this.groupOf(part),
+      onlyCopies,
+    });
   }
 
   holdsCwd(hostPath: string): boolean {

@@ -1,18 +1,13 @@
-import { dirname, join, relative } from 'node:path';
-import { UserError } from '../../host/errors.ts';
-import { exists } from '../../host/file-system.ts';
-import { locateReported, readingsOf } from '../../host/locate.ts';
-import { ancestry, placeOf } from '../../paths/drive-map.ts';
-import type { Blocker } from '../../scan/finding.ts';
+import { placeOf } from '../../paths/drive-map.ts';
 import type { Target } from '../../scan/targets.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
-import { blockedRoute } from '../route.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
 import { lackOfSpace } from '../steps/copy.ts';
 import { danglingLinkNotes, withWarnings } from './arrivals.ts';
 import { arrives, compareTrees, type Match } from './compare.ts';
+import { destinationFinder } from './destinations.ts';
 import { readFileHistory } from './file-history.ts';
 import type { Litter } from './litter.ts';
 import type { Planner } from './planner.ts';
@@ -34,50 +29,20 @@ export interface RescueChoice {
 }
 
 export async function planRescue(planner: Planner, litter: Litter, choice: RescueChoice): Promise<void> {
-  const folder = choice.to === undefined ? undefined : typedFolder(planner.host, choice.to);
   const named = await litter.parts(choice.paths);
-  const tops = new Set(named.map(({ part }) => part.hostPath));
-  /** Below `--to`, a piece keeps its route from the path that was named. */
-  const chosenFor = ({ hostPath }: Target): string | undefined => {
-    const top = ancestry(hostPath).find((above) => tops.has(above)) ?? hostPath;
-    return folder && join(folder, relative(dirname(top), hostPath));
-  };
+  const destinationOf = destinationFinder(planner, named, choice.to);
   const targets = await litter.examine(litter.piecesBeside(named, planner.leaving));
   const relinkBorrowers = borrowerRelinker(
     planner.machine,
     targets.flatMap(({ repositories }) => repositories),
   );
   for (const target of targets) {
-    const destination = destinationOf(planner, target, chosenFor(target));
+    const destination = destinationOf(target);
     const blockers = [...target.blockers, ...(typeof destination === 'string' ? [] : [destination])];
     if (typeof destination === 'string' && blockers.length === 0)
       await planItem(planner, target, destination, { ...choice, relinkBorrowers });
     else planner.refuse(target, blockers);
   }
-}
-
-/** The folder that `--to` names. It need not exist yet. */
-function typedFolder({ machine, disk }: RunHost, typed: string): string {
-  if (!typed) throw new UserError('--to needs a folder');
-  if (/^[a-z]:[^/\\]/i.test(typed))
-    throw new UserError(`--to ${typed} is not a whole path`, 'Bash drops unquoted backslashes: use forward slashes.');
-  const readings = readingsOf(machine, typed, machine.cwd);
-  const folder = readings.find((reading) => exists(disk, reading)) ?? readings[0];
-  if (!folder) throw new UserError(`--to ${typed} is not on a drive that is mounted`);
-  if (disk.lstatSync(folder, { throwIfNoEntry: false })?.isFile()) throw new UserError(`--to ${typed} is not a folder`);
-  return folder;
-}
-
-/** The host path that the target goes to, or why it cannot. */
-function destinationOf({ host, project }: Planner, { intendedPath }: Target, chosen?: string): string | Blocker {
-  const destination = chosen ?? (intendedPath && locateReported(host.machine, intendedPath));
-  if (!destination) {
-    return intendedPath
-      ? { reason: `the drive of ${intendedPath} is not available`, wayForward: 'mount it, or name a folder with --to' }
-      : { reason: 'where it was meant to go is not known', wayForward: 'name a folder with --to, or clean it' };
-  }
-  const reason = blockedRoute(host, destination, project?.hostPath);
-  return reason ? { reason, wayForward: 'links are never followed, so name a real folder with --to' } : destination;
 }
 
 async function planItem(
@@ -161,12 +126,13 @@ function sizeOf({ disk }: RunHost, trees: readonly { from: string }[]): { files:
 function leftBehind(target: Target, match: Match, comparison: Comparison, { prefer }: RescueChoice): Refusal {
   const sides = prefer ? 'neither is newer, so --prefer litter or intended' : '--prefer litter, intended or newer';
   const wayForward = match.warnings
-    ? 'rescue it without --hold-back, or clean it'
+    ? 'rescue without --hold-back, or clean what is left'
     : match.isTwin
       ? `${sides} settles that`
       : 'rescue it elsewhere with --to, or clean it';
   return {
     ...refusal(comparison.path, { reason: match.obstacle ?? '', wayForward }),
+    wayForward,
     leftIn: target.path,
     comparisons: [comparison],
   };
