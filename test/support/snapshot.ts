@@ -38,7 +38,7 @@ export function gitState(box: Sandbox, tree: string) {
     contents: git('show', ...blobs, ...paused),
     reflog: git('log', '--walk-reflogs', '--patch', '--format=%H %gs'),
     refs: git('for-each-ref', '--format=%(refname) %(objectname) %(subject)'),
-    submodules: git('submodule', 'status', '--recursive'),
+    submodules: /^\S+ 160000 /m.test(index) ? git('submodule', 'status', '--recursive') : '',
     files: snapshot(box.at(tree), /\/\.git$/),
   };
 }
