@@ -3,8 +3,15 @@ import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config
 /** Tests that need more than Node and git. Each folder is a project, which `npm test` leaves out. */
 const APART = { agents: 'test/agents/clients', released: 'test/released', windows: 'test/windows' };
 
-/** Tests that start few processes, or none. */
-const QUICK = ['test/{paths,report,shell}/**/*.test.ts', 'test/guard/rules/**/*.test.ts', 'test/scan/volumes.test.ts'];
+/** A sample of each part, from the tests that start the fewest processes. */
+const QUICK = [
+  'test/{config,json,paths,report,shell}/**/*.test.ts',
+  'test/guard/rules/*.test.ts',
+  'test/host/{git,windows-form}.test.ts',
+  'test/remediate/{stored-format,undo}.test.ts',
+  'test/scan/volumes.test.ts',
+  'test/trace/{corpus,transcripts}.test.ts',
+];
 
 const WINDOWS_FS = { setupFiles: ['test/support/windows-fs/setup.ts'] };
 
