@@ -1,1 +1,2 @@
 npm run test:windows
+bash scripts/test-under-wine.sh
