@@ -5,6 +5,7 @@ import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
 import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
 import { readPhantom } from '../paths/phantom.ts';
+import type { Checkout } from '../worktree/checkout.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
 import { lockHolderOf } from '../worktree/lock-holder.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
@@ -25,11 +26,21 @@ export function knownParents(machine: Machine, litter: Surveyed[], folders: stri
   });
   const checkouts = [
     ...litter.flatMap((surveyed) => surveyed.checkouts),
-    ...folders.map((folder) => enclosingCheckout(machine, folder)),
+    ...folders.map((folder) => checkoutAround(machine, folder, litter)),
     ...named,
   ];
   const gitDirs = new Set(checkouts.flatMap((checkout) => checkout?.commonDir ?? checkout?.separateGitDir ?? []));
   return new Set([...gitDirs].map((gitDir) => machine.files.realpathSync.native(gitDir)));
+}
+
+/** A scan that found nothing does not fail for having been started in a folder that it may not read. */
+function checkoutAround(machine: Machine, folder: string, litter: readonly Surveyed[]): Checkout | undefined {
+  try {
+    return enclosingCheckout(machine, folder);
+  } catch (error) {
+    if (litter.length > 0) throw error;
+    return undefined;
+  }
 }
 
 /**
@@ -51,7 +62,8 @@ export async function examine(
     ...staleCheckoutsIn(machine, stale.entries, trees),
   ];
   const repositories = await classify({ ...machine, git }, found);
-  await Promise.all([addWorktreeFacts(machine, git, repositories), weighOrphans(machine, git, repositories, litter)]);
+  await addWorktreeFacts(machine, git, repositories);
+  await weighOrphans(machine, git, repositories, litter);
 
   const byTree = new Map<Place, Repository[]>(trees.map((tree) => [tree, []]));
   for (const repository of repositories) byTree.get(repository.foundIn)?.push(repository);
@@ -123,7 +135,7 @@ async function weighOrphans(
 }
 
 /** One finding for each entry whose path would be litter, had that litter not been deleted by hand. */
-export function examineStaleEntries(
+export async function examineStaleEntries(
   machine: Machine,
   git: Git,
   parents: Set<string>,
@@ -133,10 +145,6 @@ export function examineStaleEntries(
     const [candidate] = entry.hostPaths.flatMap((hostPath) => goneLitterAt(machine, hostPath) ?? []);
     return candidate ? surveyGone(machine, entry, candidate) : [];
   });
-  return examineGone(machine, git, gone);
-}
-
-export async function examineGone(machine: Machine, git: Git, gone: Surveyed[]): Promise<Finding[]> {
   return (await examine(machine, git, gone, new Set())).map((finding) => ({ ...finding, gone: true }));
 }
 

@@ -1,12 +1,12 @@
 // Linked worktrees wherever they are, each examined as if it were a finding.
 import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
-import { UserError } from '../host/errors.ts';
+import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 import { findTypedPath, foldersHolding, listedAs, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
-import { type Checkout, parentFolder, readCheckouts } from '../worktree/checkout.ts';
+import { readCheckouts } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { liveTreeOf, type Registration } from '../worktree/link-files.ts';
 import { enclosingCheckout, registrationsOf, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
@@ -55,22 +55,30 @@ type Walk = (hostPath: string) => Surveyed;
 function surveyEntry(machine: Machine, commonDir: string, registration: Registration, walk: Walk): Surveyed {
   const { files } = machine;
   const { adminDir, spelling = placeOf(machine.drives, adminDir).path } = registration;
-  const unknown = (place: Place, reason: string): Surveyed => ({
-    ...surveyGone(machine, { adminDir, commonDir, hostPaths: [] }, candidateAt(place)),
-    checkouts: [{ ...place, state: 'unknown', reason, commonDir }],
+  const unknown = ({ path, hostPath }: Place, reason: string): Surveyed => ({
+    ...surveyGone(machine, { adminDir, commonDir, hostPaths: [] }, candidateAt({ path, hostPath })),
+    checkouts: [{ path, hostPath, state: 'unknown', reason, commonDir }],
   });
 
-  const tree = liveTreeOf(files, registration);
-  if (tree) {
-    const surveyed = walk(entryAt(files, tree)?.isSymbolicLink() ? files.realpathSync.native(tree) : tree);
-    const own = ownCheckout(surveyed);
-    const isThisOne = own?.state === 'unknown' || own?.gitDir === adminDir;
-    return isThisOne ? surveyed : unknown(placeOf(machine.drives, tree), 'another checkout has taken its place');
+  const spelled = { path: spelling, hostPath: spelling };
+  try {
+    const tree = liveTreeOf(files, registration);
+    if (tree) {
+      const surveyed = walk(entryAt(files, tree)?.isSymbolicLink() ? files.realpathSync.native(tree) : tree);
+      const own = surveyed.checkouts.find(({ hostPath }) => hostPath === surveyed.candidate.hostPath);
+      if (own?.gitDir === adminDir) return surveyed;
+      const reason = (own?.state === 'unknown' && own.reason) || surveyed.tree.unreadable[0]?.reason;
+      return {
+        ...surveyed,
+        checkouts: unknown(surveyed.candidate, reason ?? 'another checkout has taken its place').checkouts,
+      };
+    }
+    const stale = staleEntryOf(machine, commonDir, registration);
+    if (stale?.hostPaths[0]) return surveyStale(machine, stale, stale.hostPaths[0], walk);
+    return unknown(spelled, stale ? 'its drive or system cannot be seen from here' : 'its back-pointer is missing');
+  } catch (error) {
+    return unknown(spelled, `it could not be read: ${causeOf(error)}`);
   }
-  const stale = staleEntryOf(machine, commonDir, registration);
-  if (stale?.hostPaths[0]) return surveyStale(machine, stale, stale.hostPaths[0], walk);
-  const reason = registration.spelling ? 'its drive or system cannot be seen from here' : 'its back-pointer is missing';
-  return unknown({ path: spelling, hostPath: spelling }, reason);
 }
 
 function surveyStale(machine: Machine, entry: StaleEntry, hostPath: string, walk: Walk): Surveyed {
@@ -80,10 +88,6 @@ function surveyStale(machine: Machine, entry: StaleEntry, hostPath: string, walk
 
 function candidateAt({ path, hostPath }: Place): Candidate {
   return { path, hostPath, kind: 'worktree', confidence: 'high', evidence: [], intendedPath: null };
-}
-
-function ownCheckout({ candidate, checkouts }: Surveyed): Checkout | undefined {
-  return checkouts.find(({ hostPath }) => hostPath === candidate.hostPath);
 }
 
 /** Unlike litter, a worktree that the config ignores is still measured. It is only kept from being moved. */
@@ -148,7 +152,7 @@ export async function examineWorktrees(
 function requireLinkedWorktree(machine: Machine, typed: string, hostPath: string): void {
   const checkout = enclosingCheckout(machine, hostPath);
   if (!checkout) throw new UserError(`${typed} is not a git worktree`, LIST_HINT);
-  const { state, separateGitDir, commonDir } = checkout;
+  const { state, separateGitDir } = checkout;
   const isMain = state === 'repository' || separateGitDir !== undefined;
   if (checkout.hostPath !== hostPath) {
     const { path } = placeOf(machine.drives, checkout.hostPath);
@@ -158,8 +162,7 @@ function requireLinkedWorktree(machine: Machine, typed: string, hostPath: string
       'A worktree moves whole: name that folder instead.',
     );
   }
-  if (isMain || (commonDir && parentFolder(commonDir) === hostPath))
-    throw new UserError(`${typed} is a main checkout, not a linked worktree`, LIST_HINT);
+  if (isMain) throw new UserError(`${typed} is a main checkout, not a linked worktree`, LIST_HINT);
 }
 
 const LIST_HINT = 'drive-litter worktrees lists the linked worktrees of a repository.';

@@ -165,6 +165,12 @@ test.each<[string, (box) => unknown]>([
   });
 });
 
+test('a repository with no commits holds no work', async () => {
+  const box = sandbox();
+  box.git('C:/', 'init', 'tmp/new');
+  expect((await finding(box)).repositories).toMatchObject([{ state: 'repository', riskCounts: {}, head: null }]);
+});
+
 test('a hook that was written to a phantom path is a plain file', async () => {
   const box = sandbox();
   box.write('D:/d/app/.git/hooks/pre-commit', 'exit 0\n');

@@ -82,6 +82,15 @@ describe('a twin at the intended path', () => {
     },
   );
 
+  test.each([FILE, TWIN])('proves nothing if %s is kept only in the cloud, and it is not downloaded', async (path) => {
+    const box = sandbox();
+    for (const file of [FILE, TWIN]) box.write(file, 'x');
+    for (const folder of ['D:/d', 'D:/repos']) box.mark(folder, 'oneDrive');
+    box.mark(path, 'cloudOnly');
+    expect(await onlyCopiesIn(box)).toEqual([windows(FILE)]);
+    expect(box.downloads()).toEqual([]);
+  });
+
   test('proves nothing if it is leaving too', async () => {
     const box = sandbox();
     for (const name of ['a', 'b']) box.write(`D:/${name}/x`, 'x');
@@ -255,6 +264,13 @@ describe('a worktree', () => {
     const { onlyCopies, risks } = await prove(box, 'D:/d/wt');
     expect(describeOnlyCopies(onlyCopies)).toBe('1 file (5 B) exists nowhere else: D:\\d\\wt\\a\\.env');
     expect(risks).toEqual({ ignored: 1 });
+  });
+
+  test('vouches for a part of it that is looked at alone', async () => {
+    const box = incident();
+    box.write(`${TREE}/lib/new.txt`, 'new');
+    expect(await onlyCopiesIn(box, `${TREE}/lib`)).toEqual(['D:\\d\\wt\\a\\lib\\new.txt']);
+    expect(await onlyCopiesIn(box, `${TREE}/a.txt`)).toEqual([]);
   });
 
   test('is not spare when only its reflog holds work', async () => {

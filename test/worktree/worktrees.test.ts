@@ -164,3 +164,47 @@ test('an entry stays reachable after its litter was deleted by hand', async () =
   expect(await findStaleEntry(scanner, {}, TREE.toUpperCase())).toMatchObject(stale);
   expect(await findStaleEntry(scanner, {}, 'D:/d/wt/other')).toBeUndefined();
 });
+
+describe('the command', () => {
+  test('suggests a clean-up that works and can be undone, with no drives at all', () => {
+    const box = repository();
+    commitFile(box, branch(box, 'done'), 'new.txt');
+    squash(box, 'done');
+    remove(box, branch(box, 'stale'));
+    box.write(`${branch(box, 'secret')}/.env`, 'KEY=1');
+    const run = (...args) => box.run(args, { cwd: box.at(PARENT), env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: undefined } });
+    const branches = () =>
+      run('worktrees', '--json')
+        .json()
+        .worktrees.map((worktree) => worktree.branch);
+
+    const { status, stdout } = run('worktrees');
+    expect([status, stdout]).toEqual([0, expect.stringContaining('holds 1 ignored path (.env)')]);
+    const suggested =
+      stdout
+        .match(/drive-litter (clean .*)/)?.[1]
+        .split(' ')
+        .map((word) => word.replaceAll(/["']/g, '')) ?? [];
+    expect(run(...suggested, '--apply', '--yes')).toMatchObject({ status: 0 });
+    expect(branches()).toEqual(['secret']);
+    expect(run('undo', '--apply', '--yes')).toMatchObject({ status: 0 });
+    expect(branches().sort()).toEqual(['done', 'secret', 'stale']);
+  });
+
+  test('prints the published fields, and exits 3 when git cannot say', () => {
+    const box = incident('D:/wt/a');
+    const run = () => box.run(['worktrees', '--repo', PARENT, '--json']);
+    const listed = { path: 'D:\\wt\\a', parent: 'D:\\repos\\app', files: 4, bytes: expect.any(Number) };
+    expect(run().json().worktrees).toMatchObject([
+      { ...listed, state: 'registered', branch: 'feature', risks: [], merged: true, modifiedAt: expect.any(String) },
+    ]);
+    box.write('D:/wt/a/.git', 'garbage');
+    const broken = run();
+    expect(broken.status).toBe(3);
+    expect(broken.json().worktrees).toMatchObject([{ ...listed, state: 'unknown', merged: null, removable: false }]);
+  });
+
+  test('needs a repository', () => {
+    expect(sandbox().run(['worktrees'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--repo') });
+  });
+});

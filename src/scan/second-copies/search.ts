@@ -1,11 +1,10 @@
 // The part of a proof that needs no git: one walk that sets aside every file with a second copy on disk, or no need of one.
 import type { Dirent, Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { causeOf } from '../../host/errors.ts';
 import { entryAt, exists, identityOf, isMountPoint, linkTargetOf } from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
-import { childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
+import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
 import { type Checkout, readCheckout } from '../../worktree/checkout.ts';
 import { afterMove } from '../../worktree/quarantined.ts';
 import {
@@ -17,6 +16,8 @@ import {
 } from '../../worktree/rebuildable.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
 import type { Machine } from '../machine.ts';
+import { whyUnreadable } from '../search-roots.ts';
+import { INVALID_NAME, twinSpotter } from '../walk.ts';
 import { compareFiles } from './contents.ts';
 import { type IntendedFolder, type Outside, orNothing, type Twin } from './outside.ts';
 
@@ -30,6 +31,8 @@ export interface Setting {
   gitDir?: string;
   isRebuildable?: boolean;
 }
+
+type Surroundings = Pick<Setting, 'checkout' | 'isRebuildable'>;
 
 /** A file or link for which no second copy has been found yet. */
 export interface Unproven {
@@ -61,7 +64,7 @@ const MAY_NEED_NO_COPY = /^(null?|p(ost|re)-\w+)$/i;
 export class TreeSearch {
   readonly #machine: Machine;
   readonly #outside: Outside;
-  readonly #rebuildableFolders = new Map<string, boolean>();
+  readonly #surroundings = new Map<string, Surroundings>();
 
   constructor(machine: Machine, outside: Outside) {
     this.#machine = machine;
@@ -73,6 +76,7 @@ export class TreeSearch {
     const machine = this.#machine;
     const outside = this.#outside;
     const { files } = machine;
+    const isGarbledTwin = twinSpotter();
     const placeAt = (hostPath: string): Place => childOf(tree, ...(hostSegmentsBelow(tree.hostPath, hostPath) ?? []));
 
     function visitFile(
@@ -96,6 +100,11 @@ export class TreeSearch {
         listener.unproven({ hostPath, bytes, type: isLink ? 'link' : 'file', setting });
     }
 
+    function repositoriesFor(checkout: Checkout | undefined, intended: IntendedFolder): string[] {
+      const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(checkout?.commonDir);
+      return [...new Set([parent, intended.repository])].filter((commonDir) => commonDir !== undefined);
+    }
+
     function checkoutAt(folder: string, entries: Dirent[], above: Setting): Checkout | undefined {
       if (above.gitDir) return undefined;
       const hasDotGit = entries.some(({ name }) => isDotGit(name));
@@ -114,22 +123,18 @@ export class TreeSearch {
       if (checkout) listener.checkout(checkout);
       const owner = checkout ?? above.checkout;
       const gitDir = above.gitDir ?? (checkout?.gitDir === folder ? folder : undefined);
-      const parent = owner?.state === 'repository' ? undefined : outside.repositoryAt(owner?.commonDir);
       const setting: Setting = {
-        repositories: gitDir ? [] : [...new Set([parent, intended.repository])].filter((dir) => dir !== undefined),
+        repositories: gitDir ? [] : repositoriesFor(owner, intended),
         checkout: owner,
         gitDir,
         isRebuildable: !checkout && !gitDir && (above.isRebuildable || hasRebuildableMarker(hasFile)),
       };
 
-      const garbled = new Set<string>();
       for (const entry of entries) {
         const { name } = entry;
         const hostPath = folder + sep + name;
         try {
-          // Two names that are not valid Unicode can read as one, and only one of them is reached by it.
-          if (name.includes('\ufffd') && garbled.size === garbled.add(name).size)
-            throw new Error('its name is not valid Unicode');
+          if (isGarbledTwin(name, hostPath)) throw new Error(INVALID_NAME);
           if (setting.isRebuildable && !entry.isDirectory()) continue;
           if (entry.isSymbolicLink() && hasRebuildableName(name, hasFile)) continue;
           const stats = files.lstatSync(hostPath);
@@ -144,7 +149,7 @@ export class TreeSearch {
             visitFile(hostPath, name, stats, () => outside.twinIn(intended, name), setting);
           }
         } catch (error) {
-          listener.unread(hostPath, causeOf(error));
+          listener.unread(hostPath, whyUnreadable(error));
         }
       }
     }
@@ -153,42 +158,39 @@ export class TreeSearch {
       const stats = entryAt(files, tree.hostPath);
       if (!stats) return;
       const { folder, name } = tree.intendedPath ? outside.locate(tree.intendedPath) : { folder: {}, name: '' };
-      const isRebuildable = this.#wasRebuildable(tree, stats);
-      const setting = { repositories: repositoriesOf(folder), isRebuildable };
+      const { checkout, isRebuildable } = this.#surroundingsOf(tree, stats);
+      const setting = { repositories: repositoriesFor(checkout, folder), checkout, isRebuildable };
       if (stats.isDirectory()) visitFolder(tree.hostPath, stats.dev, outside.folderIn(folder, name), setting);
       else if (!isRebuildable && !tree.isThrowaway)
         visitFile(tree.hostPath, lastNameOf(tree.path), stats, () => outside.twinIn(folder, name), setting);
     } catch (error) {
-      listener.unread(tree.hostPath, causeOf(error));
+      listener.unread(tree.hostPath, whyUnreadable(error));
     }
   }
 
-  /** By its name, or by a folder above it. In a quarantine it has another name and other neighbours. */
-  #wasRebuildable({ path, hostPath }: Place, stats: Stats): boolean {
-    const { files } = this.#machine;
+  /** What follows for a tree from its name and the folders above it. In a quarantine it has another name, and others. */
+  #surroundingsOf({ path, hostPath }: Place, stats: Stats): Surroundings {
     const name = lastNameOf(path);
     const original = basename(hostPath) === name ? hostPath : orNothing(() => locateReported(this.#machine, path));
-    if (!original) return false;
+    if (!original) return {};
     const above = dirname(original);
-    return (stats.isDirectory() && hasRebuildableName(name, filesOf(files, above))) || this.#isRebuildable(above);
+    const isRebuildable = stats.isDirectory() && hasRebuildableName(name, filesOf(this.#machine.files, above));
+    return isRebuildable ? { isRebuildable } : this.#inside(above);
   }
 
-  /** A marker counts only as far up as the litter or the checkout goes: one in a home folder says nothing of a project. */
-  #isRebuildable(folder: string): boolean {
-    let answer = this.#rebuildableFolders.get(folder);
-    if (answer === undefined) {
-      const { files } = this.#machine;
-      const mayCount =
-        folder !== dirname(folder) && this.#outside.isLitter(folder) && !exists(files, join(folder, '.git'));
-      answer = mayCount && (isRebuildableFolder(files, folder) || this.#isRebuildable(dirname(folder)));
-      this.#rebuildableFolders.set(folder, answer);
+  /** Looks only as far up as the litter or the checkout goes: a marker in a home folder says nothing of a project. */
+  #inside(folder: string): Surroundings {
+    let answer = this.#surroundings.get(folder);
+    if (!answer) {
+      const { files, drives } = this.#machine;
+      if (folder === dirname(folder) || !this.#outside.isLitter(folder)) answer = {};
+      else if (exists(files, join(folder, '.git')))
+        answer = { checkout: readCheckout(this.#machine, { ...placeOf(drives, folder), bare: false }, false) };
+      else answer = isRebuildableFolder(files, folder) ? { isRebuildable: true } : this.#inside(dirname(folder));
+      this.#surroundings.set(folder, answer);
     }
     return answer;
   }
-}
-
-function repositoriesOf({ repository }: IntendedFolder): string[] {
-  return repository ? [repository] : [];
 }
 
 function lastNameOf(path: string): string {
