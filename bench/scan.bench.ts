@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -19,6 +19,7 @@ export const benchmark: Benchmark = async (folder) => {
   return [
     { name: 'A clean scan, against node -e 0', value: start.idle / start.node, limit: 3.5, unit: 'x' },
     ...largeTrees(folder, idle),
+    ...manyChildren(folder),
     ...(await worktrees(folder, idle)),
   ];
 };
@@ -55,6 +56,29 @@ function largeTrees(folder: string, idle: Job): Figure[] {
       unit: 'x',
     },
     { name: 'A million files, peak memory', value: peakMegabytes(large, folder), limit: 150, unit: 'MB' },
+  ];
+}
+
+/** As in a real C:\tmp, half of the children are files, and half are folders that hold one. */
+function manyChildren(folder: string): Figure[] {
+  const { env, mountRoot } = scratchMachine(join(folder, 'children'));
+  const sink = join(mountRoot, 'c', 'tmp');
+  for (const path of [sink, join(mountRoot, 'c', 'Temp')]) mkdirSync(path);
+  for (let index = 0; index < 50_000; index++) {
+    const child = join(sink, `child-${index}`);
+    if (index % 2) mkdirSync(child);
+    writeFileSync(index % 2 ? join(child, 'out.log') : child, String(index));
+  }
+  const scan = (...args: string[]): Job => ({
+    argv: [...BUILT_COMMAND, 'scan', ...args],
+    env: { ...env, TEMP: 'C:\\Temp' },
+    expectedStatus: 1,
+  });
+  const du = { argv: ['du', '-s', sink], env };
+  const seconds = medianSeconds({ du, text: scan('C:/tmp'), json: scan('C:/tmp', '--json') }, 7);
+  return [
+    { name: 'scan PATH on 50,000 children, against du -s', value: seconds.text / seconds.du, limit: 4, unit: 'x' },
+    { name: 'The same with --json', value: seconds.json / seconds.du, limit: 4, unit: 'x' },
   ];
 }
 

@@ -34,7 +34,9 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
         else if (stats.isDirectory()) follow(detector, place, files.readdirSync(place.hostPath), rest);
       } catch (error) {
         if (ignored.covers(place.hostPath)) skip(place, 'ignored');
-        else search.unreadable.push({ path: place.path, reason: whyUnreadable(error) });
+        // The routes of several kinds may pass through one folder.
+        else if (!search.unreadable.some(({ path }) => path === place.path))
+          search.unreadable.push({ path: place.path, reason: whyUnreadable(error) });
       }
     }
   }
