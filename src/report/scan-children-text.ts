@@ -1,35 +1,33 @@
 // What `scan PATH` adds to a finding: its children, largest first.
 import { printable } from '../paths/printable.ts';
 import type { Child, Inspection } from '../scan/children.ts';
+import type { Proof } from '../scan/second-copies/prove.ts';
 import { adviceLines, describeFinding } from './finding-text.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { joinParagraphs, type ScanView } from './scan-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
-const CHILDREN_SHOWN = 50;
+export const CHILDREN_SHOWN = 50;
 const CHILDREN_SUGGESTED = 3;
 
 export function inspectionLines(inspection: Inspection, view: ScanView): string[] {
-  const { finding, proof } = inspection;
-  const shown = inspection.children(view.verbose ? undefined : CHILDREN_SHOWN);
-  const hidden = inspection.childCount - shown.length;
-  const copies =
-    proof.onlyCopies.files > 0
-      ? describeOnlyCopies(proof.onlyCopies)
-      : proof.spare && 'Everything in it has a second copy';
+  const { finding, proof, children, omitted } = inspection;
   const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return joinParagraphs([
     describeFinding(finding, view),
     indent([
-      ...childLines(shown, view),
-      ...(hidden > 0 ? [`and ${counted(hidden, 'smaller one')}, which --verbose lists`] : []),
+      ...childLines(children, view),
+      ...(omitted > 0 ? [`and ${counted(omitted, 'smaller one')}, which --verbose lists`] : []),
     ]),
-    indent(
-      [...(copies ? [copies] : []), ...proof.doubts.slice(0, CHILDREN_SUGGESTED)].map((line) => printable(`${line}.`)),
-    ),
-    indent([...childAdvice(inspection, shown, view), ...adviceLines(finding, { ...view, isInside: true })]),
+    indent(proof ? proofLines(proof) : []),
+    indent([...childAdvice(inspection, view), ...adviceLines(finding, { ...view, isInside: true })]),
   ]);
+}
+
+function proofLines({ onlyCopies, spare, doubts }: Proof): string[] {
+  const copies = spare ? 'Everything in it has a second copy' : describeOnlyCopies(onlyCopies);
+  return [copies, ...doubts.slice(0, CHILDREN_SUGGESTED)].filter(Boolean).map((line) => printable(`${line}.`));
 }
 
 function childLines(children: readonly Child[], { now, style }: ScanView): string[] {
@@ -53,14 +51,10 @@ function remarkOn({ owner, repositories }: Child): string {
   return remarks.length > 0 ? `  (${remarks.join('; ')})` : '';
 }
 
-function childAdvice(
-  { finding, isDivisible }: Inspection,
-  shown: readonly Child[],
-  { scopeArguments }: ScanView,
-): string[] {
+function childAdvice({ finding, children, isDivisible }: Inspection, { scopeArguments }: ScanView): string[] {
   // What blocks the whole may lie in any child.
   if (!isDivisible || finding.blockers.length > 0) return [];
-  const unowned = shown.filter(({ owner }) => !owner);
+  const unowned = children.filter(({ owner }) => !owner);
   const spare = unowned.filter((child) => child.spare).slice(0, CHILDREN_SUGGESTED);
   const [lead, chosen] =
     spare.length > 0
@@ -70,6 +64,6 @@ function childAdvice(
           unowned.filter(({ repositories }) => repositories.length === 0).slice(0, 1),
         ];
   const command =
-    chosen.length > 0 && shown.length > 1 && commandLine('clean', ...chosen.map(pathArgument), ...scopeArguments);
+    chosen.length > 0 && children.length > 1 && commandLine('clean', ...chosen.map(pathArgument), ...scopeArguments);
   return command ? [`${lead}:`, `  ${printable(command)}`] : [];
 }

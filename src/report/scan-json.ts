@@ -18,7 +18,7 @@ export function scanDocument({ status, drives, findings, skipped, unreadable }: 
 
 export function childrenDocument(inspections: readonly Inspection[]): object[] {
   return inspections
-    .flatMap((inspection) => inspection.children())
+    .flatMap((inspection) => inspection.children)
     .sort((left, right) => right.bytes - left.bytes)
     .map(({ path, files, bytes, modifiedAt, onlyCopies, spare, repositories, owner }) => ({
       path,

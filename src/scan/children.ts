@@ -6,7 +6,7 @@ import { risksIn } from '../worktree/risks.ts';
 import { actionFor, type Candidate, type Finding } from './finding.ts';
 import { partOf } from './parts.ts';
 import { drivesIn, type Scanner, type ScanResult, type Scope } from './scan.ts';
-import { type OnlyCopies, type Proof, proveSpare } from './second-copies/prove.ts';
+import { type OnlyCopies, type Proof, proveSpare, type Subject } from './second-copies/prove.ts';
 import { createSurveyor } from './survey.ts';
 import { examineNamed } from './targets.ts';
 import type { ChildTotals } from './walk.ts';
@@ -27,10 +27,12 @@ export interface Child extends Candidate {
 
 export interface Inspection {
   finding: Finding;
-  proof: Proof;
-  childCount: number;
   /** Largest first, leaving out what is ignored. */
-  children(limit?: number): Child[];
+  children: Child[];
+  /** How many smaller ones were left out. */
+  omitted: number;
+  /** Of the whole finding. Undefined when only the listed children were read. */
+  proof: Proof | undefined;
   /** Whether a child can be moved by itself, which one of a checkout cannot. */
   isDivisible: boolean;
 }
@@ -40,6 +42,7 @@ export async function scanPaths(
   scanner: Scanner,
   scope: Scope,
   typedPaths: readonly string[],
+  mostChildren?: number,
 ): Promise<ScanResult & { inspections: Inspection[] }> {
   const { parts, targets: findings } = await examineNamed(scanner, scope, typedPaths, true);
   for (const [index, { checkout }] of parts.entries()) {
@@ -55,7 +58,7 @@ export async function scanPaths(
       surveyed.tree.ignored.map((path) => ({ path, reason: 'ignored' as const })),
     ),
     unreadable: [],
-    inspections: await inspect(scanner, findings, totals),
+    inspections: await inspect(scanner, findings, totals, mostChildren),
   };
 }
 
@@ -63,45 +66,55 @@ export async function scanPaths(
 export async function childrenOf(scanner: Scanner, finding: Finding): Promise<Child[]> {
   if (finding.gone) return [];
   const { children } = createSurveyor(scanner.machine, scanner.keepGoing).walk(finding, true);
-  return (await inspect(scanner, [finding], [children])).flatMap((inspection) => inspection.children());
+  return (await inspect(scanner, [finding], [children])).flatMap((inspection) => inspection.children);
 }
 
-async function inspect(scanner: Scanner, findings: Finding[], totals: ChildTotals[][]): Promise<Inspection[]> {
+async function inspect(
+  scanner: Scanner,
+  findings: Finding[],
+  totals: ChildTotals[][],
+  most?: number,
+): Promise<Inspection[]> {
   const ignored = ignorePolicy(scanner.machine);
-  const tallies = findings.map((finding) => new ChildTally(finding));
+  const drafts = findings.map((finding, index) => {
+    const all = (totals[index] ?? []).sort(
+      (left, right) => right.bytes - left.bytes || (left.name < right.name ? -1 : 1),
+    );
+    const listed = all.slice(0, most);
+    const tally = new ChildTally(finding);
+    const isDivisible = !finding.repositories.some(({ hostPath }) => hostPath === finding.hostPath);
+    const isWhole = listed.length === all.length || !isDivisible;
+    const subjects = (isWhole ? [finding] : listed.map((child) => tally.describe(child))).map(
+      (subject): Subject => ({
+        ...subject,
+        onOnlyCopy: (hostPath, bytes) => tally.addOnlyCopy(hostPath, bytes),
+        onUnread: (hostPath) => tally.addUnread(hostPath),
+        disregard: (hostPath) => ignored.covers(hostPath),
+      }),
+    );
+    return { finding, listed, tally, isDivisible, isWhole, subjects, omitted: all.length - listed.length };
+  });
+
   const proofs = await proveSpare(
     scanner,
-    tallies.map((tally) => ({
-      ...tally.finding,
-      onOnlyCopy: (hostPath, bytes) => tally.addOnlyCopy(hostPath, bytes),
-      onUnread: (hostPath) => tally.addUnread(hostPath),
-      disregard: (hostPath) => ignored.covers(hostPath),
-    })),
+    drafts.flatMap(({ subjects }) => subjects),
   );
-  return proofs.flatMap((proof, index) => {
-    const [tally, children = []] = [tallies[index], totals[index]];
-    if (!tally) return [];
-    const { finding } = tally;
-    children.sort((left, right) => right.bytes - left.bytes || (left.name < right.name ? -1 : 1));
-    return {
-      finding,
-      proof,
-      childCount: children.length,
-      children: (limit) => children.slice(0, limit).map((child) => tally.describe(child)),
-      isDivisible: !finding.repositories.some(({ hostPath }) => hostPath === finding.hostPath),
-    };
+  return drafts.map(({ finding, listed, tally, isDivisible, isWhole, subjects, omitted }) => {
+    const [proof] = proofs.splice(0, subjects.length);
+    const children = listed.map((child) => tally.describe(child));
+    return { finding, children, omitted, proof: isWhole ? proof : undefined, isDivisible };
   });
 }
 
 /** Shares out what is learned of one finding among its children. */
 class ChildTally {
-  readonly finding: Finding;
+  readonly #finding: Finding;
   readonly #onlyCopies = new Map<string, Child['onlyCopies']>();
   readonly #unread = new Set<string>();
   readonly #repositories = new Map<string, Repository[]>();
 
   constructor(finding: Finding) {
-    this.finding = finding;
+    this.#finding = finding;
     for (const repository of finding.repositories) {
       const name = this.#childHolding(repository.hostPath);
       this.#repositories.set(name, [...(this.#repositories.get(name) ?? []), repository]);
@@ -123,7 +136,17 @@ class ChildTally {
     const repositories = this.#repositories.get(name) ?? [];
     const holdsWork =
       actionFor(repositories) === 'review' || repositories.some(({ riskCounts }) => risksIn(riskCounts).length > 0);
-    return Object.assign(partOf(this.finding, name), {
+    const { path, hostPath, kind, confidence, evidence, intendedPath, isThrowaway } = partOf(this.#finding, name);
+    // Spelled out, since spreading it costs more than the walk when there are tens of thousands.
+    return {
+      path,
+      hostPath,
+      kind,
+      confidence,
+      evidence,
+      intendedPath,
+      isThrowaway,
+      isPart: true,
       name,
       isFolder,
       files,
@@ -132,13 +155,13 @@ class ChildTally {
       onlyCopies,
       spare: onlyCopies.files === 0 && !holdsWork && !this.#unread.has(name) && !this.#unread.has(''),
       repositories,
-      owner: this.finding.owned?.find((child) => child.name === name)?.owner ?? this.finding.owner ?? null,
-    });
+      owner: this.#finding.owned?.find((child) => child.name === name)?.owner ?? this.#finding.owner ?? null,
+    };
   }
 
   /** Empty for the finding itself. */
   #childHolding(hostPath: string): string {
-    const start = this.finding.hostPath.length + 1;
+    const start = this.#finding.hostPath.length + 1;
     const end = hostPath.indexOf(sep, start);
     return hostPath.slice(start, end < 0 ? undefined : end);
   }

@@ -1,10 +1,10 @@
 // The one resolver from typed PATHs to findings and parts of findings. It takes time in proportion to the PATHs.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
 import { UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf, namesIn } from '../host/file-system.ts';
 import { matchCase } from '../host/locate.ts';
-import { ancestry, childOf, hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
+import { ancestry, hostSegmentsBelow, isOnDrive, type Place, placeOf } from '../paths/drive-map.ts';
 import { readCheckout } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import type { Candidate, Search } from './finding.ts';
@@ -133,17 +133,19 @@ function natureOf(machine: Machine, hostPath: string): 'link' | 'checkout' | 'fo
 
 /** What lies at `route` inside a candidate, described as if it were one. */
 export function partOf(folder: Candidate, ...route: string[]): Candidate {
-  const { kind, confidence, evidence, intendedPath, isThrowaway } = folder;
-  const intended = intendedPath && pathBelow(intendedPath, ...route);
-  return {
-    ...childOf(folder, ...route),
-    kind,
-    confidence,
-    evidence,
-    intendedPath: intended,
-    isThrowaway,
-    isPart: true,
-  };
+  const { kind, confidence, evidence, isThrowaway } = folder;
+  const [path, hostPath] = [
+    below(folder.path, route),
+    route.length > 0 ? folder.hostPath + sep + route.join(sep) : folder.hostPath,
+  ];
+  const intendedPath = folder.intendedPath && below(folder.intendedPath, route);
+  return { path, hostPath, kind, confidence, evidence, intendedPath, isThrowaway, isPart: true };
+}
+
+/** `pathBelow` for names that need no normalising, at a fraction of its cost. */
+function below(path: string, route: readonly string[]): string {
+  const separator = isOnDrive({ path }) ? '\\' : sep;
+  return route.reduce((folder, name) => (folder.endsWith(separator) ? folder : folder + separator) + name, path);
 }
 
 /** The entries at the top of a part, without the ignored ones. A file has none, and neither has a checkout. */

@@ -43,6 +43,7 @@ export interface WalkOptions {
 }
 
 const ENTRIES_PER_CHECK = 256;
+const SMALL_FOLDER_BYTES = 64 * 1024;
 
 export const INVALID_NAME = 'its name is not valid Unicode';
 
@@ -89,7 +90,13 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     if (stats.isSymbolicLink()) tree.links++;
     else if (!stats.isDirectory()) return;
     else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats.dev, rootStats.dev))
-      level.push({ hostPath, inGitDir, modifiedMs: stats.mtimeMs, within });
+      level.push({
+        hostPath,
+        inGitDir,
+        modifiedMs: stats.mtimeMs,
+        isSmall: stats.size > 0 && stats.size <= SMALL_FOLDER_BYTES,
+        within,
+      });
     else noteUnreadable(hostPath, 'another volume is mounted here');
   }
 
@@ -110,12 +117,12 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     else tree.changed = true;
   }
 
-  function readFolder({ hostPath: folder, inGitDir, modifiedMs, within }: Folder): void {
+  function readFolder({ hostPath: folder, inGitDir, modifiedMs, isSmall, within }: Folder): void {
     const firstChild = level.length;
     const listsChildren = onChild && folder === root.hostPath;
     const own: Totals = { files: 0, bytes: 0, modifiedMs };
     let worktree: GitFolder | undefined;
-    for (const name of namesAsRead(files, folder)) {
+    for (const name of isSmall ? files.readdirSync(folder) : namesAsRead(files, folder)) {
       tree.stopped = entries++ % ENTRIES_PER_CHECK === 0 && keepGoing?.(root, tree.files) === false;
       if (tree.stopped) return;
       const hostPath = folder + sep + name;
@@ -169,6 +176,8 @@ interface Folder {
   /** A git dir holds folders that look like bare repositories, such as those of its submodules. */
   inGitDir: boolean;
   modifiedMs: number;
+  /** Its size shows that it has few entries. Listing those at once is quicker than streaming them. */
+  isSmall: boolean;
   /** The totals of the child and of the worktrees that it lies in. */
   within: readonly Totals[];
 }

@@ -79,8 +79,9 @@ export const scanCommand = defineCommand({
 
     if (paths.length > 0) {
       const { scanPaths } = await import('../../scan/children.ts');
-      const { inspectionLines } = await import('../../report/scan-children-text.ts');
-      const { inspections, ...result } = await withProgress(() => scanPaths(scanner, scope, paths));
+      const { CHILDREN_SHOWN, inspectionLines } = await import('../../report/scan-children-text.ts');
+      const most = json || verbose ? undefined : CHILDREN_SHOWN;
+      const { inspections, ...result } = await withProgress(() => scanPaths(scanner, scope, paths, most));
       if (json) {
         const children = childrenDocument(inspections);
         terminal.printJson({
