@@ -27,7 +27,7 @@ export interface SessionHost {
   readInput(): Promise<string>;
 }
 
-const REAL_HOST: SessionHost = {
+export const REAL_HOST: SessionHost = {
   files: diskReader,
   probe: probeOnThreads(BUDGET.probe),
   now: Date.now,
