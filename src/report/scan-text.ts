@@ -35,6 +35,8 @@ const SKIP_REASONS: Record<Skipped['reason'], string> = {
 };
 
 const NAMES_AT_TOP = 5;
+/** Past this many findings, `triage` is named even where no person may be reading. */
+const SEVERAL = 3;
 
 export function scanLines(result: ScanResult, scope: Scope, view: ScanView): string[] {
   if (result.status === 'not-windows') return NOT_WINDOWS;
@@ -139,12 +141,12 @@ function closingLines({ findings }: ScanResult, { interactive, scopeArguments }:
   const movable = findings.filter(({ isTracked }) => !isTracked);
   const isAstray = movable.some(({ confidence, intendedPath }) => confidence === 'high' && intendedPath);
   const hasChoices = movable.length > 1 || movable.some(({ confidence }) => confidence === 'low');
-  const triage = interactive && hasChoices && commandLine('triage', ...scopeArguments);
+  const triage = (interactive ? hasChoices : movable.length > SEVERAL) && commandLine('triage', ...scopeArguments);
   return [
     ...(isAstray
       ? ["Whatever made this wrote to a path it did not intend. Check that run's results before trusting them."]
       : []),
-    ...(triage ? [`To look inside each one and choose what happens to it: ${triage}`] : []),
+    ...(triage ? [`To go through them one by one, in a terminal: ${triage}`] : []),
   ];
 }
 

@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
-import { actionFor, type Candidate, type Finding } from './finding.ts';
+import { type Candidate, type Finding } from './finding.ts';
 import { partOf } from './parts.ts';
 import { drivesIn, type Scanner, type ScanResult, type Scope } from './scan.ts';
 import { type OnlyCopies, type Proof, proveSpare, type Subject } from './second-copies/prove.ts';
@@ -106,6 +106,12 @@ async function inspect(
   });
 }
 
+function mayHoldWork({ state, riskCounts, worktreesOutside }: Repository): boolean {
+  return (
+    state === 'unknown' || state === 'parent-unreachable' || risksIn(riskCounts).length + worktreesOutside.length > 0
+  );
+}
+
 /** Shares out what is learned of one finding among its children. */
 class ChildTally {
   readonly #finding: Finding;
@@ -134,8 +140,6 @@ class ChildTally {
   describe({ name, isFolder, files, bytes, modifiedMs }: ChildTotals): Child {
     const onlyCopies = this.#onlyCopies.get(name) ?? { files: 0, bytes: 0 };
     const repositories = this.#repositories.get(name) ?? [];
-    const holdsWork =
-      actionFor(repositories) === 'review' || repositories.some(({ riskCounts }) => risksIn(riskCounts).length > 0);
     const { path, hostPath, kind, confidence, evidence, intendedPath, isThrowaway } = partOf(this.#finding, name);
     // Spelled out, since spreading it costs more than the walk when there are tens of thousands.
     return {
@@ -153,7 +157,8 @@ class ChildTally {
       bytes,
       modifiedAt: new Date(modifiedMs).toISOString(),
       onlyCopies,
-      spare: onlyCopies.files === 0 && !holdsWork && !this.#unread.has(name) && !this.#unread.has(''),
+      spare:
+        onlyCopies.files === 0 && !repositories.some(mayHoldWork) && !this.#unread.has(name) && !this.#unread.has(''),
       repositories,
       owner: this.#finding.owned?.find((child) => child.name === name)?.owner ?? this.#finding.owner ?? null,
     };
