@@ -7,25 +7,6 @@ const read = (path) => readFileSync(path, 'utf8');
 const entriesUnder = (folder) => readdirSync(folder, { recursive: true, withFileTypes: true });
 const pathOf = ({ parentPath, name }) => join(parentPath, name);
 
-const [scanSample, guardSample] = [...read('README.md').matchAll(/```console\n\$ (.+)\n([^`]+)```/g)];
-
-/** A gitfile holds the temporary folder's path, so the size varies. */
-const steady = (report) => report.replace(/, \d+ B/, '').replace(/created .*/, '');
-
-test("the README's scan is what the demo's drives give", () => {
-  const box = sandbox();
-  const { mountRoot } = box.run(['demo', '--json']).json();
-  const { stdout } = box.run([], { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot } });
-  expect(scanSample[1]).toBe('drive-litter');
-  expect(steady(stdout)).toContain(steady(scanSample[2]));
-});
-
-test("the README's refusal is what the guard prints", () => {
-  const [, command] = /^drive-litter guard check -- '(.+)'$/.exec(guardSample[1]);
-  const { stdout } = sandbox().run(['guard', 'check', '--', command]);
-  expect(stdout.split(/\s+/)).toEqual(guardSample[2].split(/\s+/));
-});
-
 test('each step that the demo suggests works', () => {
   const box = sandbox();
   const demo = box.run(['demo']);
@@ -61,7 +42,7 @@ test('every link between pages leads somewhere', () => {
   const pages = [
     'README.md',
     ...entriesUnder('docs')
-      .filter((entry) => entry.isFile())
+      .filter((entry) => entry.name.endsWith('.md'))
       .map(pathOf),
   ];
   const broken = pages.flatMap((page) =>

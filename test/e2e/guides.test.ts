@@ -1,0 +1,83 @@
+// Runs the commands in the README and the guides, and checks the output that they show.
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { makeRepository, PARENT } from '../support/incident.ts';
+import { messyMachine } from '../support/messy-machine.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const RUN_ID = /\d{8}-\d{6}-[0-9a-f]{4}/g;
+
+function demo() {
+  const box = sandbox();
+  box.env.DRIVE_ROOT_LITTER_MOUNT_ROOT = box.run(['demo', '--json']).json().mountRoot;
+  return { box };
+}
+
+function project() {
+  const box = sandbox();
+  makeRepository(box);
+  const steps = '    steps:\n      - shell: bash\n        run: where pnpm 2>nul\n';
+  box.write(`${PARENT}/.github/workflows/ci.yml`, `jobs:\n  test:\n    runs-on: windows-latest\n${steps}`);
+  box.write(`${PARENT}/build.js`, "require('fs').mkdirSync(`${process.env.OUT}/logs`, { recursive: true });\n");
+  box.git(PARENT, 'add', '.');
+  box.git(PARENT, 'commit', '-m', 'Add a build');
+  box.write(`${PARENT}/nul`);
+  return { box, folder: PARENT };
+}
+
+const MACHINES = {
+  'README.md': demo,
+  'docs/guide/i-found-a-phantom.md': demo,
+  'docs/guide/clean-up-a-machine.md': () => ({ box: messyMachine() }),
+  'docs/guide/remove-old-worktrees.md': () => ({ box: messyMachine() }),
+  'docs/guide/guard-my-agents.md': () => ({ box: sandbox() }),
+  // Git for Windows cannot stage the file that this guide is about.
+  'docs/guide/ci-and-pre-commit.md': process.platform === 'win32' ? undefined : project,
+};
+
+/** Sizes, ages and ids differ from one machine to the next, and so do the columns that they sit in. */
+const steady = (text) =>
+  text
+    .replace(RUN_ID, 'RUN')
+    .replace(/[\d.]+ [KMG]?B\b/g, 'SIZE')
+    .replace(/just now|\d+ \w+ ago/g, 'AGE')
+    .replace(/(pid|process) \d+/g, 'PID')
+    .replace(/\s+/g, ' ');
+
+function stepsIn(page) {
+  const blocks = [...readFileSync(page, 'utf8').matchAll(/```console\n([^]*?)```/g)].map(([, block]) => block);
+  return blocks
+    .flatMap((block) => block.split(/^\$ /m).slice(1))
+    .map((step) => ({ line: step.split('\n')[0], shown: step.slice(step.indexOf('\n')) }));
+}
+
+test('every guide is run', () => {
+  expect(Object.keys(MACHINES)).toEqual(
+    expect.arrayContaining(readdirSync('docs/guide').map((name) => `docs/guide/${name}`)),
+  );
+});
+
+test.each(Object.entries(MACHINES).filter(([, stage]) => stage))('%s shows what its commands print', (page, stage) => {
+  let { box, folder } = stage();
+  let latestRun = '';
+  for (const { line, shown } of stepsIn(page)) {
+    const [program, ...args] = [...line.replace(RUN_ID, latestRun).matchAll(/'([^']*)'|\S+/g)].map(
+      ([word, quoted]) => quoted ?? word,
+    );
+    if (program === 'cd') [folder] = args;
+    if (program === 'git') box.git(folder, ...args);
+    if (program !== 'drive-litter') continue;
+
+    const applies = args.includes('--apply');
+    const { status, stdout, stderr } = box.run(applies ? [...args, '--yes'] : args, { cwd: folder && box.at(folder) });
+    const printed = `$ ${line}\n${stdout}${stderr}`;
+    expect(applies && !/Left|only part/.test(shown) ? [0] : [0, 1], printed).toContain(status);
+    let rest = steady(stdout + stderr);
+    for (const piece of shown.split('…').map((text) => steady(text).trim())) {
+      expect(rest, printed).toContain(piece);
+      rest = rest.slice(rest.indexOf(piece) + piece.length);
+    }
+    latestRun = stdout.match(RUN_ID)?.at(-1) ?? latestRun;
+  }
+  expect(stepsIn(page).length).toBeGreaterThan(1);
+});
