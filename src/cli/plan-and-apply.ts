@@ -36,14 +36,14 @@ interface Change {
 
 export type ChangeOptions = ScopeOptions & ApplyOptions & { json?: boolean | undefined; verbose?: boolean | undefined };
 
-const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 export async function planAndApply(options: ChangeOptions, context: Context, change: Change): Promise<number> {
   const { terminal } = context;
   requireWayToConfirm(options, context);
   const opened = await openScope(options, context);
   if (!change.anywhere) requirePlaceToWork(opened);
-  const host = runHostOf(opened.scanner);
+  const host = { ...runHostOf(opened.scanner), say: opened.say };
   const say = (lines: string[]): void => (options.json ? undefined : terminal.print(lines));
   const propose = (): Promise<Proposal> => opened.withProgress(() => change.propose(host, opened));
 

@@ -1,7 +1,6 @@
 import { sep } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists, isMountPoint } from '../host/file-system.ts';
-import { placeOf } from '../paths/drive-map.ts';
 import { shown } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
 
@@ -38,7 +37,7 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
     if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);
     for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
       if (entries++ % ENTRIES_PER_CHECKPOINT === 0) {
-        host.keepGoing?.(placeOf(host.machine.drives, root), entries - 1);
+        host.say?.(`Deleting ${shown(host, hostPath)}`);
         await host.checkpoint();
       }
       if (entry.isFile()) deleteFile(hostPath + sep + entry.name);

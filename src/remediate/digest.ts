@@ -1,5 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
 import { shown } from './safe-files.ts';
@@ -36,6 +36,7 @@ export async function digestOf(
 
 async function addContent(host: RunHost, hash: Hash, file: string, size: number): Promise<void> {
   const { disk } = host;
+  host.say?.(`Comparing ${basename(file)}`);
   const descriptor = disk.openSync(file, 'r');
   try {
     for (let offset = 0; offset < size; ) {

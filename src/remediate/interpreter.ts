@@ -11,7 +11,7 @@ import { park } from './steps/park.ts';
 import { pin, repin } from './steps/pin.ts';
 import { relink } from './steps/relink.ts';
 import { stowGitfile } from './steps/stow-gitfile.ts';
-import { hostPathOf } from './run-host.ts';
+import { displayed, hostPathOf } from './run-host.ts';
 
 const HANDLERS: { [Type in Step['type']]: Handler<Type> } = {
   lock,
@@ -42,6 +42,11 @@ function detourOf(step: Step, context: StepContext): string | undefined {
   return blocked && `${blocked} now, and links are never followed; move it out of the way and try again`;
 }
 
+function describeProgress(step: Step, taken: number, steps: readonly Step[]): string {
+  const subject = 'entry' in step ? step.entry.tree : 'from' in step ? step.from : 'path' in step ? step.path : '';
+  return `Step ${taken + 1} of ${steps.length}${subject && `: ${displayed(subject)}`}`;
+}
+
 /** Why the steps did not all run, and why taking them back failed too, if it did. */
 export interface Failure {
   cause: unknown;
@@ -54,6 +59,7 @@ export async function runSteps(steps: readonly Step[], context: StepContext): Pr
   try {
     for (const step of steps) {
       await context.checkpoint();
+      context.say?.(describeProgress(step, started, steps));
       const detour = detourOf(step, context);
       if (detour) throw new UserError(detour);
       started++;
@@ -71,8 +77,9 @@ export async function runSteps(steps: readonly Step[], context: StepContext): Pr
 }
 
 export async function reverseSteps(steps: readonly Step[], context: StepContext): Promise<void> {
-  for (const step of steps.toReversed()) {
+  for (const [taken, step] of steps.toReversed().entries()) {
     await context.checkpoint();
+    context.say?.(describeProgress(step, taken, steps));
     await handlerOf(step).reverse(step, context);
   }
 }

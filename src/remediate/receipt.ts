@@ -31,6 +31,8 @@ interface Allowances {
   relinked?: boolean;
   /** Parts of the copy have been withdrawn, so the original may hold more. */
   partial?: boolean;
+  /** Host paths in the copy that are not compared. */
+  except?: ReadonlySet<string>;
 }
 
 /** Compares two trees entry by entry. An index that git has only refreshed, as `git status` does, is no change. */
@@ -41,6 +43,7 @@ export async function isSameAsOriginal(
   allowed: Allowances,
 ): Promise<boolean> {
   const { disk } = host;
+  if (allowed.except?.has(copy)) return true;
   if (!entryAt(disk, copy)?.isDirectory() || !entryAt(disk, original)?.isDirectory())
     return (await haveSameContent(host, copy, original)) || (await isRefreshedIndex(host, copy, original));
 

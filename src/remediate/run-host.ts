@@ -10,6 +10,8 @@ export interface RunHost extends Scanner {
   disk: Disk;
   /** Lets a Ctrl-C be noticed, and throws if there was one. */
   checkpoint: () => Promise<void>;
+  /** Shows what is going on, if that takes long. */
+  say?: (text: string) => void;
 }
 
 export function runHostOf(scanner: Scanner): RunHost {

@@ -97,6 +97,7 @@ function entryLines(entry: RunEntry, verbose: boolean): string[] {
   const { path, action, currentPath, checkouts, children, reason } = entry;
   if (action === 'deregistered') return [`${path}  a stale worktree entry, deregistered`];
   if (!currentPath) return [`${path}  ${action}, but ${reason ?? 'it is no longer there'}`];
+  const isCheckout = checkouts.includes(path);
   const list = <Member>(members: Member[], rowOf: (member: Member) => string[]): string[][] =>
     abridge(
       members,
@@ -105,9 +106,12 @@ function entryLines(entry: RunEntry, verbose: boolean): string[] {
       (text) => [`… ${text}`],
     );
   const rows = [
-    ...list(children, (child) => [child.path, describeSize(child)]),
-    ...list(checkouts, (checkout) => [checkout, 'git checkout']),
+    ...list(isCheckout && !verbose ? [] : children, (child) => [child.path, describeSize(child)]),
+    ...list(
+      checkouts.filter((checkout) => checkout !== path),
+      (checkout) => [checkout, 'git checkout'],
+    ),
   ];
-  const heading = `${path}  (${describeSize(entry)}) ${action}, now at ${currentPath}`;
+  const heading = `${path}  (${isCheckout ? 'git checkout, ' : ''}${describeSize(entry)}) ${action}, now at ${currentPath}`;
   return [heading, ...formatTable(rows).map((row) => `  ${row}`)];
 }

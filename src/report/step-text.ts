@@ -62,7 +62,9 @@ const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPat
 
 function wordingOf(step: Step, ownStore: Pick<Place, 'path'>, runId: string): Wording {
   const word = WORDINGS[step.type] as (step: Step, slotPath: SlotPath) => Wording;
-  return word(step, ({ store, slot }) => pathBelow(store ? displayed(store) : ownStore.path, runId, slot));
+  return word(step, ({ store, slot, within = [] }) =>
+    pathBelow(store ? displayed(store) : ownStore.path, runId, slot, ...within),
+  );
 }
 
 function numbered(rows: string[][]): string[][] {

@@ -116,19 +116,22 @@ function deletionBlock({ run, isWhole }: PurgedRun, deletion: Deletion, view: Pl
   const listed = run.parts.find((part) => part.folder.path === folder.path)?.journal.items ?? [];
   const items = indexes.flatMap((index) => listed[index] ?? []);
   const work = describeRisks(totalRisks(items.map(({ risks }) => risks)));
+  const rows = items.flatMap((item) => [
+    ...(item.steps.some(({ type }) => type === 'quarantine')
+      ? [['delete', `what was quarantined from ${item.path} (${describeSize(item)})`]]
+      : []),
+    ...item.steps.flatMap((step) =>
+      step.type === 'park' ? [['drop', `the pins and the parked entry of ${displayed(step.entry.adminDir)}`]] : [],
+    ),
+  ]);
   const details = [
     `This cannot be undone${work ? `, and it destroys ${work}` : ''}.`,
     ...(deletion.files > 0
       ? [`${describeOnlyCopies(onlyCopies) || 'Every file has a second copy, or needs none'}.`]
       : []),
+    ...(deletion.files === 0 && rows.length === 0 ? ['It holds no files, so only the means to undo it is lost.'] : []),
     ...(isWhole ? [] : ['The rest of the run stays, and can still be undone.']),
   ];
-  const rows = items.flatMap((item) => [
-    ['delete', `what was quarantined from ${item.path} (${describeSize(item)})`],
-    ...item.steps.flatMap((step) =>
-      step.type === 'park' ? [['drop', `the pins and the parked entry of ${displayed(step.entry.adminDir)}`]] : [],
-    ),
-  ]);
   return block(`${folder.path}  (${describeSize(deletion)})`, details, abridgeRows(rows, view, 2), view.style);
 }
 
@@ -139,7 +142,7 @@ function refusalLines(refusals: readonly PurgeRefusal[], { style, verbose }: Pla
     return loss ? [...lines, `  ${printable(loss)}.`] : lines;
   }
   const wayForward = refusals.some(({ runId }) => runId)
-    ? ['What is left can still be brought back with undo, or deleted by a purge without --safe.']
+    ? ['What is left stays in the quarantine, and undo can bring it back.']
     : [];
   return [...abridge(refusals, verbose, linesOf, (text) => `… ${text}.`), ...wayForward];
 }

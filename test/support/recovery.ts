@@ -42,7 +42,8 @@ function withBorrowerAndDeadLock(box: Sandbox) {
   box.git(PARENT, 'worktree', 'lock', '--reason', 'claude agent a (pid 4194000)', box.at(TREE));
 }
 
-function withStaleEntry(box: Sandbox) {
+function withStaleEntryAndFiles(box: Sandbox) {
+  for (const path of ['D:/d/notes.txt', 'D:/d/wt/notes.txt']) box.write(path, 'notes');
   addWorktree(box, 'D:/d/wt/stale');
   remove(box, 'D:/d/wt/stale');
 }
@@ -83,7 +84,12 @@ export const STOPPED_RUNS: StoppedRun[] = [
     more: withDifferingTwin,
   },
   { title: 'undo of part of a clean', stopped: undo(TREE), earlier: [clean('D:/d')] },
-  { title: 'undo of the rest of a clean', stopped: undo(), earlier: [clean('D:/d'), undo(TREE)], more: withStaleEntry },
+  {
+    title: 'undo of the rest of a clean',
+    stopped: undo(),
+    earlier: [clean('D:/d'), undo(TREE)],
+    more: withStaleEntryAndFiles,
+  },
   ...['D:/d', 'C:/d'].map((phantom) => ({
     title: `undo of part of a rescue of ${phantom}`,
     stopped: undo(`${phantom}/new/a`),

@@ -90,11 +90,8 @@ export async function planPurge(host: RunHost, history: History, choices: PurgeC
   const faults = new Map(chosen.map((run) => [run, whyNotPurge(host, run)]));
   const repositories = knownRepositories(host, history, choices.repos);
   const judged = new Map(chosen.map((run): [Run, JudgedItem[]] => [run, []]));
-  for (const proven of await proveItems(
-    host,
-    chosen.flatMap((run) => (faults.get(run) ? [] : itemsIn(host, run))),
-  ))
-    judged.get(proven.run)?.push(await judge(proven, repositories));
+  const stored = chosen.flatMap((run) => (faults.get(run) ? [] : itemsIn(host, run)));
+  for (const proven of await proveItems(host, stored)) judged.get(proven.run)?.push(await judge(proven, repositories));
 
   for (const [run, items] of judged) {
     const fault = faults.get(run);
@@ -215,10 +212,8 @@ function take(host: RunHost, plan: PurgePlan, run: Run, items: readonly JudgedIt
     const obstacle = [...trees, ...parked].find((tree) => tree.obstacle)?.obstacle;
     if (obstacle && run.state !== 'partly-purged')
       return refuseRun(plan, run, items, `${obstacle}. Nothing was deleted: mend that, or undo the run`);
-    const bookkeeping = new Set(
-      own.flatMap(({ item }) => slotsOf(item.steps.filter(({ type }) => type !== 'quarantine'))),
-    );
-    const size = totalSize(trees.filter((_, index) => !bookkeeping.has(leaving[index] ?? '')));
+    const receipts = new Set(own.flatMap(({ item }) => slotsOf(item.steps.filter(({ type }) => type === 'copy'))));
+    const size = totalSize(trees.filter((_, index) => !receipts.has(leaving[index] ?? '')));
     deletions.push({
       folder,
       indexes: own.map(({ index }) => index),

@@ -22,9 +22,14 @@ interface CopyPaths {
   receipt: string;
 }
 
-function pathsOf({ from, to, slot }: StepOf<'copy'>, { machine, runId, runFolder }: StepContext): CopyPaths {
+function pathsOf(
+  { from, to, slot, within = [] }: StepOf<'copy'>,
+  { machine, runId, runFolder }: StepContext,
+): CopyPaths {
   const destination = hostPathOf(machine, to);
-  const staging = join(dirname(destination), `.drive-litter-${runId}-${slot}`);
+  // A part is withdrawn to beside the whole copy, where it cannot pass for a change to the rest.
+  const folder = join(destination, '..', ...within.map(() => '..'));
+  const staging = join(folder, `.drive-litter-${runId}-${slot}${within.length > 0 ? '-part' : ''}`);
   return { source: hostPathOf(machine, from), destination, staging, receipt: join(runFolder, slot) };
 }
 
@@ -38,7 +43,8 @@ async function isUnchanged(step: StepOf<'copy'>, steps: readonly Step[], context
   const stored = steps.filter((other) => other.type === 'quarantine').find(({ path }) => path === step.from);
   const quarantined = stored && endsOf(stored, context).current;
   const original = quarantined && exists(context.disk, quarantined) ? quarantined : source;
-  return isSameAsOriginal(context, destination, original, { relinked: true, partial: step.restored !== undefined });
+  const except = new Set(step.restored?.map((route) => join(destination, ...route)));
+  return isSameAsOriginal(context, destination, original, { relinked: true, partial: except.size > 0, except });
 }
 
 export const copy: Handler<'copy'> = {
@@ -88,6 +94,7 @@ export function lackOfSpace(host: RunHost, folder: string, bytes: number): strin
 async function copyTree(host: RunHost, from: string, to: string): Promise<void> {
   const { disk } = host;
   await host.checkpoint();
+  host.say?.(`Copying ${shown(host, from)}`);
   const stats = disk.lstatSync(from);
   if (stats.isSymbolicLink()) return copyLink(host, from, to);
   if (stats.isDirectory()) {
