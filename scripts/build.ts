@@ -2,29 +2,36 @@ import { isAscii } from 'node:buffer';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
+import { HOOK_NAMES, type HookName } from '../src/agents/agent.ts';
+import { WRAPPER } from '../src/bundles/code-cache.ts';
 import { writeCodeCaches } from '../src/bundles/write-code-caches.ts';
-import { lazyDecoder, lazyStringWidth, withoutSetup } from './lazy-packages.ts';
+import { lazyDecoder, lazyJsonc, lazyStringWidth, leavingOut, readerApart } from './lazy-packages.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
-/** Apart, so that a hook call never loads the CLI's code. */
-const BUNDLES: Record<string, BuildOptions> = {
-  'bin/drive-litter.ts': { outfile: 'dist/drive-litter.cjs' },
-  // Every hook call pays for this bundle's size. The others keep their names, for the stack in a bug report.
-  'src/hooks/main.ts': { outfile: 'dist/hooks.cjs', minifyIdentifiers: true, plugins: [lazyDecoder, withoutSetup] },
-  'src/agents/opencode/plugin.ts': { outfile: 'dist/opencode.cjs', plugins: [withoutSetup] },
-  'src/cli/main.ts': {
-    outfile: 'dist/cli.cjs',
-    inject: ['scripts/module-url.ts'],
-    plugins: [lazyStringWidth],
-    define: { 'import.meta.url': 'moduleUrl', PACKAGE_VERSION: JSON.stringify(version) },
-  },
+/** cmd's reader is too small to be worth a file. */
+const SHELLS_APART = ['bash', 'powershell'];
+
+/** The files in src/hooks that only one hook needs. */
+const HOOK_FILES: Record<HookName, string[]> = {
+  'session-start': ['start-note'],
+  'pre-tool-use': ['pre-tool-use'],
+  'post-tool-use': ['post-tool-use', 'post-tool-use-warm-up'],
 };
 
-async function bundle([entry, options]: [string, BuildOptions]): Promise<string[]> {
+/** Only the CLI reads or writes these of an agent's. */
+const SETUP_FILES = ['settings', 'transcript'];
+
+const CACHED: BuildOptions = { banner: { js: WRAPPER.banner }, footer: { js: WRAPPER.footer } };
+
+/** Every hook call pays for these bundles' size. The others keep their names, for the stack in a bug report. */
+const SMALL: BuildOptions = { ...CACHED, minifyIdentifiers: true };
+
+async function bundle(entry: string, name: string, options: BuildOptions = {}): Promise<string[]> {
   const { metafile } = await build({
     entryPoints: [entry],
+    outfile: `dist/${name}.cjs`,
     bundle: true,
     platform: 'node',
     format: 'cjs',
@@ -43,16 +50,31 @@ async function bundle([entry, options]: [string, BuildOptions]): Promise<string[
     ...options,
     metafile: true,
   });
+  if (!isAscii(readFileSync(`dist/${name}.cjs`))) throw new Error(`Write \\u escapes in the regular expressions of ${name}`);
   return Object.keys(metafile?.inputs ?? {});
 }
 
 // V8 would take an old code cache for any new bundle of the same length.
 rmSync('dist', { recursive: true, force: true });
-const bundledFiles = await Promise.all(Object.entries(BUNDLES).map(bundle));
-for (const file of ['dist/hooks.cjs', 'dist/cli.cjs']) {
-  if (!isAscii(readFileSync(file))) throw new Error(`Write \\u escapes in the regular expressions of ${file}`);
-}
+const readers = SHELLS_APART.map(readerApart);
+// The readers come first, to learn what they need from the bundle that loads them.
+const readerFiles = await Promise.all(readers.map(({ entry, name, inReader }) => bundle(entry, name, { ...SMALL, plugins: [inReader] })));
+const otherFiles = await Promise.all([
+  bundle('bin/drive-litter.ts', 'drive-litter'),
+  ...HOOK_NAMES.map((hook) => {
+    const others = HOOK_NAMES.flatMap((other) => (other === hook ? [] : HOOK_FILES[other]));
+    const plugins = [lazyDecoder, lazyJsonc, leavingOut([...others, ...SETUP_FILES]), ...readers.map(({ inHook }) => inHook)];
+    return bundle('src/hooks/main.ts', hook, { ...SMALL, plugins });
+  }),
+  bundle('src/agents/opencode/plugin.ts', 'opencode', { plugins: [leavingOut(SETUP_FILES)] }),
+  bundle('src/cli/main.ts', 'cli', {
+    ...CACHED,
+    inject: ['scripts/module-url.ts'],
+    plugins: [lazyStringWidth],
+    define: { 'import.meta.url': 'moduleUrl', PACKAGE_VERSION: JSON.stringify(version) },
+  }),
+]);
 
 chmodSync('dist/drive-litter.cjs', 0o755);
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(bundledFiles.flat()));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...readerFiles, ...otherFiles].flat()));
 await writeCodeCaches(resolve('dist'));

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
 
 /** yargs measures its help with string-width, whose Unicode tables take longer to set up than Node takes to start. */
@@ -7,22 +8,77 @@ export const lazyStringWidth = behindWrapper(
   (real) => `export default (text, options) => /^[ -~]*$/.test(text) ? text.length : ${real}.default(text, options);`,
 );
 
-/** Few hook calls read a file of the user's. */
-export const lazyDecoder = behindWrapper('@exodus/bytes/encoding-lite.js', (real) =>
-  ['legacyHookDecode', 'getBOMEncoding']
-    .map((name) => `export const ${name} = (bytes) => ${real}.${name}(bytes);`)
-    .join('\n'),
+/** Few of the files that a hook reads start with a byte order mark, and the rest are UTF-8. */
+export const lazyDecoder = behindWrapper(
+  '@exodus/bytes/encoding-lite.js',
+  (real) => `
+    export const legacyHookDecode = (bytes) => bytes[0] < 0x80 ? Buffer.from(bytes).toString() : ${real}.legacyHookDecode(bytes);
+    export const getBOMEncoding = (bytes) => ${real}.getBOMEncoding(bytes);`,
 );
 
-/** Leaves out the agents' settings and transcripts, which only the CLI loads. */
-export const withoutSetup: Plugin = {
-  name: 'without-setup',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/(settings|transcript)\.ts$/ }, ({ kind }) =>
-      kind === 'dynamic-import' ? { external: true } : undefined,
-    );
-  },
-};
+/** Most config files are plain JSON. */
+export const lazyJsonc = behindWrapper('jsonc-parser', (real) =>
+  ['parse', 'printParseErrorCode'].map((name) => `export const ${name} = (...args) => ${real}.${name}(...args);`).join('\n'),
+);
+
+/** Leaves out each `import('./NAME.ts')` of these names, which the bundle must never reach. */
+export function leavingOut(names: string[]): Plugin {
+  return {
+    name: 'leaving-out',
+    setup(bundler) {
+      bundler.onResolve({ filter: new RegExp(`^\\./(${names.join('|')})\\.ts$`) }, ({ kind }) =>
+        kind === 'dynamic-import' ? { external: true } : undefined,
+      );
+    },
+  };
+}
+
+export interface ReaderApart {
+  name: string;
+  entry: string;
+  inReader: Plugin;
+  inHook: Plugin;
+}
+
+/**
+ * Makes one shell's reader a bundle of its own, which a hook loads when it first calls the reader. Our modules outside
+ * the reader's folder are not copied into it: the hook hands over its own.
+ */
+export function readerApart(shell: string): ReaderApart {
+  const folder = resolve('src/shell', shell);
+  const entry = join(folder, 'reader.ts');
+  const name = `read-${shell}`;
+  const shared = new Set<string>();
+
+  const inReader: Plugin = {
+    name,
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\.\.\/.*\.ts$/ }, ({ path, resolveDir }) => {
+        const id = relative(folder, resolve(resolveDir, path)).replaceAll(sep, '/');
+        if (!id.startsWith('../')) return undefined;
+        shared.add(id);
+        return { path: id, external: true };
+      });
+    },
+  };
+
+  const inHook: Plugin = {
+    name,
+    setup(bundler) {
+      bundler.onLoad({ filter: new RegExp(`${shell}.reader\\.ts$`) }, () => {
+        const modules = [...shared].sort().map((id) => `'${id}': () => require('${id}')`);
+        const functions = readFileSync(entry, 'utf8').matchAll(/^export function (\w+)/gm);
+        const contents = `
+          const shared = { ${modules.join(', ')} };
+          let reader;
+          const load = () => (reader ??= loadPart('${name}', (id) => shared[id]?.() ?? process.getBuiltinModule(id)));
+          ${Array.from(functions, ([, one]) => `export const ${one} = (...args) => load().${one}(...args);`).join('\n')}`;
+        return { contents, resolveDir: folder };
+      });
+    },
+  };
+  return { name, entry, inReader, inHook };
+}
 
 /** Whoever imports the package gets the wrapper, so the package is set up only when the wrapper calls it. */
 function behindWrapper(name: string, wrapperOf: (real: string) => string): Plugin {

@@ -17,6 +17,8 @@ export interface Agent {
   title: string;
   /** Where it keeps the user's settings. */
   homeFolder(environment: Environment): string;
+  /** A variable that it sets only for its hooks. It is needed where the entries have no `--agent`. */
+  hookVariable?: string;
   /** `environment.platform` is the OS that the call is taken to run on. */
   readCall(payload: JsonObject, environment: Environment): HookCall;
   /** Never approves a call, which would skip the user's own permission prompt. */

@@ -1,17 +1,26 @@
 // Compiling a bundle takes longer than running it, so V8's compiled form is kept in a file beside it.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-export type BundleName = 'hooks' | 'cli';
+/** Those that a process starts with. A hook's bundle then loads the reader of a shell when it meets that shell. */
+export const MAIN_BUNDLES = ['session-start', 'pre-tool-use', 'post-tool-use', 'cli'] as const;
+
+export interface LoadedBundle {
+  exports: unknown;
+  /** Its own compiled code and that of each bundle that it has loaded so far, by name. */
+  scripts: Map<string, Script>;
+}
+
+/** The build puts this around a bundle. Adding it here would mean another copy of the text. */
+export const WRAPPER = { banner: '(function (module, require, __filename, __dirname, loadPart) {', footer: '})' };
 
 /** Bytecode is good only for the Node that made it. */
-export function cachePath(dist: string, name: BundleName): string {
-  return join(dist, `${name}-${process.version}-${process.platform}-${process.arch}.cache`);
+export function cachePath(dist: string, name: string): string {
+  return `${dist}/${name}-${process.version}-${process.platform}-${process.arch}.cache`;
 }
 
 /** Without a cache a bundle is slower to load, and no different. */
-export function readCache(dist: string, name: BundleName): Buffer | undefined {
+export function readCache(dist: string, name: string): Buffer | undefined {
   try {
     return readFileSync(cachePath(dist, name));
   } catch {
@@ -19,13 +28,18 @@ export function readCache(dist: string, name: BundleName): Buffer | undefined {
   }
 }
 
-/** Does what `require` would, which has no way to take a cache. */
-export function loadBundle(dist: string, name: BundleName, load: NodeJS.Require): { exports: unknown; script: Script } {
-  const filename = join(dist, `${name}.cjs`);
-  // The build sees to it that the bundle is ASCII, which is quicker to read as Latin-1.
-  const source = `(function (module, require, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
-  const script = new Script(source, { filename, cachedData: readCache(dist, name) });
+/** Does what `require` would, which has no way to take a cache. The bundle gets `loadPart` to do the same. */
+export function loadBundle(
+  dist: string,
+  name: string,
+  load: (id: string) => unknown,
+  scripts = new Map<string, Script>(),
+): LoadedBundle {
+  const filename = `${dist}/${name}.cjs`;
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readCache(dist, name) });
+  scripts.set(name, script);
   const module = { exports: {} };
-  (script.runInThisContext() as (...args: unknown[]) => void)(module, load, filename, dist);
-  return { exports: module.exports, script };
+  const loadPart = (part: string, partLoad: typeof load): unknown => loadBundle(dist, part, partLoad, scripts).exports;
+  (script.runInThisContext() as (...args: unknown[]) => void)(module, load, filename, dist, loadPart);
+  return { exports: module.exports, scripts };
 }

@@ -116,13 +116,13 @@ function startupPaths(environment: Environment, alsoSourced: string[]): Set<stri
   return new Set([
     ...within([...new Set([env.HOME, home])], BASH_FILES),
     ...gitBashFiles(environment),
-    ...within(within([home, env.OneDrive], POWERSHELL_FOLDERS), POWERSHELL_FILES),
+    ...within(within([home, env.OneDrive ?? env.ONEDRIVE], POWERSHELL_FOLDERS), POWERSHELL_FILES),
     ...[env.BASH_ENV, ...alsoSourced].flatMap((path) => (path ? pathOnHost(path, environment) : [])),
   ]);
 }
 
 /** Git Bash's own. Its launchers set EXEPATH to the install folder, or to the `bin` inside it. */
-function gitBashFiles({ env: { EXEPATH, ProgramFiles } }: Environment): string[] {
+function gitBashFiles({ env: { EXEPATH, PROGRAMFILES, ProgramFiles = PROGRAMFILES } }: Environment): string[] {
   const launcherFolder = EXEPATH && (basename(EXEPATH) === 'bin' ? dirname(EXEPATH) : EXEPATH);
   const root = launcherFolder || (ProgramFiles && join(ProgramFiles, 'Git'));
   if (!root || !exists(diskReader, root)) return [];

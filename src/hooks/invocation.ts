@@ -1,5 +1,5 @@
 import type { HookCall, HookName } from '../agents/agent.ts';
-import { AGENT_NAMES, DEFAULT_AGENT, isAgentName, loadAgent, type NamedAgent } from '../agents/index.ts';
+import { AGENT_NAMES, type AgentName, DEFAULT_AGENT, isAgentName, loadAgent, type NamedAgent } from '../agents/index.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import type { JsonObject } from '../host/json.ts';
@@ -10,6 +10,8 @@ export interface Invocation {
   hook: HookName;
   agent: NamedAgent;
   environment: Environment;
+  /** False when a person or a script may have started it. */
+  isFromAgent: boolean;
   assumesWindows: boolean;
   /** What `--config` names. */
   configFile: string | undefined;
@@ -24,7 +26,7 @@ export async function readInvocation(
   environment: Environment,
 ): Promise<Invocation> {
   const faults: UserError[] = [];
-  let name = DEFAULT_AGENT;
+  let name: AgentName | undefined;
   let assumesWindows = false;
   let configFile: string | undefined;
   const words = options.flatMap((option) => /^(--agent|--config)=(.*)/s.exec(option)?.slice(1) ?? option);
@@ -32,10 +34,12 @@ export async function readInvocation(
     if (word === '--assume-windows') assumesWindows = true;
     else if (word === '--config') configFile = words.shift() ?? '';
     else if (word !== '--agent') faults.push(new UserError(`hook ${hook} has no option ${word}`));
-    else if (isAgentName(words[0])) name = words.shift() as typeof name;
+    else if (isAgentName(words[0])) name = words.shift() as AgentName;
     else faults.push(new UserError(`--agent must be one of ${AGENT_NAMES.join(', ')}, not "${words.shift() ?? ''}"`));
   }
-  return { hook, agent: await loadAgent(name), environment, assumesWindows, configFile, faults };
+  const agent = await loadAgent(name ?? DEFAULT_AGENT);
+  const isFromAgent = name !== undefined || (agent.hookVariable ?? '') in environment.env;
+  return { hook, agent, isFromAgent, environment, assumesWindows, configFile, faults };
 }
 
 /** False for a call on Linux, even where a mount root makes the litter rules apply. */

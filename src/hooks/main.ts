@@ -1,13 +1,16 @@
-// The hooks bundle. Each call loads only its own hook, its own agent and its own shell's reader.
+// The start of each hook's bundle. The build leaves out the other two hooks, so each is imported late.
 import type { HookName, Output, Reply } from '../agents/agent.ts';
 import type { ConfigEnvironment } from '../config/load.ts';
 import type { Environment } from '../host/environment.ts';
 import { type JsonObject, parseObject } from '../host/json.ts';
 import { callIn, describeFailure, type Invocation, readInvocation } from './invocation.ts';
-import { readInput, respond } from './stdio.ts';
+import { readInput, readInputWithin, respond } from './stdio.ts';
 
 /** Far above the guard's own limit on a command, since the payload of a file tool also carries the file. */
 const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+
+/** An agent ends its input, but a person or a script may not, and the start note can do without it. */
+const START_INPUT_WAIT_MS = 100;
 
 /** An agent may divert a string of more than 10,000 characters to a file. */
 const MAX_TEXT_LENGTH = 9000;
@@ -21,18 +24,20 @@ const UNCHECKED: Record<HookName, string> = {
 /** Answers one call and ends the process. */
 export async function main(hook: HookName, options: readonly string[]): Promise<never> {
   const environment = { env: process.env, cwd: currentFolder(), platform: process.platform };
-  return respond(await answer(await readInvocation(hook, options, environment), () => readInput(MAX_PAYLOAD_BYTES)));
+  const invocation = await readInvocation(hook, options, environment);
+  const read = hook === 'session-start' && !invocation.isFromAgent ? () => readInputWithin(START_INPUT_WAIT_MS) : () => readInput(MAX_PAYLOAD_BYTES);
+  return respond(await answer(invocation, read));
 }
 
 /** No failure of ours blocks the agent, and none is hidden from the person. `read` gives undefined past the limit. */
-export async function answer(invocation: Invocation, read: () => string | undefined): Promise<Output> {
+export async function answer(invocation: Invocation, read: () => Promise<string> | string | undefined): Promise<Output> {
   const { hook, agent } = invocation;
   let payload: JsonObject | undefined;
   let reply: Reply;
   try {
-    if (hook === 'session-start') reply = await (await import('./start-note.ts')).startNote(invocation);
+    if (hook === 'session-start') reply = await (await import('./start-note.ts')).startNote(invocation, async () => (await read()) ?? '');
     else {
-      const input = read();
+      const input = await read();
       payload = input === undefined ? undefined : parseObject(input);
       reply = payload ? await replyToCall(payload, invocation) : replyToUnreadable(hook, input);
     }
@@ -81,6 +86,6 @@ function currentFolder(): string {
   }
 }
 
-export async function warmUp(environment: Environment): Promise<void> {
-  await (await import('./warm-up.ts')).answerSamples(answer, environment);
+export async function warmUp(_environment: Environment, hook: HookName): Promise<void> {
+  await (await import('./warm-up.ts')).answerSamples(hook, answer);
 }

@@ -1,15 +1,18 @@
 // The two parts of what is said at the start of a session: litter on the drives, and what is likely to make more.
 import type { Reply } from '../agents/agent.ts';
+import type { ConfigEnvironment } from '../config/load.ts';
 import { readStartupFiles } from '../guard/startup-files.ts';
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import { printable } from '../paths/printable.ts';
 import { describeFailure, type Invocation } from './invocation.ts';
-import { sessionStart } from './session-start.ts';
+import { REAL_HOST, sessionStart } from './session-start.ts';
 
 const MAX_EXPORTS = 3;
 
-export async function startNote(invocation: Invocation): Promise<Reply> {
-  const { context, message } = await sessionStart(invocation.environment);
+export async function startNote(invocation: Invocation, readInput: () => Promise<string>): Promise<Reply> {
+  const { environment, configFile } = invocation;
+  const configured: ConfigEnvironment = { ...environment, configFile };
+  const { context, message } = await sessionStart(configured, { ...REAL_HOST, readInput });
   const exports = await exportLines(invocation);
   const faults = invocation.faults.map((fault) => describeFailure(fault, 'started without one of its settings'));
   return {

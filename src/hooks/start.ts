@@ -6,7 +6,7 @@ import type * as Hooks from './main.ts';
 /** Answers one call and ends the process. Exit 0 even for a damaged package, since some agents block on a crash. */
 export async function startHook(hook: HookName, options: readonly string[]): Promise<never> {
   try {
-    return await (loadBundle(__dirname, 'hooks', require).exports as typeof Hooks).main(hook, options);
+    return await (loadBundle(__dirname, hook, require).exports as typeof Hooks).main(hook, options);
   } catch (error) {
     const systemMessage = `drive-litter did not check this call. It is damaged, or has a bug: ${String(error)}`;
     process.getBuiltinModule('node:fs').writeSync(1, `${JSON.stringify({ systemMessage })}\n`);

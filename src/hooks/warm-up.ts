@@ -1,30 +1,46 @@
-// Only what runs here ends up in the hooks' code cache.
-import { parseConfig } from '../config/schema.ts';
-import { DEFAULT_CONFIG } from '../config/load.ts';
-import type { Environment } from '../host/environment.ts';
+// Only what runs here ends up in a hook's code cache, and all that is in the cache costs time to load. So the samples
+// are the commonest calls, on a pretend machine in a new temporary folder.
+import { join } from 'node:path';
+import type { HookName } from '../agents/agent.ts';
+import { AGENT_NAMES } from '../agents/index.ts';
+import { disk } from '../host/disk.ts';
+import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
+import { asciiJson } from '../host/json.ts';
 import { readInvocation } from './invocation.ts';
 import type { answer as Answer } from './main.ts';
 
 const SAMPLE_CALLS = [
-  ['Bash', 'git status'],
-  ['Bash', 'export MSYS_NO_PATHCONV=1; git show origin/main:.github/x; git worktree add --detach /d/x'],
-  ['Bash', 'cd "$HOME" && for f in *.ts; do if [ -f "$f" ]; then echo "$(wc -l "$f")" | sort >>out 2>&1; fi; done'],
+  ['Bash', 'cd "C:\\Users\\me" && npm test 2>&1 | tail -5'],
+  ['Bash', 'export MSYS_NO_PATHCONV=1; git show origin/main:.github/x; git worktree add --detach /c/x'],
+  ['Bash', 'for f in *.ts; do if [ -f "$f" ]; then echo "$(wc -l "$f")" >>out; fi; done'],
   ['Bash', 'git commit -m "$(cat <<\'EOF\'\nx\nEOF\n)"'],
-  ['PowerShell', 'git worktree add --detach /d/x'],
-  [
-    'PowerShell',
-    '$name = "a $env:TEMP"; Get-Item -Path \'x\' | ForEach-Object { if ($_.Length -gt 1) { git add $name } }',
-  ],
-  ['Write', '/d/x'],
+  ['PowerShell', 'git worktree add --detach /c/x'],
+  ['PowerShell', 'cd "C:\\Users\\me"; npm test 2>&1 | Select-Object -Last 5'],
+  ['PowerShell', '$name = "a $env:TEMP"; Get-Item -Path \'x\' | ForEach-Object { if ($_.Length -gt 1) { git add $name } }'],
+  ['Write', 'C:\\app\\x'],
 ];
 
-export async function answerSamples(answer: typeof Answer, environment: Environment): Promise<void> {
-  parseConfig(Buffer.from(JSON.stringify({ ...DEFAULT_CONFIG, ignore: ['C:/tmp'], rules: { 'no-verify': 'deny' } })));
-  await answer(await readInvocation('session-start', [], environment), () => '');
-  for (const [tool, text] of SAMPLE_CALLS) {
-    const payload = { cwd: 'C:\\', tool_name: tool, tool_input: { command: text, file_path: text } };
-    await answer(await readInvocation('pre-tool-use', ['--assume-windows'], environment), () =>
-      JSON.stringify(payload),
-    );
+const FILES = {
+  'c/app/.git/HEAD': '',
+  'c/Users/me/.bashrc': 'alias ll="ls -l"',
+  'c/Users/me/config.json': '{ "ignore": ["C:/tmp"], "rules": { "worktree-prune": "deny" } }',
+};
+
+export async function answerSamples(hook: HookName, answer: typeof Answer): Promise<void> {
+  const folder = disk.mkdtempSync(join(process.getBuiltinModule('node:os').tmpdir(), 'drive-litter-'));
+  const [cwd, home] = [join(folder, 'c', 'app'), join(folder, 'c', 'Users', 'me')];
+  const env = { HOME: home, [MOUNT_ROOT_VARIABLE]: folder, DRIVE_LITTER_CONFIG: join(home, 'config.json') };
+  try {
+    for (const [path, text] of Object.entries(FILES)) disk.outputFileSync(join(folder, path), text);
+    for (const name of AGENT_NAMES) {
+      const invocation = await readInvocation(hook, ['--agent', name], { env, cwd, platform: 'linux' });
+      for (const [tool, text] of SAMPLE_CALLS) {
+        const input = { command: text, file_path: text };
+        const payload = { session_id: 'sample', cwd: 'C:\\app', tool_name: tool, tool_input: input };
+        asciiJson(await answer(invocation, () => JSON.stringify(payload)));
+      }
+    }
+  } finally {
+    disk.rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -2,6 +2,14 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 
 /** JSON with comments and trailing commas. Text with no value gives undefined; an error names its line. */
 export function parseJsonc(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseWithComments(text);
+  }
+}
+
+function parseWithComments(text: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;

@@ -5,11 +5,14 @@ import type { Agent, SourcedFile } from '../agent.ts';
 import { COMMON_EVENTS, eventOutput, readHookCall } from '../protocol.ts';
 import { GUARDED_TOOLS } from './tools.ts';
 
+export const PROJECT_VARIABLE = 'CLAUDE_PROJECT_DIR';
+
 /** Raised instead of PostToolUse when a command fails. */
 export const FAILURE_EVENT = 'PostToolUseFailure';
 
 export const agent: Agent = {
   title: 'Claude Code',
+  hookVariable: PROJECT_VARIABLE,
   homeFolder: (environment) =>
     resolve(environment.cwd, environment.env.CLAUDE_CONFIG_DIR || join(homeFolder(environment), '.claude')),
 

@@ -5,7 +5,7 @@ import { copilotKeys } from '../copilot/settings.ts';
 import { argumentsOf, type HookCommand, readHookCommand, shellLine, wordsOf } from '../hook-command.ts';
 import { jsonSettings } from '../json-settings.ts';
 import { shellToolsOf, textOf } from '../protocol.ts';
-import { agent, FAILURE_EVENT } from './agent.ts';
+import { agent, FAILURE_EVENT, PROJECT_VARIABLE } from './agent.ts';
 import { GUARDED_TOOLS } from './tools.ts';
 
 const SHELL_TOOLS = shellToolsOf(GUARDED_TOOLS);
@@ -48,7 +48,7 @@ export function claudeSettings(folderVariable: string): AgentSettings {
   };
 }
 
-export const settings = claudeSettings('CLAUDE_PROJECT_DIR');
+export const settings = claudeSettings(PROJECT_VARIABLE);
 
 /** With `args` no shell runs, so nothing can mangle the path. A package runner is a batch file on Windows, and needs one. */
 function ownKeys(command: HookCommand, folderVariable: string): JsonObject {
