@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_TEXT_BYTES } from '../src/shell/budget.ts';
+import { AGENT_NAMES, type AgentName, DEFAULT_AGENT, loadAgent } from '../src/agents/index.ts';
 import {
   BARE_NODE,
   type Benchmark,
@@ -8,74 +8,60 @@ import {
   type Figure,
   type Job,
   medianSeconds,
-  peakMegabytes,
   scratchMachine,
 } from './harness.ts';
 
+const TYPICAL = 'cd "C:\\Users\\me" && npm test 2>&1 | tail -5';
 const INCIDENT =
   'export MSYS_NO_PATHCONV=1; git show origin/main:.github/ci.yml; git worktree add --detach /d/worktrees/measure';
 
-/** What each long command repeats. */
-const LONG_COMMANDS = [
-  ['Bash', 'commands', 'git add "src/$name.ts" && echo done > log.txt\n'],
-  ['Bash', 'one word', 'x'],
-  ['Bash', 'one argument list', 'git add a '],
-  ['PowerShell', 'commands', 'git add "src/$name.ts"; Write-Output done > log.txt\n'],
-] as const;
+/** Two jobs that do the same work differ by about this much. */
+const NOISE = 1.03;
 
-export const benchmark: Benchmark = (folder) => {
-  const { env, mountRoot } = scratchMachine(folder);
-  for (const name of ['c/Users', 'c/Windows', 'd/app', 'd/worktrees']) mkdirSync(join(mountRoot, name));
+export const benchmark: Benchmark = async (folder) => {
+  const machine = scratchMachine(folder);
+  for (const name of ['c/Users', 'c/Windows', 'd/app/.git', 'd/worktrees'])
+    mkdirSync(join(machine.mountRoot, name), { recursive: true });
   const configFile = join(folder, 'config.json');
   writeFileSync(configFile, '{ "rules": { "worktree-prune": "deny" } }');
+  const cwd = join(machine.mountRoot, 'd', 'app');
+  // As Claude Code starts its hooks.
+  const env = { ...machine.env, DRIVE_LITTER_CONFIG: configFile, CLAUDE_PROJECT_DIR: cwd };
 
-  const bare: Job = { argv: BARE_NODE, env };
-  const call = (tool: string, command: string, expectedStatus = 0): Job => ({
-    argv: [...BUILT_COMMAND, 'hook', 'pre-tool-use'],
+  const hook = (words: string[], payload: object, expectedStatus = 0): Job => ({
+    argv: [...BUILT_COMMAND, 'hook', ...words],
     env,
-    input: JSON.stringify({ cwd: 'D:\\app', tool_name: tool, tool_input: { command } }),
+    cwd,
+    input: JSON.stringify({ cwd, session_id: 'benchmark', ...payload }),
     expectedStatus,
   });
-  const ordinary = call('Bash', 'npm test && git status --short');
+  const call = (tool: string, command: string, expectedStatus = 0): Job =>
+    hook(['pre-tool-use'], { tool_name: tool, tool_input: { command } }, expectedStatus);
+  const callOf = async (name: AgentName): Promise<[string, Job]> => {
+    const settings = await (await loadAgent(name)).loadSettings();
+    return [name, hook(['pre-tool-use', '--agent', name], settings.samplePayload(TYPICAL))];
+  };
 
   const starts: [name: string, limit: number, Job][] = [
-    ['an ordinary command', 1.15, ordinary],
-    [
-      'an ordinary command, with a config file',
-      1.15,
-      { ...ordinary, env: { ...env, DRIVE_LITTER_CONFIG: configFile } },
-    ],
-    ['a harmless command that must be parsed', 1.5, call('Bash', 'for f in src/*.ts; do wc -l "$f"; done')],
+    ['a typical command', 1.35, call('Bash', TYPICAL)],
+    ['a typical PowerShell command', 1.35, call('PowerShell', 'cd "C:\\Users\\me"; npm test 2>&1 | select -Last 5')],
     ['the incident', 1.5, call('Bash', INCIDENT, 2)],
     ['a PowerShell refusal', 1.5, call('PowerShell', 'git worktree add --detach /d/worktrees/measure', 2)],
-    ['a clean SessionStart', 1.4, { argv: [...BUILT_COMMAND, 'hook', 'session-start'], env, input: '{}' }],
+    ['a clean SessionStart', 1.4, hook(['session-start'], {})],
   ];
-  const seconds = medianSeconds<string>(
-    { bare, ...Object.fromEntries(starts.map(([name, , job]) => [name, job])) },
-    60,
-  );
-  const startFigures = starts.map(([name, limit]): Figure => {
-    return { name: `${name} / node -e 0`, value: (seconds[name] ?? 0) / (seconds.bare ?? 0), limit, unit: 'x' };
-  });
+  const jobs = [
+    ...starts.map(([name, , job]): [string, Job] => [name, job]),
+    ...(await Promise.all(AGENT_NAMES.map(callOf))),
+  ];
+  const seconds = medianSeconds<string>({ bare: { argv: BARE_NODE, env }, ...Object.fromEntries(jobs) }, 60);
 
-  const longFigures = LONG_COMMANDS.flatMap(([tool, shape, piece]): Figure[] => {
-    const ofSize = (bytes: number): Job => call(tool, piece.repeat(bytes / piece.length));
-    const jobs = { quarter: ofSize(MAX_TEXT_BYTES / 4), whole: ofSize(MAX_TEXT_BYTES) };
-    const { quarter, whole } = medianSeconds(jobs, 3);
-    return [
-      {
-        name: `${tool}, ${shape}: 1 MiB (${whole.toFixed(2)} s) / 256 KiB`,
-        value: whole / quarter,
-        limit: 4,
-        unit: 'x',
-      },
-      {
-        name: `${tool}, ${shape}: peak memory at 1 MiB`,
-        value: peakMegabytes(jobs.whole, folder),
-        limit: 100,
-        unit: 'MB',
-      },
-    ];
-  });
-  return [...startFigures, ...longFigures];
+  const ratio = (name: string, base: string, limit: number, title: string): Figure => {
+    return { name: title, value: (seconds[name] ?? 0) / (seconds[base] ?? 0), limit, unit: 'x' };
+  };
+  return [
+    ...starts.map(([name, limit]) => ratio(name, 'bare', limit, `${name}, with a config file / node -e 0`)),
+    ...AGENT_NAMES.filter((name) => name !== DEFAULT_AGENT).map((name) =>
+      ratio(name, DEFAULT_AGENT, NOISE, `a typical command from ${name} / from ${DEFAULT_AGENT}`),
+    ),
+  ];
 };

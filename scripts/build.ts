@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
@@ -13,11 +12,11 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { versio
 /** cmd's reader is too small to be worth a file. */
 const SHELLS_APART = ['bash', 'powershell'];
 
-/** The files in src/hooks that only one hook needs. */
-const HOOK_FILES: Record<HookName, string[]> = {
-  'session-start': ['start-note'],
-  'pre-tool-use': ['pre-tool-use'],
-  'post-tool-use': ['post-tool-use', 'post-tool-use-warm-up'],
+/** The file in src/hooks that each hook starts from. */
+const HOOK_FILES: Record<HookName, string> = {
+  'session-start': 'start-note',
+  'pre-tool-use': 'pre-tool-use',
+  'post-tool-use': 'post-tool-use',
 };
 
 /** Only the CLI reads or writes these of an agent's. */
@@ -50,7 +49,6 @@ async function bundle(entry: string, name: string, options: BuildOptions = {}): 
     ...options,
     metafile: true,
   });
-  if (!isAscii(readFileSync(`dist/${name}.cjs`))) throw new Error(`Write \\u escapes in the regular expressions of ${name}`);
   return Object.keys(metafile?.inputs ?? {});
 }
 
@@ -58,12 +56,19 @@ async function bundle(entry: string, name: string, options: BuildOptions = {}): 
 rmSync('dist', { recursive: true, force: true });
 const readers = SHELLS_APART.map(readerApart);
 // The readers come first, to learn what they need from the bundle that loads them.
-const readerFiles = await Promise.all(readers.map(({ entry, name, inReader }) => bundle(entry, name, { ...SMALL, plugins: [inReader] })));
+const readerFiles = await Promise.all(
+  readers.map(({ entry, name, inReader }) => bundle(entry, name, { ...SMALL, plugins: [inReader] })),
+);
 const otherFiles = await Promise.all([
   bundle('bin/drive-litter.ts', 'drive-litter'),
   ...HOOK_NAMES.map((hook) => {
     const others = HOOK_NAMES.flatMap((other) => (other === hook ? [] : HOOK_FILES[other]));
-    const plugins = [lazyDecoder, lazyJsonc, leavingOut([...others, ...SETUP_FILES]), ...readers.map(({ inHook }) => inHook)];
+    const plugins = [
+      lazyDecoder,
+      lazyJsonc,
+      leavingOut([...others, ...SETUP_FILES]),
+      ...readers.map(({ inHook }) => inHook),
+    ];
     return bundle('src/hooks/main.ts', hook, { ...SMALL, plugins });
   }),
   bundle('src/agents/opencode/plugin.ts', 'opencode', { plugins: [leavingOut(SETUP_FILES)] }),

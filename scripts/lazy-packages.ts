@@ -18,7 +18,9 @@ export const lazyDecoder = behindWrapper(
 
 /** Most config files are plain JSON. */
 export const lazyJsonc = behindWrapper('jsonc-parser', (real) =>
-  ['parse', 'printParseErrorCode'].map((name) => `export const ${name} = (...args) => ${real}.${name}(...args);`).join('\n'),
+  ['parse', 'printParseErrorCode']
+    .map((name) => `export const ${name} = (...args) => ${real}.${name}(...args);`)
+    .join('\n'),
 );
 
 /** Leaves out each `import('./NAME.ts')` of these names, which the bundle must never reach. */

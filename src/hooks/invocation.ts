@@ -1,5 +1,12 @@
 import type { HookCall, HookName } from '../agents/agent.ts';
-import { AGENT_NAMES, type AgentName, DEFAULT_AGENT, isAgentName, loadAgent, type NamedAgent } from '../agents/index.ts';
+import {
+  AGENT_NAMES,
+  type AgentName,
+  DEFAULT_AGENT,
+  isAgentName,
+  loadAgent,
+  type NamedAgent,
+} from '../agents/index.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import type { JsonObject } from '../host/json.ts';

@@ -25,17 +25,24 @@ const UNCHECKED: Record<HookName, string> = {
 export async function main(hook: HookName, options: readonly string[]): Promise<never> {
   const environment = { env: process.env, cwd: currentFolder(), platform: process.platform };
   const invocation = await readInvocation(hook, options, environment);
-  const read = hook === 'session-start' && !invocation.isFromAgent ? () => readInputWithin(START_INPUT_WAIT_MS) : () => readInput(MAX_PAYLOAD_BYTES);
+  const read =
+    hook === 'session-start' && !invocation.isFromAgent
+      ? () => readInputWithin(START_INPUT_WAIT_MS)
+      : () => readInput(MAX_PAYLOAD_BYTES);
   return respond(await answer(invocation, read));
 }
 
 /** No failure of ours blocks the agent, and none is hidden from the person. `read` gives undefined past the limit. */
-export async function answer(invocation: Invocation, read: () => Promise<string> | string | undefined): Promise<Output> {
+export async function answer(
+  invocation: Invocation,
+  read: () => Promise<string> | string | undefined,
+): Promise<Output> {
   const { hook, agent } = invocation;
   let payload: JsonObject | undefined;
   let reply: Reply;
   try {
-    if (hook === 'session-start') reply = await (await import('./start-note.ts')).startNote(invocation, async () => (await read()) ?? '');
+    if (hook === 'session-start')
+      reply = await (await import('./start-note.ts')).startNote(invocation, async () => (await read()) ?? '');
     else {
       const input = await read();
       payload = input === undefined ? undefined : parseObject(input);

@@ -16,14 +16,18 @@ const SAMPLE_CALLS = [
   ['Bash', 'git commit -m "$(cat <<\'EOF\'\nx\nEOF\n)"'],
   ['PowerShell', 'git worktree add --detach /c/x'],
   ['PowerShell', 'cd "C:\\Users\\me"; npm test 2>&1 | Select-Object -Last 5'],
-  ['PowerShell', '$name = "a $env:TEMP"; Get-Item -Path \'x\' | ForEach-Object { if ($_.Length -gt 1) { git add $name } }'],
+  [
+    'PowerShell',
+    '$name = "a $env:TEMP"; Get-Item -Path \'x\' | ForEach-Object { if ($_.Length -gt 1) { git add $name } }',
+  ],
   ['Write', 'C:\\app\\x'],
 ];
 
 const FILES = {
   'c/app/.git/HEAD': '',
+  'c/app/package.json': '',
   'c/Users/me/.bashrc': 'alias ll="ls -l"',
-  'c/Users/me/config.json': '{ "ignore": ["C:/tmp"], "rules": { "worktree-prune": "deny" } }',
+  'c/Users/me/config.json': '{ "ignore": ["C:/d"], "rules": { "worktree-prune": "deny" } }',
 };
 
 export async function answerSamples(hook: HookName, answer: typeof Answer): Promise<void> {
@@ -32,6 +36,8 @@ export async function answerSamples(hook: HookName, answer: typeof Answer): Prom
   const env = { HOME: home, [MOUNT_ROOT_VARIABLE]: folder, DRIVE_LITTER_CONFIG: join(home, 'config.json') };
   try {
     for (const [path, text] of Object.entries(FILES)) disk.outputFileSync(join(folder, path), text);
+    // A look at the drives passes over old litter. The start note would describe it, which is not its common case.
+    if (hook === 'post-tool-use') disk.outputFileSync(join(folder, 'c/tmp/old/a'), '');
     for (const name of AGENT_NAMES) {
       const invocation = await readInvocation(hook, ['--agent', name], { env, cwd, platform: 'linux' });
       for (const [tool, text] of SAMPLE_CALLS) {

@@ -1,10 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
 import { expect, test } from 'vitest';
-import { cachePath, loadBundle } from '../../src/bundles/code-cache.ts';
+import { cachePath, MAIN_BUNDLES, readCache } from '../../src/bundles/code-cache.ts';
 import { INCIDENT, toolPayload } from '../support/hooks.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
@@ -22,23 +22,35 @@ function packageCopy() {
   return { dist, run };
 }
 
-test.each(['hooks', 'cli'])('V8 accepts the code cache that the build made for %s', (name) => {
-  const { script } = loadBundle(DIST, name, createRequire(import.meta.url));
-  expect(script.cachedDataRejected).toBe(false);
+test.each([...MAIN_BUNDLES, 'read-bash', 'read-powershell'])(
+  'V8 accepts the code cache that the build made for %s',
+  (name) => {
+    const filename = join(DIST, `${name}.cjs`);
+    const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readCache(DIST, name) });
+    expect(script.cachedDataRejected).toBe(false);
+  },
+);
+
+test("a call loads only its own hook and its own shell's reader", () => {
+  const { dist, run } = packageCopy();
+  for (const name of ['session-start', 'post-tool-use', 'read-powershell']) rmSync(join(dist, `${name}.cjs`));
+  expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
+  rmSync(join(dist, 'read-bash.cjs'));
+  expect(run(HOOK, toolPayload('Write', { file_path: '/d/x' }, 'D:\\app')).status).toBe(2);
 });
 
 test('the hooks work without a usable cache, and install makes one for this Node', () => {
   const { dist, run } = packageCopy();
-  writeFile(cachePath(dist, 'hooks'), 'not a cache');
+  writeFile(cachePath(dist, 'pre-tool-use'), 'not a cache');
   expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
-  rmSync(cachePath(dist, 'hooks'));
-  expect([run(HOOK, bash(INCIDENT)).status, run(['install']).status, existsSync(cachePath(dist, 'hooks'))]).toEqual([
-    2,
-    0,
-    false,
-  ]);
+  rmSync(cachePath(dist, 'pre-tool-use'));
+  expect([
+    run(HOOK, bash(INCIDENT)).status,
+    run(['install']).status,
+    existsSync(cachePath(dist, 'pre-tool-use')),
+  ]).toEqual([2, 0, false]);
   run(['install', '--apply', '--yes']);
-  expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist, 'hooks'))]).toEqual([2, true]);
+  expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist, 'pre-tool-use'))]).toEqual([2, true]);
 });
 
 test('the CLI works without a usable cache', () => {
@@ -51,7 +63,7 @@ test('a hook never loads the CLI, and lets the call through if its own bundle is
   const { dist, run } = packageCopy();
   rmSync(join(dist, 'cli.cjs'));
   expect(run(HOOK, bash(INCIDENT)).status).toBe(2);
-  rmSync(join(dist, 'hooks.cjs'));
+  rmSync(join(dist, 'pre-tool-use.cjs'));
   expect(run(HOOK, bash(INCIDENT))).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('did not check this call'),
@@ -59,7 +71,7 @@ test('a hook never loads the CLI, and lets the call through if its own bundle is
 });
 
 test('the hooks hold no code for installing or for transcripts', () => {
-  expect(readFileSync(join(DIST, 'hooks.cjs'), 'utf8')).not.toMatch(/disableAllHooks|toolDenialKind/);
+  expect(readFileSync(join(DIST, 'pre-tool-use.cjs'), 'utf8')).not.toMatch(/disableAllHooks|toolDenialKind/);
 });
 
 test('the start note names a start-up file that exports a suppressor, even when the drives are clean', () => {
