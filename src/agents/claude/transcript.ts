@@ -17,7 +17,7 @@ import {
 import { GUARDED_TOOLS, isGuardedTool } from './tools.ts';
 
 /** The ends of `"tool_use"`, `"toolDenialKind"`, `"is_error":true` and a hook's `\"updatedInput\"`. */
-const FILTER = recordFilter('"type"', '_use"', 'Kind"', '":true,"tool_use_id', 'Input\\"');
+const FILTER = recordFilter('"type"', '_use"', 'Kind"', '_error":t', 'Input\\"');
 
 /** Versions that write no `toolDenialKind` say so only in words. */
 const REFUSAL = /^(?:PreToolUse:\w+ hook (?:blocking )?error|The user doesn't want to proceed|Permission to use )/;

@@ -1,9 +1,8 @@
 // Analysing a command costs far more than reading it, so most are ruled out by their text.
-import { basename } from 'node:path';
+import { basename, win32 } from 'node:path';
 import { escapeRegExp } from '../../guard/edits.ts';
 import type { RecordedCall } from '../../agents/recorded-call.ts';
-import { readDrivePath } from '../../paths/spellings.ts';
-import { letterOf, normalizeOnDrive } from '../../paths/windows-path.ts';
+import { letterOf } from '../../paths/windows-path.ts';
 import type { SubjectIndex } from './subject-index.ts';
 import type { Subject } from './subjects.ts';
 
@@ -25,9 +24,11 @@ export function createCallFilter(index: SubjectIndex): CallFilter {
 
   /** Bash converts a bare `/d/x`, so it matters only if it leads into litter, or if the litter holds that very path. */
   function matters(path: string): boolean {
-    const converted = readDrivePath(path)?.path;
-    if (converted && index.matchesOf(converted).length > 0) return true;
-    return letters.some((letter) => index.matchesOf(normalizeOnDrive(letter, path)).some(({ exists }) => exists));
+    // Most paths need no normalising, which would cost more than the rest of this.
+    const rest = /\/[./]/.test(path) ? win32.normalize(path) : path.replaceAll('/', '\\');
+    const [, letter, below] = /^\\([a-z])(\\.*)/i.exec(rest) ?? [];
+    if (letter && index.matchesOf(`${letter.toUpperCase()}:${below}`).length > 0) return true;
+    return letters.some((drive) => index.matchesOf(`${drive}:${rest}`).some(({ exists }) => exists));
   }
 
   function unlessIrrelevant(path: string): string {

@@ -33,7 +33,7 @@ export class SubjectIndex {
   /** The folders to try for a call whose own was not recorded. */
   readonly likelyFolders: WindowsPath[];
   readonly #machine: Machine;
-  readonly #byFinding = new Map<string, Subject[]>();
+  readonly #byFinding = new Map<string, { subject: Subject; path: WindowsPath }[]>();
   /** Thousands of calls ask about the same few folders. */
   readonly #listings = new Map<string, Map<string, Dirent>>();
 
@@ -43,8 +43,9 @@ export class SubjectIndex {
     for (const subject of subjects) {
       const key = indexedPath(subject.finding.path).toLowerCase();
       const siblings = this.#byFinding.get(key);
-      if (siblings) siblings.push(subject);
-      else this.#byFinding.set(key, [subject]);
+      const entry = { subject, path: indexedPath(subject.path) };
+      if (siblings) siblings.push(entry);
+      else this.#byFinding.set(key, [entry]);
     }
     this.likelyFolders = [...new Set(subjects.map((subject) => this.folderThatMakes(subject)))];
   }
@@ -64,23 +65,24 @@ export class SubjectIndex {
     const segments = segmentsOf(place);
     const unknownAt = segments.findIndex((name) => name.includes('*'));
     const known = unknownAt < 0 ? segments : segments.slice(0, unknownAt);
-    const knownPlace = onDrive(letterOf(place), ...known);
     let key = place.slice(0, 2).toLowerCase();
-    return known.flatMap((name, depth) => {
+    const matches: SubjectMatch[] = [];
+    for (const [depth, name] of known.entries()) {
       key += `\\${name.toLowerCase()}`;
-      return (this.#byFinding.get(key) ?? []).flatMap((subject) => {
+      for (const { subject, path } of this.#byFinding.get(key) ?? []) {
         const { finding, createdMs } = subject;
-        const path = indexedPath(subject.path);
+        const knownPlace = unknownAt < 0 ? place : onDrive(letterOf(place), ...known);
         const route = known.slice(depth + 1);
-        const isInside = isAtOrBelow(path, knownPlace);
+        const isInside = subject.path === finding.path || isAtOrBelow(path, knownPlace);
         // Making D:\d\wt fills it too, but D:\d alone says nothing of one path inside.
-        if (!isInside && !(route.length > 0 && isAtOrBelow(knownPlace, path))) return [];
+        if (!isInside && !(route.length > 0 && isAtOrBelow(knownPlace, path))) continue;
         const exists =
           route.length > 0 ? this.#holds(finding.hostPath, route) : unknownAt < 0 && createdMs !== undefined;
         const landsAt = [finding.path, ...segments.slice(depth + 1)].join(isOnDrive(finding) ? '\\' : '/');
-        return { subject, isInside, isTop: route.length === 0, exists, landsAt };
-      });
-    });
+        matches.push({ subject, isInside, isTop: route.length === 0, exists, landsAt });
+      }
+    }
+    return matches;
   }
 
   /** Whether a route, in any letter case, leads from a folder to something inside it. No link is followed. */
