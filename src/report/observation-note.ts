@@ -42,7 +42,7 @@ function itemLines({ path, candidate, isNew, isBeforeCall, isLastMention, writes
     ...inside.slice(0, WRITES_SHOWN).map((write) => `  Output went to ${write.path}${meant(write.path)}.`),
     ...(inside.length > WRITES_SHOWN ? ['  More files went there too.'] : []),
     ...(inside.length === 0 && intended ? [`  Output went there${meant(path)}.`] : []),
-    ...(isLastMention ? ['  Further writes there will not be mentioned in this session.'] : []),
+    ...(isLastMention ? ['  More of this will not be mentioned in this session.'] : []),
   ];
 }
 

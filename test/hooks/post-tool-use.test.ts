@@ -94,11 +94,11 @@ describe('what is told', () => {
     expect(await box.look()).toEqual({});
   });
 
-  test('nothing that is ignored, or is a deliberate folder that the agent works in', async () => {
-    const box = machine('C:/tmp/repo/a', 'D:/tmp/hive/a');
-    box.config({ ignore: ['D:/tmp/hive', 'D:/scratch'] });
+  test('nothing that is ignored, is Bazel’s, or is a deliberate folder that the agent works in', async () => {
+    const box = machine('C:/tmp/repo/a', 'D:/tmp/mine/a');
+    box.config({ ignore: ['D:/tmp/mine', 'D:/scratch'] });
     await box.start();
-    for (const path of ['C:/tmp/repo/b', 'D:/tmp/hive/b', 'D:/scratch/a']) box.write(path);
+    for (const path of ['C:/tmp/repo/b', 'D:/tmp/mine/b', 'D:/tmp/_bazel_me/a', 'D:/scratch/a']) box.write(path);
     expect(await box.look({ cwd: box.at('C:/tmp/repo') })).toEqual({});
   });
 
@@ -111,12 +111,12 @@ describe('what is told', () => {
     expect(context).not.toContain('results of this command');
   });
 
-  test('a steady writer only a few times', async () => {
+  test.each(['C:/tmp/', 'D:/work/app/=1.'])('a steady writer of %s* only a few times', async (start) => {
     const box = machine('C:/tmp/a');
     await box.start();
     const notes: (string | undefined)[] = [];
     for (let count = 0; count < 7; count++) {
-      box.write(`C:/tmp/${count}`);
+      box.write(`${start}${count}`);
       notes.push((await box.look()).context);
     }
     expect(notes.filter(Boolean)).toHaveLength(5);

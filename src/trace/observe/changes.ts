@@ -1,4 +1,5 @@
 // What has become of the drive roots, and of the top of one folder, since a session's last look.
+import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../../config/ignore.ts';
 import { entryAt } from '../../host/file-system.ts';
 import { childOf, hostPathHolds, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
@@ -7,7 +8,7 @@ import type { MountedDrive } from '../../scan/drives.ts';
 import type { Candidate } from '../../scan/finding.ts';
 import { isExpectedAtRoot } from '../../scan/kinds/new-root-folder.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { projectJudge } from '../../scan/kinds/index.ts';
+import { KINDS, projectJudge } from '../../scan/kinds/index.ts';
 import { searchRoots } from '../../scan/search-roots.ts';
 import { createSurveyor } from '../../scan/survey.ts';
 import type { Look } from './looks.ts';
@@ -16,6 +17,8 @@ import { type RecentWrite, recentWrites } from './recent-writes.ts';
 /** Litter that is new or was written to, or another new root folder. */
 export interface RecentChange {
   path: string;
+  /** What it is one more of: itself at a drive's root, and its kind in the call's folder. */
+  topic: string;
   /** Undefined for a root folder that is no known kind of litter. */
   candidate: Candidate | undefined;
   /** Zero where the file system records none. */
@@ -43,7 +46,7 @@ function rootEntriesOf({ mounted }: Machine): Look['rootEntries'] {
 export function compareWith(machine: Machine, last: Look, command: string): Comparison {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
-  const search = { files, ignored, sinceMs: last.atMs, hints: `${machine.cwd}/ ${command}` };
+  const search = { files, sinceMs: last.atMs, hints: `${machine.cwd}/ ${command}` };
 
   function changeAt(place: Place, candidate?: Candidate): RecentChange[] {
     const stats = entryAt(files, place.hostPath);
@@ -53,10 +56,14 @@ export function compareWith(machine: Machine, last: Look, command: string): Comp
     if (!isNew && !candidate) return [];
     const writes = recentWrites(place, {
       ...search,
+      ignored: { covers: (hostPath) => ignored.covers(hostPath) || isOwnedChild(candidate, hostPath) },
       mostUnchanged: MOST_UNCHANGED_ENTRIES[candidate?.confidence ?? 'low'],
     });
+    const topic = candidate && atTop.includes(candidate) ? `${candidate.kind} in ${machine.cwd}` : place.path;
     const latestMs = Math.max(isNew ? stats.ctimeMs : 0, ...writes.map(({ atMs }) => atMs));
-    return isNew || writes.length > 0 ? [{ path: place.path, candidate, createdMs, isNew, latestMs, writes }] : [];
+    return isNew || writes.length > 0
+      ? [{ path: place.path, topic, candidate, createdMs, isNew, latestMs, writes }]
+      : [];
   }
 
   const { candidates } = searchRoots(machine, machine.mounted);
@@ -78,6 +85,12 @@ export function compareWith(machine: Machine, last: Look, command: string): Comp
   ];
   const rootEntries = { ...last.rootEntries, ...rootEntriesOf(machine) };
   return { changes, rootEntries, cleanFolder: atTop.length === 0 ? machine.cwd : undefined };
+}
+
+/** Bazel and Spark write to `C:\tmp` on purpose. */
+function isOwnedChild(candidate: Candidate | undefined, hostPath: string): boolean {
+  if (candidate?.hostPath !== dirname(hostPath)) return false;
+  return KINDS[candidate.kind].ownerOf?.(basename(hostPath)) !== undefined;
 }
 
 /** A name that appears in a folder changes the folder's time. */

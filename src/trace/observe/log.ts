@@ -26,6 +26,7 @@ const ObservationSchema = v.object({
   changes: v.array(
     v.object({
       path: v.string(),
+      topic: v.string(),
       createdMs: v.number(),
       isNew: v.boolean(),
       isBeforeCall: v.boolean(),

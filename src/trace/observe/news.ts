@@ -8,7 +8,7 @@ import type { FinishedCall, LookResult } from './observe.ts';
 export interface NewsItem extends RecentChange {
   /** It was over before the call began. */
   isBeforeCall: boolean;
-  /** The session will hear of no more writes to it. */
+  /** The session will hear of no more on its topic. */
   isLastMention: boolean;
 }
 
@@ -58,21 +58,24 @@ export function recordNews(call: FinishedCall, look: LookResult, environment: En
 }
 
 function asLogged(items: NewsItem[]): Observation['changes'] {
-  return items.slice(0, MAX_CHANGES_LOGGED).map(({ path, createdMs, isNew, isBeforeCall, writes }, _, { length }) => {
-    const paths = writes.slice(0, MAX_WRITES_LOGGED / length).map((write) => write.path);
-    return { path, createdMs, isNew, isBeforeCall, writes: paths };
-  });
+  return items
+    .slice(0, MAX_CHANGES_LOGGED)
+    .map(({ path, topic, createdMs, isNew, isBeforeCall, writes }, _, { length }) => {
+      const paths = writes.slice(0, MAX_WRITES_LOGGED / length).map((write) => write.path);
+      return { path, topic, createdMs, isNew, isBeforeCall, writes: paths };
+    });
 }
 
 function untoldPart(change: RecentChange, earlier: Observation[], callStartMs: number): NewsItem[] {
-  // Litter that was cleaned away and made again is news.
-  const mentions = earlier
+  const onTopic = earlier
     .flatMap(({ changes, sinceMs }) => changes.map((logged) => ({ ...logged, sinceMs })))
-    .filter(({ path, createdMs }) => path === change.path && createdMs === change.createdMs);
-  const told = new Set(mentions.flatMap(({ writes }) => writes));
+    .filter(({ topic }) => topic === change.topic);
+  // Litter that was cleaned away and made again is news.
+  const current = onTopic.filter(({ path, createdMs }) => path !== change.path || createdMs === change.createdMs);
+  const told = new Set(current.flatMap(({ path, writes }) => [path, ...writes]));
   const writes = change.writes.filter(({ path }) => !told.has(path));
-  const isNew = change.isNew && mentions.length === 0;
-  const timesTold = new Set(mentions.map(({ sinceMs }) => sinceMs)).size;
+  const isNew = change.isNew && !told.has(change.path);
+  const timesTold = new Set(current.map(({ sinceMs }) => sinceMs)).size;
   if ((!isNew && writes.length === 0) || timesTold >= MAX_MENTIONS) return [];
   const isLastMention = timesTold === MAX_MENTIONS - 1;
   return [{ ...change, isNew, writes, isBeforeCall: change.latestMs < callStartMs, isLastMention }];

@@ -4,7 +4,7 @@ import { loadAgents } from '../../agents/index.ts';
 import { type Fields, parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
-import { diskReader } from '../../host/file-system.ts';
+import { diskReader, exists } from '../../host/file-system.ts';
 import { readLines } from '../../host/lines.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import type { Shell } from '../../shell/model.ts';
@@ -89,13 +89,17 @@ export async function findRecordFiles(environment: Environment, search: RecordSe
   for (const agent of await loadAgents()) {
     const { name, title } = agent;
     const format = await agent.loadTranscripts();
-    const places = named ? [] : format.places(agent.homeFolder(environment), environment);
-    if ('read' in format) {
-      formats.push({ ...format, name, title });
-      searchIn(places, format.fileName);
-    } else {
-      const present = places.filter((path) => diskReader.statSync(path, { throwIfNoEntry: false }));
-      files.unsupported.push(...present.map((path) => ({ agent: title, path, reason: format.whyUnread })));
+    if ('read' in format) formats.push({ ...format, name, title });
+    const home = agent.homeFolder(environment);
+    try {
+      const places = named ? [] : format.places(home, environment);
+      if ('read' in format) searchIn(places, format.fileName);
+      else {
+        const present = places.filter((path) => exists(diskReader, path));
+        files.unsupported.push(...present.map((path) => ({ agent: title, path, reason: format.whyUnread })));
+      }
+    } catch (error) {
+      files.unreadable.push({ path: home, reason: causeOf(error) });
     }
   }
   searchIn([...(named ?? []), ...(withHistory ? ownHistoryPaths(environment) : [])], ANY_RECORD);
