@@ -32,7 +32,7 @@ export interface SkippedLine {
 export type CallOrSkip = RecordedCall | SkippedLine;
 
 /** No agent promises a stable format, so nothing about a record is taken for granted. */
-export type Fields = Partial<Record<string, unknown>>;
+export type RecordFields = Partial<Record<string, unknown>>;
 
 export type TranscriptFormat = ReadableTranscripts | UnreadTranscripts;
 
@@ -42,7 +42,7 @@ export interface ReadableTranscripts {
   /** Which files in those folders are transcripts. */
   fileName: RegExp;
   /** Whether one of a file's first records shows it to be this agent's. */
-  recognises(record: Fields): boolean;
+  recognises(record: RecordFields): boolean;
   /** `assumesWindows` decides the shell only where the transcript does not show the OS. */
   read(path: string, assumesWindows: boolean): CallOrSkip[];
 }
@@ -67,7 +67,7 @@ const [OPEN_BRACE, CLOSE_BRACE] = Buffer.from('{}');
 export function readRecords(
   path: string,
   { signature, marks }: RecordFilter,
-  callsIn: (record: Fields, line: number, text: string) => CallOrSkip[],
+  callsIn: (record: RecordFields, line: number, text: string) => CallOrSkip[],
 ): CallOrSkip[] {
   const entries: CallOrSkip[] = [];
   for (const { number: line, bytes } of readLines(path)) {
@@ -91,7 +91,7 @@ export function recordFilter(signature: string, ...marks: string[]): RecordFilte
 }
 
 /** Undefined for anything but JSON. */
-export function parseFields(text: unknown): Fields | undefined {
+export function parseFields(text: unknown): RecordFields | undefined {
   try {
     return typeof text === 'string' ? fieldsOf(JSON.parse(text)) : undefined;
   } catch {
@@ -99,11 +99,11 @@ export function parseFields(text: unknown): Fields | undefined {
   }
 }
 
-export function fieldsOf(value: unknown): Fields {
+export function fieldsOf(value: unknown): RecordFields {
   return Object(value);
 }
 
-export function listOf(value: unknown): Fields[] {
+export function listOf(value: unknown): RecordFields[] {
   return Array.isArray(value) ? value.map(fieldsOf) : [];
 }
 

@@ -5,19 +5,19 @@ export const MAX_LINE_BYTES = 8 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 const [LF, CR] = [0x0a, 0x0d];
 
-export interface Line {
+export interface FileLine {
   number: number;
   /** UTF-8 without the line ending, and valid only until the next line is read. Undefined past MAX_LINE_BYTES. */
   bytes: Buffer | undefined;
 }
 
 /** The lines of a file of any size, in bounded memory. They stay bytes, since most are passed over undecoded. */
-export function* readLines(path: string): Generator<Line> {
+export function* readLines(path: string): Generator<FileLine> {
   let number = 0;
   let unfinished: Buffer[] = [];
   let length = 0;
 
-  function finish(last: Buffer): Line {
+  function finish(last: Buffer): FileLine {
     const isTooLong = length + last.length > MAX_LINE_BYTES;
     const bytes = isTooLong ? undefined : length > 0 ? Buffer.concat([...unfinished, last]) : last;
     unfinished = [];

@@ -1,7 +1,7 @@
 import type { Unreadable } from '../scan/finding.ts';
 import type { Blame } from '../trace/blame/blame.ts';
 import type { Suspect, Trace } from '../trace/blame/suspects.ts';
-import { excerpt, JSON_TEXT_LENGTH } from './excerpt.ts';
+import { excerpt, JSON_TEXT_LENGTH } from './record-text.ts';
 
 export function blameDocument(blame: Blame, unreadable: Unreadable[]): object {
   const { traces, coverage, unanalysedCalls, searched, startupExports } = blame;

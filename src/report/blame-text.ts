@@ -4,11 +4,10 @@ import type { Unreadable } from '../scan/finding.ts';
 import type { Machine } from '../scan/machine.ts';
 import type { Blame } from '../trace/blame/blame.ts';
 import { describeExport } from '../trace/blame/standing-exports.ts';
-import type { Subject } from '../trace/blame/subjects.ts';
+import type { BlameSubject } from '../trace/blame/subjects.ts';
 import { type Evidence, ranAfterCreation, type SessionUse, type Suspect, type Trace } from '../trace/blame/suspects.ts';
 import { isoTime } from './blame-json.ts';
-import { coverageLines } from './coverage-text.ts';
-import { excerptLine } from './excerpt.ts';
+import { coverageLines, excerptLine } from './record-text.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { describeKind } from './finding-text.ts';
 import { counted, formatAge } from './format.ts';
@@ -136,14 +135,14 @@ function traceLines(trace: Trace, hasStartupExport: boolean, { style, now, verbo
   ];
 }
 
-function whyNoSuspect({ origin }: Subject, hasStartupExport: boolean): string {
+function whyNoSuspect({ origin }: BlameSubject, hasStartupExport: boolean): string {
   if (origin.by === 'no-command') return `No command makes this: ${origin.reason}.`;
   if (origin.by === 'side-effect') return `No recorded command ran there at the time, but ${origin.reason}.`;
   const lead = hasStartupExport ? 'No' : 'No evidence: no';
   return `${lead} recorded command leads here. A script or program may have built the path itself.`;
 }
 
-function suspectLines(suspect: Suspect, place: number, subject: Subject, style: Style): string[] {
+function suspectLines(suspect: Suspect, place: number, subject: BlameSubject, style: Style): string[] {
   const { call, source, evidence, reason, landsAt, offset } = suspect;
   const tool = call.shell ? SHELL_NAMES[call.shell] : call.tool;
   const origin = [

@@ -1,7 +1,6 @@
 import type { Channel, ChannelRates, Measurement, Rate } from '../trace/measure/measure.ts';
 import { printable } from '../paths/printable.ts';
-import { coverageLines } from './coverage-text.ts';
-import { excerpt, excerptLine, JSON_TEXT_LENGTH } from './excerpt.ts';
+import { coverageLines, excerpt, excerptLine, JSON_TEXT_LENGTH } from './record-text.ts';
 import { counted, formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { textOf } from '../protocol.ts';
 import {
   type CallOrSkip,
-  type Fields,
+  type RecordFields,
   fieldsOf,
   listOf,
   parseFields,
@@ -49,7 +49,7 @@ export const transcripts: TranscriptFormat = {
   },
 };
 
-function callOf({ id, name: tool, input }: Fields, record: Fields, line: number): CallOrSkip[] {
+function callOf({ id, name: tool, input }: RecordFields, record: RecordFields, line: number): CallOrSkip[] {
   if (typeof tool !== 'string') return unknownShape(line);
   if (!isGuardedTool(tool)) return [];
   const form = GUARDED_TOOLS[tool];
@@ -62,7 +62,11 @@ function callOf({ id, name: tool, input }: Fields, record: Fields, line: number)
 }
 
 /** `is_error` alone proves nothing: a command that failed did run. */
-function noteRefusals({ toolDenialKind }: Fields, blocks: Fields[], byId: Map<unknown, RecordedCall>): void {
+function noteRefusals(
+  { toolDenialKind }: RecordFields,
+  blocks: RecordFields[],
+  byId: Map<unknown, RecordedCall>,
+): void {
   for (const { tool_use_id: id, is_error: isError, content } of blocks) {
     const call = id === undefined ? undefined : byId.get(id);
     if (call && (toolDenialKind || (isError && REFUSAL.test(textOf(content) ?? '')))) call.isRefused = true;
@@ -70,7 +74,7 @@ function noteRefusals({ toolDenialKind }: Fields, blocks: Fields[], byId: Map<un
 }
 
 /** A hook may replace a call's input, and then that is what runs. */
-function noteRewrite({ toolUseID, stdout }: Fields, byId: Map<unknown, RecordedCall>): void {
+function noteRewrite({ toolUseID, stdout }: RecordFields, byId: Map<unknown, RecordedCall>): void {
   const call = toolUseID === undefined ? undefined : byId.get(toolUseID);
   if (!call || !isGuardedTool(call.tool)) return;
   const { updatedInput } = fieldsOf(parseFields(stdout)?.hookSpecificOutput);

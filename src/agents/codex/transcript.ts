@@ -6,7 +6,7 @@ import type { Shell } from '../../shell/model.ts';
 import { nativeShell, pathsInPatch, textOf } from '../protocol.ts';
 import {
   type CallOrSkip,
-  type Fields,
+  type RecordFields,
   fieldsOf,
   folderFrom,
   isWindowsFolder,
@@ -19,7 +19,7 @@ import {
   unknownShape,
 } from '../recorded-call.ts';
 
-type Action = Pick<RecordedCall, 'tool' | 'shell' | 'text' | 'cwd'>;
+type CodexAction = Pick<RecordedCall, 'tool' | 'shell' | 'text' | 'cwd'>;
 
 interface Rollout {
   sessionId?: string | undefined;
@@ -82,11 +82,11 @@ export const transcripts: TranscriptFormat = {
   },
 };
 
-function startOf({ started_at_ms: startMs }: Fields): number | undefined {
+function startOf({ started_at_ms: startMs }: RecordFields): number | undefined {
   return typeof startMs === 'number' ? new Date(startMs).getTime() || undefined : undefined;
 }
 
-function follow(rollout: Rollout, type: string, payload: Fields, text: string): void {
+function follow(rollout: Rollout, type: string, payload: RecordFields, text: string): void {
   // A forked session repeats its parent's first record after its own.
   if (type === 'session_meta') rollout.sessionId ??= textOf(payload.id);
   if (type === 'session_meta' || type === 'turn_context') rollout.cwd = folderOf(payload.cwd) ?? rollout.cwd;
@@ -97,7 +97,7 @@ function follow(rollout: Rollout, type: string, payload: Fields, text: string): 
 }
 
 /** Undefined for a call that cannot be read. */
-function actionsOfItem({ type, command, cwd, changes }: Fields, rollout: Rollout): Action[] | undefined {
+function actionsOfItem({ type, command, cwd, changes }: RecordFields, rollout: Rollout): CodexAction[] | undefined {
   if (type === 'CommandExecution') return commandActions('exec_command', command, folderOf(cwd), rollout);
   if (type !== 'FileChange') return [];
   if (typeof changes !== 'object' || !changes) return undefined;
@@ -108,7 +108,7 @@ function actionsOfItem({ type, command, cwd, changes }: Fields, rollout: Rollout
   );
 }
 
-function actionsRequested(payload: Fields, rollout: Rollout): Action[] | undefined {
+function actionsRequested(payload: RecordFields, rollout: Rollout): CodexAction[] | undefined {
   const { type, name, input, action } = payload;
   if (!['function_call', 'custom_tool_call', 'local_shell_call'].includes(String(type))) return [];
   const tool = textOf(name) ?? 'local_shell';
@@ -123,7 +123,7 @@ function actionsRequested(payload: Fields, rollout: Rollout): Action[] | undefin
   return commandActions(tool, fields.cmd ?? fields.command, cwd, { ...rollout, shell });
 }
 
-function fileActions(paths: string[], cwd: string | undefined): Action[] {
+function fileActions(paths: string[], cwd: string | undefined): CodexAction[] {
   return paths.map((text) => ({ tool: 'apply_patch', shell: undefined, text, cwd }));
 }
 
@@ -133,7 +133,7 @@ function commandActions(
   command: unknown,
   folder: string | undefined,
   rollout: Rollout,
-): Action[] | undefined {
+): CodexAction[] | undefined {
   const cwd = folder ?? rollout.cwd;
   const isWindows = cwd ? isWindowsFolder(cwd) : rollout.isWindows;
   if (typeof command === 'string') {

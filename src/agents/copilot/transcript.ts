@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pathsInPatch, textOf } from '../protocol.ts';
 import {
-  type Fields,
+  type RecordFields,
   fieldsOf,
   type RecordedCall,
   readRecords,
@@ -51,7 +51,7 @@ export const transcripts: TranscriptFormat = {
 
 /** The command, or the paths written. Undefined for a call that cannot be read. */
 function textsOf(tool: string, input: unknown): string[] | undefined {
-  const { command, path, input: patch }: Fields = fieldsOf(input);
+  const { command, path, input: patch }: RecordFields = fieldsOf(input);
   const only = (value: unknown): string[] | undefined => (typeof value === 'string' ? [value] : undefined);
   if (tool === 'bash' || tool === 'powershell') return only(command);
   if (tool === 'apply_patch') return only(patch ?? input)?.flatMap(pathsInPatch);

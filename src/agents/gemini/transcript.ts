@@ -7,7 +7,7 @@ import { ancestry } from '../../paths/drive-map.ts';
 import { nativeShell, textOf } from '../protocol.ts';
 import {
   type CallOrSkip,
-  type Fields,
+  type RecordFields,
   fieldsOf,
   folderFrom,
   isWindowsFolder,
@@ -38,7 +38,7 @@ export const transcripts: TranscriptFormat = {
     const byId = new Map<string, RecordedCall>();
     let sessionId: string | undefined;
 
-    function callOf(call: Fields, message: Fields, line: number): CallOrSkip[] {
+    function callOf(call: RecordFields, message: RecordFields, line: number): CallOrSkip[] {
       const tool = textOf(call.name);
       if (tool === undefined) return unknownShape(line);
       const form = Object.hasOwn(TOOLS, tool) ? TOOLS[tool] : undefined;
@@ -58,7 +58,7 @@ export const transcripts: TranscriptFormat = {
       return earlier ? [] : [latest];
     }
 
-    function callsIn(record: Fields, line: number): CallOrSkip[] {
+    function callsIn(record: RecordFields, line: number): CallOrSkip[] {
       if (!['id', 'sessionId'].some((key) => key in record) && !Object.keys(record)[0]?.startsWith('$')) {
         return unknownShape(line);
       }
@@ -76,7 +76,7 @@ export const transcripts: TranscriptFormat = {
   },
 };
 
-function isRefused({ result }: Fields): boolean {
+function isRefused({ result }: RecordFields): boolean {
   const errors = listOf(result).map(({ functionResponse }) => fieldsOf(fieldsOf(functionResponse).response).error);
   return errors.some((error) => REFUSAL.test(textOf(error) ?? ''));
 }

@@ -15,7 +15,7 @@ import { ObservedCalls } from './observed-calls.ts';
 import { mayHaveLeft, sideEffectOf, sideEffectsIn } from './side-effects.ts';
 import { StandingExports } from './standing-exports.ts';
 import { SubjectIndex } from './subject-index.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 import { likeliest, type Suspect, SuspectList, type Trace } from './suspects.ts';
 
 export interface Blame {
@@ -30,10 +30,10 @@ export interface Blame {
 }
 
 /** The subjects that one call used, each with the ways in which the call might have made it. */
-type Uses = Map<Subject, Omit<Suspect, 'call' | 'source'>[]>;
+type Uses = Map<BlameSubject, Omit<Suspect, 'call' | 'source'>[]>;
 
 /** Reads every recorded call once, and ranks those that could have made each subject. */
-export async function blame(machine: Machine, subjects: Subject[], records: RecordFiles): Promise<Blame> {
+export async function blame(machine: Machine, subjects: BlameSubject[], records: RecordFiles): Promise<Blame> {
   const index = new SubjectIndex(machine, subjects);
   const lists = new Map(subjects.map((subject) => [subject, new SuspectList(subject)]));
   const filter = createCallFilter(index);

@@ -4,7 +4,7 @@ import { escapeRegExp } from '../../guard/edits.ts';
 import type { RecordedCall } from '../../agents/recorded-call.ts';
 import { letterOf } from '../../paths/windows-path.ts';
 import type { SubjectIndex } from './subject-index.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 
 const BARE_PATH = /(?<=\s)\/[\w./*-]+(?=[\s;&|)]|$)/g;
 const MAY_STOP_CONVERSION = /msys|\b(?:cmd|pwsh|powershell)\b|<<|\bpwd\b/i;
@@ -46,7 +46,7 @@ export function createCallFilter(index: SubjectIndex): CallFilter {
   };
 }
 
-function marksOf({ finding, origin, isAtRoot }: Subject): string[] {
+function marksOf({ finding, origin, isAtRoot }: BlameSubject): string[] {
   if (origin.by !== 'path') return [];
   if (origin.typedAs) return [origin.typedAs.source];
   // Only as far as the first space, which a command may quote or escape.

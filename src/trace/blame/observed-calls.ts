@@ -3,12 +3,12 @@ import type { RecordedCall } from '../../agents/recorded-call.ts';
 import type { LoggedObservation } from '../observe/log.ts';
 import type { AgentLabel } from '../records/files.ts';
 import { indexedPath, type SubjectIndex } from './subject-index.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 import { CLOCK_SLACK_MS, type Suspect } from './suspects.ts';
 
 interface ObservedCall {
   observation: LoggedObservation;
-  subject: Subject;
+  subject: BlameSubject;
   suspect: Suspect & Required<Pick<Suspect, 'observed'>>;
 }
 
@@ -46,7 +46,7 @@ export class ObservedCalls {
   }
 
   /** Whether `way` is a transcript's record of an observed call. If so, the two become one suspect. */
-  absorbs(subject: Subject, way: Suspect): boolean {
+  absorbs(subject: BlameSubject, way: Suspect): boolean {
     const known = this.#calls.find((one) => one.subject === subject && isSameCall(one.observation, way.call));
     if (known && way.evidence !== 'converted') {
       const { suspect } = known;
@@ -61,7 +61,7 @@ export class ObservedCalls {
 function callsOf(observation: LoggedObservation, index: SubjectIndex, agents: AgentLabel[]): ObservedCall[] {
   const { tool, shell, command: text, line, callId: id, atMs: timeMs, sinceMs, sessionId, cwd } = observation;
   const agent = agents.find(({ name }) => name === observation.agent);
-  const calls = new Map<Subject, ObservedCall>();
+  const calls = new Map<BlameSubject, ObservedCall>();
   for (const { path, createdMs, isNew, isBeforeCall, writes } of observation.changes) {
     const matches = isBeforeCall ? [] : [...writes, path].flatMap((written) => index.matchesOf(indexedPath(written)));
     for (const { subject, isInside, exists, landsAt } of matches) {

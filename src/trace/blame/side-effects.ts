@@ -3,7 +3,7 @@ import type { RecordedCall } from '../../agents/recorded-call.ts';
 import type { Analysis } from '../../guard/rule.ts';
 import { sameName, type WindowsPath } from '../../paths/windows-path.ts';
 import type { SubjectIndex } from './subject-index.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 import { CLOCK_SLACK_MS, type Suspect } from './suspects.ts';
 
 /** How long before the litter's creation a call may have begun. */
@@ -12,7 +12,7 @@ const LONGEST_CALL_MS = 10 * 60_000;
 const FOLDER_CHANGERS = ['cd', 'pushd', 'set-location', 'push-location'];
 
 export interface SideEffect {
-  subject: Subject;
+  subject: BlameSubject;
   folder: WindowsPath;
   reason: string;
   program: string | undefined;

@@ -11,14 +11,14 @@ import {
   type WindowsPath,
 } from '../../paths/windows-path.ts';
 import type { Machine } from '../../scan/machine.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 
 /** The analysis follows folders only on drives, so a project on another OS is treated as if it lay on this one. */
 const STAND_IN_DRIVE = 'B';
 
 /** How a place relates to one subject. */
 export interface SubjectMatch {
-  subject: Subject;
+  subject: BlameSubject;
   /** Whether it is the subject or lies inside, as opposed to a folder above. */
   isInside: boolean;
   /** It is the finding itself, such as a bare `/tmp`. */
@@ -29,15 +29,15 @@ export interface SubjectMatch {
 }
 
 export class SubjectIndex {
-  readonly subjects: Subject[];
+  readonly subjects: BlameSubject[];
   /** The folders to try for a call whose own was not recorded. */
   readonly likelyFolders: WindowsPath[];
   readonly #machine: Machine;
-  readonly #byFinding = new Map<string, { subject: Subject; path: WindowsPath }[]>();
+  readonly #byFinding = new Map<string, { subject: BlameSubject; path: WindowsPath }[]>();
   /** Thousands of calls ask about the same few folders. */
   readonly #listings = new Map<string, Map<string, Dirent>>();
 
-  constructor(machine: Machine, subjects: Subject[]) {
+  constructor(machine: Machine, subjects: BlameSubject[]) {
     this.#machine = machine;
     this.subjects = subjects;
     for (const subject of subjects) {
@@ -51,7 +51,7 @@ export class SubjectIndex {
   }
 
   /** The folder that a command must have run in to make the finding with a relative path. */
-  folderThatMakes({ finding, origin }: Subject): WindowsPath {
+  folderThatMakes({ finding, origin }: BlameSubject): WindowsPath {
     const depth = (origin.by === 'path' && origin.depth) || 1;
     return indexedPath(placeOf(this.#machine.drives, ancestry(finding.hostPath)[depth] ?? finding.hostPath).path);
   }

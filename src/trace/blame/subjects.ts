@@ -12,7 +12,7 @@ import { findingByName } from '../../scan/search-roots.ts';
 import { creationTime } from '../../scan/walk.ts';
 
 /** What is to be explained: a finding, or a path inside one. */
-export interface Subject extends Place {
+export interface BlameSubject extends Place {
   finding: Candidate;
   origin: Origin;
   /** As opposed to inside a project. */
@@ -27,7 +27,7 @@ export function subjectsIn(
   search: Search & { litter: { candidate: Candidate }[] },
   typedPaths: readonly string[],
   project: Place | undefined,
-): Subject[] {
+): BlameSubject[] {
   const whenMissing = (typed: string): Pick<Part, 'root' | 'part'> | undefined => formerLitter(machine, typed);
   const parts =
     typedPaths.length > 0

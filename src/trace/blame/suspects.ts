@@ -1,7 +1,7 @@
 // The calls that could have made one subject, ranked, and the sessions that used it.
 import type { RecordedCall } from '../../agents/recorded-call.ts';
 import type { AgentLabel } from '../records/files.ts';
-import type { Subject } from './subjects.ts';
+import type { BlameSubject } from './subjects.ts';
 
 /** What ties a call to a path, strongest first. */
 export const EVIDENCE = [
@@ -53,7 +53,7 @@ export interface SessionUse {
 }
 
 export interface Trace {
-  subject: Subject;
+  subject: BlameSubject;
   /** Whether any suspect is more than the same text, converted. */
   isTraced: boolean;
   /** The likeliest first. */
@@ -69,12 +69,12 @@ const MAX_SUSPECTS = 20;
 export const CLOCK_SLACK_MS = 5000;
 
 export class SuspectList {
-  readonly #subject: Subject;
+  readonly #subject: BlameSubject;
   #suspects: Suspect[] = [];
   #suspectCount = 0;
   readonly #sessions = new Map<string, SessionUse>();
 
-  constructor(subject: Subject) {
+  constructor(subject: BlameSubject) {
     this.#subject = subject;
   }
 
@@ -100,7 +100,7 @@ export class SuspectList {
   }
 }
 
-export function likeliest(suspects: Suspect[], subject: Subject): Suspect[] {
+export function likeliest(suspects: Suspect[], subject: BlameSubject): Suspect[] {
   return suspects
     .map((suspect) => ({ suspect, rank: rankOf(suspect, subject) }))
     .toSorted((left, right) => left.rank.map((value, index) => value - (right.rank[index] ?? 0)).find(Boolean) ?? 0)
@@ -108,13 +108,13 @@ export function likeliest(suspects: Suspect[], subject: Subject): Suspect[] {
     .map(({ suspect }) => suspect);
 }
 
-export function ranAfterCreation({ call: { timeMs }, observed }: Suspect, { createdMs }: Subject): boolean {
+export function ranAfterCreation({ call: { timeMs }, observed }: Suspect, { createdMs }: BlameSubject): boolean {
   if (observed) return !observed.isCreation;
   return timeMs !== undefined && createdMs !== undefined && timeMs > createdMs + CLOCK_SLACK_MS;
 }
 
 /** Lower is likelier, and an earlier number outweighs all that follow it. */
-function rankOf(suspect: Suspect, subject: Subject): number[] {
+function rankOf(suspect: Suspect, subject: BlameSubject): number[] {
   const { evidence, exists, isInside, isWrite, isFolderAssumed, call, observed } = suspect;
   const { createdMs = Date.now() } = subject;
   return [

@@ -29,7 +29,7 @@ export interface RecentChange {
   writes: RecentWrite[];
 }
 
-export interface Comparison extends Pick<Look, 'rootEntries' | 'cleanFolder'> {
+export interface DiskChanges extends Pick<Look, 'rootEntries' | 'cleanFolder'> {
   changes: RecentChange[];
 }
 
@@ -43,7 +43,7 @@ function rootEntriesOf({ mounted }: Machine): Look['rootEntries'] {
 }
 
 /** `machine.cwd` is the call's folder. Of a large tree, the paths in `command` are read first. */
-export function compareWith(machine: Machine, last: Look, command: string): Comparison {
+export function compareWith(machine: Machine, last: Look, command: string): DiskChanges {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const search = { files, sinceMs: last.atMs, hints: `${machine.cwd}/ ${command}` };

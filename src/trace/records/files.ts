@@ -1,7 +1,7 @@
 // Finds the files that record commands, and tells their formats apart.
 import { basename, join } from 'node:path';
 import { loadAgents } from '../../agents/index.ts';
-import { type Fields, parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
+import { type RecordFields, parseFields, type ReadableTranscripts } from '../../agents/recorded-call.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { causeOf, isMissing } from '../../host/errors.ts';
 import { diskReader, exists } from '../../host/file-system.ts';
@@ -139,7 +139,7 @@ function shellOfHistory(path: string): Shell | undefined {
 function formatOf(path: string, agents: AgentFormat[]): AgentFormat | 'history' | 'corpus' | 'unknown' {
   if (shellOfHistory(path)) return 'history';
   const lines = firstLines(path);
-  const agentOf = (record: Fields | undefined): AgentFormat | undefined =>
+  const agentOf = (record: RecordFields | undefined): AgentFormat | undefined =>
     record && agents.find((agent) => agent.recognises(record));
   let mayBeCommands = !NOT_PLAIN_COMMANDS.test(path);
   if (!mayBeCommands && /^[[{]$/.test(lines[0] ?? '')) {

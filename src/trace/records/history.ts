@@ -5,14 +5,14 @@ import type { Shell } from '../../shell/model.ts';
 import { SHELL_TOOLS } from '../../agents/claude/tools.ts';
 
 /** One line, and whether it belongs to the command on the line before. */
-interface Piece {
+interface HistoryLine {
   text: string;
   continues: boolean;
   timeMs?: number | undefined;
 }
 
 /** Undefined for a line that holds no part of a command. */
-type LineReader = (text: string, number: number) => Piece | undefined;
+type LineReader = (text: string, number: number) => HistoryLine | undefined;
 
 /** With HISTTIMEFORMAT set, `#1700000000` comes before each command. As in Bash, only a file that starts so has multi-line ones. */
 function bashLines(): LineReader {
