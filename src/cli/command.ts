@@ -35,7 +35,6 @@ interface Definition<Options> {
 
 /** Adds itself to a parser. Only with `allowDefault` may it also be the command that runs when none is named. */
 export type Subcommand = (cli: Argv, context: Context, allowDefault?: boolean) => void;
-export type Command = Subcommand;
 
 export function defineCommand<Options>(definition: Definition<Options>): Subcommand {
   const { usage, summary, examples, hidden } = definition;

@@ -4,7 +4,8 @@ import { CATALOGUE } from '../guard/catalogue.ts';
 import { probeInChildProcess } from '../host/drive-probe.ts';
 import { UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
-import { createGit } from '../host/git.ts';
+import { createGit, type Git } from '../host/git.ts';
+import { placeOf } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { isDriveLetter, letterOf, segmentsOf } from '../paths/windows-path.ts';
 import { showProgress } from '../report/progress.ts';
@@ -71,18 +72,29 @@ export async function loadCommandConfig(environment: ConfigEnvironment): Promise
 export async function openScope(options: ScopeOptions, environment: ConfigEnvironment): Promise<OpenScope> {
   const letters = options.drives?.flatMap(parseLetters);
   const sinceMs = options.since === undefined ? undefined : parseSince(options.since, Date.now());
-  const git = createGit(environment.env);
+  const runGit = createGit(environment.env);
   const config = await loadCommandConfig(environment);
   const machine = await openMachine(environment, diskReader, probeInChildProcess, letters, config);
   const project = options.project === undefined ? undefined : findProject(machine, options.project);
   // The project may lie in another repository than the current folder, and only the drives can say where it is.
   if (project) machine.config = await loadCommandConfig({ ...environment, projectFolder: project.hostPath });
   const progress = showProgress();
+  let isWorking = false;
+  const git: Git = (args, call) =>
+    runGit(args, call).finally(() => {
+      if (isWorking) progress.say(`Asking git about ${placeOf(machine.drives, call.cwd).path}`);
+    });
   return {
     scanner: { machine, git, keepGoing: progress.update },
     scope: { letters, project, sinceMs, repos: options.repo, configFile: environment.configFile },
     say: progress.say,
-    withProgress: (work) => work().finally(() => progress.clear()),
+    withProgress(work) {
+      isWorking = true;
+      return work().finally(() => {
+        isWorking = false;
+        progress.clear();
+      });
+    },
   };
 }
 
