@@ -25,18 +25,10 @@ export function analyse(
   if ('filePath' in call) {
     return { ...emptyReading(), context, shell: undefined, paths: [fileToolUse(call.filePath, cwd)], gitCommands: [] };
   }
-  const analysisOf = ({ commands, exports, unread, budgetExhausted }: Reading): Analysis => {
+  const analysisOf = (reading: Reading): Analysis => {
+    const { commands } = reading;
     const gitCommands = commands.flatMap((command) => gitCommand(command) ?? []);
-    return {
-      commands,
-      exports,
-      unread,
-      budgetExhausted,
-      context,
-      shell: call.shell,
-      paths: pathUses(commands),
-      gitCommands,
-    };
+    return { ...reading, context, shell: call.shell, paths: pathUses(commands), gitCommands };
   };
   const options: ReadOptions = {
     env,

@@ -5,7 +5,7 @@ import { exists, type FileReader } from '../host/file-system.ts';
 import { type Disks, locate } from '../host/locate.ts';
 import { decodeText } from '../host/text.ts';
 import { ancestry, childOf, hostPathHolds, type Place, toWindowsPath } from '../paths/drive-map.ts';
-import { onDrive, sameName, type WindowsPath } from '../paths/windows-path.ts';
+import { onDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import { MAX_TEXT_BYTES } from '../shell/budget.ts';
 import { isKnown } from '../shell/model.ts';
 import { resolvePath } from '../shell/words.ts';
@@ -15,17 +15,18 @@ import { ASSUMED_DRIVES, type DiskFacts } from './context.ts';
 /** Keep a hook quick on a huge tree, and on a command that names thousands of paths. */
 const MOST_FOLDERS_PER_SEARCH = 5000;
 const MOST_FOLDERS_PER_CALL = 20_000;
-const MOST_PATHS_PER_QUESTION = 500;
+const MOST_PATHS_PER_QUESTION = 1000;
+const DEEPEST_PATH = 32;
 
 export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
   const { files } = disks;
-  const statsOf = remembered((path) => files.statSync(locate(disks, path) ?? '', { throwIfNoEntry: false }));
+  const hostPathOf = remembered((path) => (segmentsOf(path).length > DEEPEST_PATH ? undefined : locate(disks, path)));
+  const statsOf = remembered((path) => files.statSync(hostPathOf(path) ?? '', { throwIfNoEntry: false }));
   const isMounted = remembered((letter) => files.statSync(locate(disks, onDrive(letter)) ?? '').isDirectory());
   const readText = remembered((hostPath) => {
     const stats = files.statSync(hostPath);
     return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? decodeText(files.readFileSync(hostPath)) : undefined;
   });
-  const hostPathOf = remembered((path) => locate(disks, path));
   let foldersLeft = MOST_FOLDERS_PER_CALL;
 
   /** The first entry below `path` that `test` accepts. It goes level by level, and follows no link. */
@@ -94,8 +95,12 @@ function isGitFolder(files: FileReader): EntryTest {
 }
 
 function leadsOut(files: FileReader): EntryTest {
-  return (entry, folder, top) =>
-    entry.isSymbolicLink() && !hostPathHolds(top, resolve(folder, files.readlinkSync(join(folder, entry.name))));
+  return (entry, folder, top) => {
+    if (!entry.isSymbolicLink()) return false;
+    // Node cannot read a link that WSL or Cygwin made, so that one may lead anywhere.
+    const target = orAbsent(() => files.readlinkSync(join(folder, entry.name)));
+    return target === undefined || !hostPathHolds(top, resolve(folder, target));
+  };
 }
 
 function orAbsent<Fact>(read: () => Fact): Fact | undefined {

@@ -3,7 +3,7 @@ import { isOnDrive, toHostPath, toWindowsPath } from '../paths/drive-map.ts';
 import { isPrintable } from '../paths/printable.ts';
 import { FLAGS, type Flag } from '../shell/model.ts';
 import type { GuardContext, ToolCall } from './context.ts';
-import { applyEdits } from './edits.ts';
+import { applyEdits, type Edit } from './edits.ts';
 import { type Objection, objectionsTo } from './objections.ts';
 import type { Analysis } from './rule.ts';
 import { analyse, cleanScript } from './analysis.ts';
@@ -32,7 +32,9 @@ const MOST_FINDINGS_PER_RULE = 10;
 
 /** Each round reads the whole command again, and nobody would paste a longer one back. */
 const LONGEST_CORRECTED = 32 * 1024;
+const MOST_WORK_CORRECTED = 300_000;
 const MOST_ROUNDS = 5;
+const MOST_EDITS_PER_ROUND = 1000;
 const MOST_CORRECTIONS_PER_RULE = 200;
 
 /** Judges one tool call. Nothing is run. */
@@ -57,9 +59,10 @@ function judgeText(call: ToolCall, context: GuardContext): Verdict {
     objections = objectionsTo(part, MOST_FINDINGS_PER_RULE, objections);
     for (const { flag } of part.unread) seen.add(flag);
   };
-  weigh(analyse(call, context, isLong ? weigh : undefined));
+  const last = analyse(call, context, isLong ? weigh : undefined);
+  weigh(last);
 
-  const corrected = isLong ? null : correctedText(text, call, objections, context);
+  const corrected = isLong || last.work > MOST_WORK_CORRECTED ? null : correctedText(text, call, objections, context);
   const findings = objections.map(({ rule, level, message, correction }) => {
     return { rule, level, message, fix: correction ? corrected : null };
   });
@@ -78,12 +81,14 @@ function correctedText(
   let remaining = objections;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const source = text;
-    text = applyEdits(
-      source,
-      remaining.flatMap(({ correction }) => correction?.(source) ?? []),
-    );
+    let edits: Edit[] = [];
+    for (const { correction } of remaining) {
+      if (correction && edits.length < MOST_EDITS_PER_ROUND) edits = edits.concat(correction(source));
+    }
+    text = applyEdits(source, edits);
     if (text === source) break;
     const analysis = analyse('filePath' in call ? { filePath: text } : { ...call, command: text }, context);
+    if (analysis.work > 2 * MOST_WORK_CORRECTED) return null;
     remaining = objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE);
   }
   const passes = text !== original && remaining.every(({ level }) => level !== 'deny');

@@ -1,9 +1,35 @@
+// The limits that keep any text, however it is made, within a hook's time and memory.
+import type { Command } from './model.ts';
+
 export const MAX_TEXT_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
 
-/** Function calls, loops and expansions can multiply a short text, so all that is read again is capped too. */
-export const MAX_REREAD_CHARACTERS = 4 * MAX_TEXT_BYTES;
-export const MAX_REPEATED_COMMANDS = 50_000;
+/**
+ * What each thing adds to the work of a reading, roughly by the time and memory that it takes through to the rules.
+ * A character that is read, copied or produced by an expansion adds one.
+ */
+export const COST = { token: 12, word: 40, command: 120, retreat: 3000 } as const;
+
+/** Function calls, loops and child shells can multiply a short text, so work is capped and not only length. */
+export function mostWorkFor(length: number): number {
+  return Math.min(3_000_000 + 20 * length, 19_000_000);
+}
+
+/** One statement is held whole, with its syntax, so this bounds memory. */
+export const MAX_STATEMENT_TOKENS = 150_000;
+
+/** More would not fit on a Windows command line. */
+export const MAX_ARGUMENTS = 16_384;
+
+/** What the rules will spend on a command. Each word is resolved against its folder, and a long one may be code. */
+export function costOf({ args, redirects, stdin, env, cwd = '' }: Command): number {
+  const excess = (text: string): number => Math.max(0, text.length - 256);
+  let perWord = COST.word + 2 * excess(cwd);
+  for (const { value } of env.values()) perWord += excess(value);
+  let cost = COST.command + perWord * (args.length + redirects.length + env.size) + 8 * excess(stdin?.value ?? '');
+  for (const { value } of args) cost += 8 * excess(value);
+  return cost;
+}
 
 /** Ends a reading from any depth. */
 export class BudgetExhausted extends Error {}

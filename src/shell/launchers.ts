@@ -99,6 +99,5 @@ function launch(parent: Command, [name, ...args]: Word[], reader: Reader): void 
   if (!name) return;
   const program = programName(name.value);
   if (!isKnown(program)) reader.flag('launcher', parent, true);
-  reader.spend(args.length);
   reader.nested(() => reader.run({ ...parent, program, name, args, redirects: [] }));
 }

@@ -114,6 +114,8 @@ export interface Reading {
   unread: Unread[];
   /** The text was too long or too deeply nested, so the rest of this is incomplete. */
   budgetExhausted: boolean;
+  /** What it has taken so far. See `COST`. */
+  work: number;
 }
 
 /** The settings of a Bash that decide which assignments reach the environment. */
@@ -159,8 +161,8 @@ export interface Reader {
   noteExport(name: string, variable: Variable): void;
   /** Wrap each level of recursion in this. Past the budget it throws, which ends the reading: do not catch that. */
   nested<Result>(read: () => Result): Result;
-  /** Counts characters that are read again or produced by expansion, as in a function call. Throws as `nested` does. */
-  spend(characters: number): void;
+  /** Counts work, such as the characters that a function call reads again. Throws as `nested` does. */
+  spend(work: number): void;
 }
 
 export type ScriptReader = (script: Script, reader: Reader) => void;

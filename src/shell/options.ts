@@ -24,6 +24,9 @@ export interface Syntax {
   stopAtOperand?: boolean;
 }
 
+/** No program has a use for more letters in one group, and each would cost memory. */
+const LONGEST_GROUP = 20;
+
 /** Splits arguments as getopt does. */
 export function parseArguments(
   args: readonly Word[],
@@ -51,7 +54,7 @@ export function parseArguments(
         isAttached: name !== text,
       });
     } else {
-      for (let letter = 1; letter < text.length; letter++) {
+      for (let letter = 1; letter < Math.min(text.length, LONGEST_GROUP); letter++) {
         const option: Option = { name: `-${text.charAt(letter)}`, word };
         options.push(option);
         if (attachedOnly.includes(option.name)) break;

@@ -1,12 +1,6 @@
 import type { WindowsPath } from '../paths/windows-path.ts';
 import { readBash } from './bash/reader.ts';
-import {
-  BudgetExhausted,
-  MAX_NESTING,
-  MAX_REPEATED_COMMANDS,
-  MAX_REREAD_CHARACTERS,
-  MAX_TEXT_BYTES,
-} from './budget.ts';
+import { BudgetExhausted, COST, costOf, MAX_ARGUMENTS, MAX_NESTING, MAX_TEXT_BYTES, mostWorkFor } from './budget.ts';
 import { readCmd } from './cmd/reader.ts';
 import { followLauncher } from './launchers.ts';
 import type { Dialect, Reader, Reading, Script, ScriptReader, Span, Word } from './model.ts';
@@ -34,7 +28,7 @@ export interface ReadOptions {
   onPart?: ((part: Reading) => void) | undefined;
 }
 
-const COMMANDS_PER_PART = 50;
+const WORDS_PER_PART = 500;
 
 /** What `text` would run. Nothing is run, and no text makes this throw. */
 export function readCommands(shell: Dialect, text: string, options: ReadOptions = {}): Reading {
@@ -46,14 +40,15 @@ export function readCommands(shell: Dialect, text: string, options: ReadOptions 
     const script = reader.embed(shell, whole, { env: inheritedVariables(options.env ?? {}), cwd: options.cwd });
     READERS[shell](script, reader);
   } catch (error) {
-    if (!(error instanceof BudgetExhausted)) throw error;
+    // The Bash parser recurses without a limit on a few constructs, such as `f() f() …`.
+    if (!(error instanceof BudgetExhausted || error instanceof RangeError)) throw error;
     reading.budgetExhausted = true;
   }
   return reading;
 }
 
 export function emptyReading(): Reading {
-  return { commands: [], exports: [], unread: [], budgetExhausted: false };
+  return { commands: [], exports: [], unread: [], budgetExhausted: false, work: 0 };
 }
 
 function createReader(
@@ -63,8 +58,8 @@ function createReader(
 ): Reader {
   let depth = 0;
   let otherSystemDepth = 0;
-  let allowance = outermost.length + MAX_REREAD_CHARACTERS;
-  let commandsLeft = outermost.length + MAX_REPEATED_COMMANDS;
+  const mostWork = mostWorkFor(outermost.length);
+  let wordsInPart = 0;
   const reader: Reader = {
     home,
     isOnWindows,
@@ -79,11 +74,16 @@ function createReader(
       followLauncher(command, reader);
     },
     record(command) {
-      if (--commandsLeft < 0) throw new BudgetExhausted();
+      const words = command.args.length + command.redirects.length;
+      if (words > MAX_ARGUMENTS) throw new BudgetExhausted();
+      reader.spend(costOf(command));
       if (otherSystemDepth > 0) command.isForOtherSystem = true;
-      if (reading.commands.push(command) < COMMANDS_PER_PART || !onPart) return;
+      reading.commands.push(command);
+      wordsInPart += words + 1;
+      if (wordsInPart < WORDS_PER_PART || !onPart) return;
       onPart({ ...reading });
-      Object.assign(reading, emptyReading());
+      Object.assign(reading, emptyReading(), { work: reading.work });
+      wordsInPart = 0;
     },
     read(shell, code, surroundings, startup) {
       reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), ...startup }, reader));
@@ -96,8 +96,12 @@ function createReader(
       const text = readScript?.(path.value, cwd);
       return text === undefined ? undefined : { ...spanOf(path), value: text };
     },
-    flag: (flag, span, runsAnything = false) => void reading.unread.push({ flag, runsAnything, ...spanOf(span) }),
+    flag(flag, span, runsAnything = false) {
+      reader.spend(COST.word + span.text.length);
+      reading.unread.push({ flag, runsAnything, ...spanOf(span) });
+    },
     noteExport(name, variable) {
+      reader.spend(COST.command);
       if (otherSystemDepth === 0) reading.exports.push({ name, variable });
     },
     nested(read) {
@@ -108,9 +112,9 @@ function createReader(
         depth--;
       }
     },
-    spend(characters) {
-      allowance -= characters;
-      if (allowance < 0) throw new BudgetExhausted();
+    spend(work) {
+      reading.work += work;
+      if (reading.work > mostWork) throw new BudgetExhausted();
     },
   };
   return reader;

@@ -24,7 +24,7 @@ export interface PathArgument {
   doubt?: Doubt | undefined;
 }
 
-interface Invocation extends Arguments {
+interface ProgramArguments extends Arguments {
   usage: Usage;
   cwd?: WindowsPath | undefined;
 }
@@ -52,7 +52,7 @@ export function pathArguments(command: Command): PathArgument[] {
   return found;
 }
 
-function invocationOf(command: Command): Invocation {
+function invocationOf(command: Command): ProgramArguments {
   if (isCmdlet(command)) {
     const usage = usageOf(command.program) ?? { operands: 'text' };
     return { usage, ...parseCmdletArguments(command) };
@@ -96,7 +96,12 @@ function tarUsage(typed: readonly Word[]): { usage: Usage; args: Word[] } {
   return { usage: usageOf(`tar${mode}`) ?? {}, args };
 }
 
-function optionAccess(name: string, command: Command, invocation: Invocation, pathAccess: Access): Access | undefined {
+function optionAccess(
+  name: string,
+  command: Command,
+  invocation: ProgramArguments,
+  pathAccess: Access,
+): Access | undefined {
   const { writes = '', text = '', operands } = invocation.usage;
   if (writes.split(' ').includes(name)) return 'write';
   if (text.split(' ').includes(name)) return undefined;
@@ -104,7 +109,7 @@ function optionAccess(name: string, command: Command, invocation: Invocation, pa
   return isPathParameter(name) ? pathAccess : undefined;
 }
 
-function operandAccess(invocation: Invocation, pathAccess: Access): (index: number) => Access | undefined {
+function operandAccess(invocation: ProgramArguments, pathAccess: Access): (index: number) => Access | undefined {
   const { usage, operands } = invocation;
   const targetIsNamed = valuesOf(invocation, usage.writes ?? '').length > 0;
   switch (usage.operands) {

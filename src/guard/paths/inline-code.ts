@@ -53,8 +53,10 @@ const REMOTE_CLIENT = /^s?ftp/i;
 const TAKES_TEXT =
   /^(?:print|log|error|warn|info|write|write_text|append|push|replace|replaceAll|sub|match|search|compile|test|RegExp|split|starts[wW]ith|ends[wW]ith|includes|indexOf|find|count|[lr]?strip|removeprefix|stringify|dumps|repr|len|get|post|fetch|route|if|while|assert)$/;
 
+const MOST_OPEN_CALLS = 256;
+
 /** A call that is open, or the top level. */
-interface Call {
+interface OpenCall {
   name: string;
   receiver: PathLiteral | undefined;
   /** The first path in each argument so far. */
@@ -71,8 +73,8 @@ interface Call {
 export function pathLiterals({ word: { value: code }, language }: InlineCode): PathLiteral[] {
   const literals: PathLiteral[] = [];
   const variables = new Map<string, PathLiteral | undefined>();
-  const outer: Call[] = [];
-  let call: Call = { name: '', receiver: undefined, args: [undefined] };
+  const outer: OpenCall[] = [];
+  let call: OpenCall = { name: '', receiver: undefined, args: [undefined] };
   let previous = '';
   let beforeDot = '';
   let latest: PathLiteral | undefined;
@@ -99,7 +101,7 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       if (call.runsShell && previous === '(') for (const write of shellWrites(text, offset)) literals.push(write);
       hold(literal ?? variables.get(/^\$?\{(\w+)\}/.exec(text)?.[1] ?? ''));
     } else if (token === '(') {
-      outer.push(call);
+      if (outer.length < MOST_OPEN_CALLS) outer.push(call);
       call = {
         name: /^[\w$]+$/.test(previous) ? previous : '',
         receiver,
@@ -156,7 +158,7 @@ function endOfQuoted(code: string, start: number, closer: string): number {
 }
 
 /** Marks the paths that the call uses, and returns the one that it evaluates to. */
-function finishCall({ name, receiver, args, opensForWriting, isRemote }: Call): PathLiteral | undefined {
+function finishCall({ name, receiver, args, opensForWriting, isRemote }: OpenCall): PathLiteral | undefined {
   if (isRemote) return undefined;
   const [first, second] = args;
   if (BUILDS_PATH.test(name)) return receiver ?? first;

@@ -44,9 +44,10 @@ export interface PathUse {
 
 /** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
 export function pathUses(commands: readonly Command[]): PathUse[] {
-  return commands.flatMap((command) =>
-    [flattenedUses, redirectUses, argumentUses, codeUses, variableUses].flatMap((uses) => uses(command)),
-  );
+  const all: PathUse[] = [];
+  const finders = [flattenedUses, redirectUses, argumentUses, codeUses, variableUses];
+  for (const command of commands) for (const find of finders) for (const use of find(command)) all.push(use);
+  return all;
 }
 
 export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse {
@@ -92,7 +93,9 @@ function handlingOf(argument: string, command: Command): Handling {
 function codeUses(command: Command): PathUse[] {
   const code = inlineCode(command);
   if (!code) return [];
-  const { word, isArgument } = code;
+  const { isArgument } = code;
+  // What Bash did to the code's backslashes is no fact about each path in it.
+  const word = { ...code.word, withBackslashes: undefined };
   const conversion = isArgument && handlingOf(word.value, command) === 'converted' && conversionOf(word.value);
   const convertedAt = conversion && conversion.kind === 'path' ? conversion.at : undefined;
   const doubt = /sys\.platform|os\.name|process\.platform|platform\.system/.test(word.value) ? 'guessed' : undefined;

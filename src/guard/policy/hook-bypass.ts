@@ -18,19 +18,20 @@ export const hookBypass: Rule = {
 
 function check({ commands, paths, context }: Analysis): Hit[] {
   const storing = new Set(commands.filter(storesLiteralText));
+  const targets = new Set(commands.map(literalTarget));
+  const getsLiteralText = ({ command, word, isRedirect }: PathUse): boolean =>
+    isRedirect ? targets.has(word) : command !== undefined && storing.has(command);
   return paths
-    .filter((use) => use.access === 'write' && getsLiteralText(use, storing) && isProjectFile(use, context))
+    .filter((use) => use.access === 'write' && getsLiteralText(use) && isProjectFile(use, context))
     .map(({ word, path }) => ({
       span: word,
       message: `Writing ${shown(path)} from the shell skips the hooks on the agent's file tools. Use Write or Edit.`,
     }));
 }
 
-function getsLiteralText({ command, word, isRedirect }: PathUse, storing: ReadonlySet<Command>): boolean {
-  if (!command) return false;
-  if (!isRedirect) return storing.has(command);
+function literalTarget(command: Command): Word | undefined {
   const output = command.redirects.findLast(({ isStdout }) => isStdout);
-  return output?.target === word && isLiteral(literalOutput(command));
+  return output && isLiteral(literalOutput(command)) ? output.target : undefined;
 }
 
 function storesLiteralText(command: Command): boolean {

@@ -60,14 +60,15 @@ function withSlashes({ command, word, cwd }: PathUse, paths: readonly PathUse[])
 const ENDS_IN_BACKSLASH = /"(?:[a-z]:|[\w$%.{}-]+(?=\\[^"]))(?:\\[^"\\\n]+){0,40}\\"(?=[\s;&|)]|$)/gi;
 
 function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
-  for (const { shell, name, args, redirects } of commands) {
-    if (shell !== 'bash') continue;
+  const hasSyntaxError = unread.some(({ flag }) => flag === 'special-construct');
+  for (const { shell, text, name, args, redirects } of commands) {
+    if (shell !== 'bash' || !text.includes('\\"')) continue;
     for (const word of [name, ...args, ...redirects.map(({ target }) => target)]) {
       const typed = word.text.includes('\\"') ? pathBeforeQuote(word) : undefined;
       // A string that goes on and closes properly, such as a message, has its quote escaped on purpose.
       const isBroken =
         typed && (!word.text.endsWith('"') || /(?<!\\)"/.test(word.text.slice(word.text.indexOf('"') + 1, -1)));
-      if (!typed || !(isBroken || unread.some(({ flag }) => flag === 'special-construct'))) continue;
+      if (!typed || !(isBroken || hasSyntaxError)) continue;
       const writes = paths.some(
         (use) => use.access === 'write' && (use.word.start === word.start || flattenedPath(use)),
       );

@@ -4,10 +4,10 @@ import { hasOption, parseArguments, valuesOf } from '../options.ts';
 import { joinWords, resolvePath, spanOf } from '../words.ts';
 import { concatenate } from './expand.ts';
 import { withOptions } from './options.ts';
-import { UNKNOWN_VALUE, type Value } from './scope.ts';
-import { bind, type Session } from './session.ts';
+import { UNKNOWN_VALUE, type BashValue } from './scope.ts';
+import { bind, type BashSession } from './session.ts';
 
-type Builtin = (command: Command, session: Session) => void;
+type Builtin = (command: Command, session: BashSession) => void;
 
 export const BUILTINS = new Map<string, Builtin>([
   ['export', declare],
@@ -32,12 +32,12 @@ export const BUILTINS = new Map<string, Builtin>([
 const MOST_ORIGINS = 8;
 
 /** A word as a variable holds it, remembering where it was typed. */
-export function stored(word: Word, before?: Value): Value {
+export function stored(word: Word, before?: BashValue): BashValue {
   const whole = concatenate([before ?? { value: '' }, { value: '', origins: [spanOf(word)] }, word]);
   return (whole.origins?.length ?? 0) > MOST_ORIGINS ? UNKNOWN_VALUE : whole;
 }
 
-function declare(command: Command, session: Session): void {
+function declare(command: Command, session: BashSession): void {
   const { program, args } = command;
   const { scope } = session;
   const flags = args.filter(({ value }) => /^[-+]/.test(value)).map(({ value }) => value);
@@ -65,42 +65,42 @@ function declare(command: Command, session: Session): void {
   }
 }
 
-function unset({ args }: Command, { scope }: Session): void {
+function unset({ args }: Command, { scope }: BashSession): void {
   const parsed = parseArguments(args);
   if (!hasOption(parsed, '-f')) for (const { value } of parsed.operands) scope.set(value, undefined);
 }
 
-function set({ args }: Command, { scope }: Session): void {
+function set({ args }: Command, { scope }: BashSession): void {
   scope.options = withOptions(scope.options, args);
   const endOfOptions = args.findIndex(({ value }) => value === '--');
   if (endOfOptions >= 0) scope.positional = args.slice(endOfOptions + 1).map((word) => stored(word));
 }
 
-function shift({ args: [count] }: Command, { scope, reader }: Session): void {
+function shift({ args: [count] }: Command, { scope, reader }: BashSession): void {
   reader.spend(scope.positional?.length ?? 0);
   scope.positional = /^\d+$/.test(count?.value ?? '1') ? scope.positional?.slice(Number(count?.value ?? 1)) : undefined;
 }
 
-function read(command: Command, session: Session): void {
+function read(command: Command, session: BashSession): void {
   const parsed = parseArguments(command.args, { valued: '-a -d -i -n -N -p -t -u' });
   for (const { value: name } of [...parsed.operands, ...valuesOf(parsed, '-a')]) {
     bind(session, name, [UNKNOWN_VALUE], { scope: 'shell', setBy: spanOf(command) });
   }
 }
 
-function changeFolder({ program, args }: Command, { scope, reader }: Session): void {
+function changeFolder({ program, args }: Command, { scope, reader }: BashSession): void {
   const [folder] = parseArguments(args).operands;
   if (!folder) scope.cwd = program === 'cd' ? reader.home : undefined;
   else scope.cwd = folder.value === '-' ? undefined : resolvePath('bash', folder.value, scope.cwd);
 }
 
-function evaluate(command: Command, session: Session): void {
+function evaluate(command: Command, session: BashSession): void {
   const code = joinWords(command.args);
   if (code && !isKnown(code.value)) session.reader.flag('dynamic-invocation', command, true);
   runHere(code, session);
 }
 
-function source({ args, stdin }: Command, session: Session): void {
+function source({ args, stdin }: Command, session: BashSession): void {
   const file = args[args[0]?.value === '--' ? 1 : 0];
   if (!file || file.value.startsWith('-')) return;
   const { written, sourcing, reader, scope } = session;
@@ -110,17 +110,17 @@ function source({ args, stdin }: Command, session: Session): void {
   runHere(own ?? reader.load(file, scope.cwd), { ...session, sourcing: [...sourcing, key] });
 }
 
-function trap({ args }: Command, session: Session): void {
+function trap({ args }: Command, session: BashSession): void {
   const [code, signal] = parseArguments(args).operands;
   if (signal) session.scope.inSubshell(() => runHere(code, session));
 }
 
 /** The same for `./env.sh` and `env.sh`. */
-export function fileKey({ value }: Word, { scope }: Session): string {
+export function fileKey({ value }: Word, { scope }: BashSession): string {
   return resolvePath('bash', value, scope.cwd)?.toLowerCase() ?? value.replace(/^\.\//, '');
 }
 
-function runHere(code: Word | undefined, session: Session): void {
+function runHere(code: Word | undefined, session: BashSession): void {
   const { reader, scope } = session;
   if (code) reader.nested(() => session.walkText({ ...session, script: reader.embed('bash', code, scope) }));
 }

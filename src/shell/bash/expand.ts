@@ -8,17 +8,19 @@ import {
   type WordPart,
 } from 'unbash';
 import { spell } from '../../paths/spellings.ts';
+import { BudgetExhausted, COST, MAX_ARGUMENTS } from '../budget.ts';
 import { UNKNOWN, type Word } from '../model.ts';
-import { UNKNOWN_VALUE, type Value } from './scope.ts';
-import { bind, type Session } from './session.ts';
+import { UNKNOWN_VALUE, type BashValue } from './scope.ts';
+import { bind, type BashSession } from './session.ts';
 
 /** A backslash that escapes nothing, so that it was meant as a separator. */
 const DROPPED_BACKSLASH = /(?<!\\)\\[^\s!"#&'()*;<>?[\\\]`{|}]/;
 
 /** One value, as for an assignment or a redirect: nothing is split or matched against files. */
-export function expandWord(word: BashWord, session: Session, matchesFiles = false): Word {
+export function expandWord(word: BashWord, session: BashSession, matchesFiles = false): Word {
   const { start, end, text } = session.script.locate(word.pos, word.end);
   const { parts } = word;
+  session.reader.spend(COST.token * (1 + (parts?.length ?? 0)));
   if (!parts && !/^~|\\/.test(text)) return { start, end, text, value: word.value };
   const pieces = parts?.map((part) => expandPart(part, session, matchesFiles)) ?? [unquoted(word)];
   if (/^~(?:\/|$)/.test(text)) {
@@ -28,20 +30,25 @@ export function expandWord(word: BashWord, session: Session, matchesFiles = fals
 }
 
 /** The arguments that a word becomes: `"$@"` and an unquoted `$flags` can make several, or none. */
-export function expandArgument(word: BashWord, session: Session): Word[] {
+export function expandArgument(word: BashWord, session: BashSession): Word[] {
+  if (!word.text.includes('$')) return [expandWord(word, session, true)];
   const [, list] = /^"?\$(?:[@*]|\{(\w+)\[[@*]\]\}|\{[@*]\})"?$/.exec(word.text) ?? [undefined, null];
   const elements = list === null ? undefined : list ? session.scope.get(list)?.elements : session.scope.positional;
   if (elements) {
-    session.reader.spend(elements.reduce((length, { value }) => length + value.length + 1, 0));
+    session.reader.spend(elements.reduce((length, { value }) => length + value.length + COST.word, 0));
     const span = session.script.locate(word.pos, word.end);
     return elements.map((element) => ({ ...element, ...span, expands: true }));
   }
   const expanded = expandWord(word, session, true);
   if (!/^\$(?:\w+|\{\w+\})$/.test(word.text) || /^\S+$/.test(expanded.value)) return [expanded];
-  return (expanded.value.match(/\S+/g) ?? []).map((value) => ({ ...expanded, value }));
+  const fields = expanded.value.match(/\S+/g) ?? [];
+  if (fields.length > MAX_ARGUMENTS) throw new BudgetExhausted();
+  session.reader.spend(COST.word * fields.length);
+  return fields.map((value) => ({ ...expanded, value }));
 }
 
-export function expandHereDoc({ body, delimiter, operator }: HereDoc, session: Session): Word {
+export function expandHereDoc({ body, delimiter, operator }: HereDoc, session: BashSession): Word {
+  session.reader.spend(body.text.length);
   const literal = delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, '$1');
   const expanded = concatenate(body.parts?.map((part) => expandPart(part, session, false)) ?? [{ value: literal }]);
   const value = operator === '<<-' ? expanded.value.replace(/^\t+/gm, '') : expanded.value;
@@ -50,8 +57,9 @@ export function expandHereDoc({ body, delimiter, operator }: HereDoc, session: S
 
 const MOST_UNSET_NAMES = 32;
 
-export function concatenate(pieces: readonly Value[]): Value {
-  const whole: Value = { value: pieces.map(({ value }) => value).join('') };
+export function concatenate(pieces: readonly BashValue[]): BashValue {
+  if (pieces.length === 1 && pieces[0]) return pieces[0];
+  const whole: BashValue = { value: pieces.map(({ value }) => value).join('') };
   if (pieces.some(({ expands }) => expands)) whole.expands = true;
   if (pieces.some(({ origins }) => origins))
     whole.origins = [...new Set(pieces.flatMap(({ origins = [] }) => origins))];
@@ -64,11 +72,11 @@ export function concatenate(pieces: readonly Value[]): Value {
   return whole;
 }
 
-function unquoted({ text, value }: { text: string; value: string }): Value {
+function unquoted({ text, value }: { text: string; value: string }): BashValue {
   return DROPPED_BACKSLASH.test(text) ? { value, withBackslashes: text.replace(/\\([\\ ()])/g, '$1') } : { value };
 }
 
-function expandPart(part: WordPart, session: Session, matchesFiles: boolean): Value {
+function expandPart(part: WordPart, session: BashSession, matchesFiles: boolean): BashValue {
   switch (part.type) {
     case 'Literal':
       return unquoted(part);
@@ -99,20 +107,20 @@ function expandPart(part: WordPart, session: Session, matchesFiles: boolean): Va
   }
 }
 
-function variable(name: string, session: Session): Value {
+function variable(name: string, session: BashSession): BashValue {
   const { scope, reader } = session;
   const known = /^\d+$/.test(name) ? scope.positional?.[Number(name) - 1] : scope.get(name)?.elements[0];
   const { value, origins, withBackslashes } = known ?? { value: presetOf(name, session) ?? UNKNOWN };
-  reader.spend(value.length);
+  reader.spend(COST.token + value.length);
   return { value, origins, withBackslashes, expands: true, unset: known ? undefined : [name] };
 }
 
-function presetOf(name: string, { scope, reader }: Session): string | undefined {
+function presetOf(name: string, { scope, reader }: BashSession): string | undefined {
   const folder = name === 'PWD' ? scope.cwd : name === 'HOME' ? reader.home : undefined;
   return name === 'USERPROFILE' ? reader.home : folder && spell(folder, 'msys');
 }
 
-function expandParameter(part: ParameterExpansionPart, session: Session): Value {
+function expandParameter(part: ParameterExpansionPart, session: BashSession): BashValue {
   const { parameter, prefix, index, operation } = part;
   if (prefix || index || (operation && operation.type !== 'Default')) {
     followSubstitutions(part, session);
@@ -132,7 +140,7 @@ function expandParameter(part: ParameterExpansionPart, session: Session): Value 
   return fallback;
 }
 
-function substitute(part: WordPart & { type: 'CommandExpansion' }, session: Session): Value {
+function substitute(part: WordPart & { type: 'CommandExpansion' }, session: BashSession): BashValue {
   const output = part.script && session.walk(part.script, within(part, session));
   if (/^(?:\$\(|`)\s*pwd\s*[)`]$/.test(part.text)) return variable('PWD', session);
   if (/^\$\(mktemp(?: -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${UNKNOWN}`, expands: true };
@@ -144,14 +152,14 @@ function substitute(part: WordPart & { type: 'CommandExpansion' }, session: Sess
 }
 
 /** Backticks with escapes inside are parsed from a decoded copy, which their offsets then refer to. */
-function within({ script, pos, end }: WordPart & { type: 'CommandExpansion' }, session: Session): Session {
+function within({ script, pos, end }: WordPart & { type: 'CommandExpansion' }, session: BashSession): BashSession {
   if (script?.source === undefined) return session;
   const code = { ...session.script.locate(pos, end), value: script.source };
   return { ...session, script: session.reader.embed('bash', code, session.scope) };
 }
 
 /** For syntax whose value does not matter. It keeps its own stack, since `1+1+1…` is as deep as it is long. */
-export function followSubstitutions(root: SyntaxNode, session: Session): void {
+export function followSubstitutions(root: SyntaxNode, session: BashSession): void {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === 'CommandExpansion') substitute(node, session);

@@ -1,11 +1,11 @@
 import type { Function as FunctionNode } from 'unbash';
-import type { Value } from './scope.ts';
-import type { Session, ShellFunction } from './session.ts';
+import type { BashValue } from './scope.ts';
+import type { BashSession, ShellFunction } from './session.ts';
 
 /** Past this many calls, one is followed only if it differs from the rest, or a long script would reach the budget. */
 const CALLS_ALWAYS_FOLLOWED = 4;
 
-export function defineFunction({ name, body }: FunctionNode, session: Session): void {
+export function defineFunction({ name, body }: FunctionNode, session: BashSession): void {
   const replaced = session.functions.get(name.value);
   if (replaced) readIfUncalled(replaced);
   session.functions.set(name.value, { body, session, isRunning: false, calls: 0, followed: new Set() });
@@ -13,8 +13,8 @@ export function defineFunction({ name, body }: FunctionNode, session: Session): 
 
 export function callFunction(
   callee: ShellFunction,
-  args: Value[] | undefined,
-  { scope, reader, repeats }: Session,
+  args: BashValue[] | undefined,
+  { scope, reader, repeats }: BashSession,
 ): void {
   const { body, session, followed } = callee;
   const signature = JSON.stringify([args?.map(({ value }) => value), [...scope.env.keys()]]);

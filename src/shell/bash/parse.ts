@@ -1,4 +1,5 @@
 import { type ParsedScript, parse } from 'unbash';
+import { metered } from './metered-text.ts';
 
 export interface Piece {
   /** Its offsets count from `offset`. */
@@ -7,12 +8,12 @@ export interface Piece {
 }
 
 /** The tree of a whole mebibyte takes 70 MB, so a long script is parsed a run of statements at a time. */
-export function* parseInPieces(text: string, pieceLength = 4096): Generator<Piece> {
+export function* parseInPieces(text: string, spend: (work: number) => void, pieceLength = 4096): Generator<Piece> {
   let offset = 0;
   let length = pieceLength;
   while (offset + length < text.length) {
     const piece = text.slice(offset, offset + length);
-    const parsed = parse(piece);
+    const parsed = parse(metered(piece, spend));
     const soundUpTo = parsed.errors?.[0]?.pos ?? length;
     // A here-document's body follows the whole line, so with one about, only a new line is a safe place to cut.
     const cutsAnywhere = !piece.includes('<<');
@@ -28,5 +29,5 @@ export function* parseInPieces(text: string, pieceLength = 4096): Generator<Piec
     }
     length = cut ? pieceLength : length * 8;
   }
-  yield { parsed: parse(text.slice(offset)), offset };
+  yield { parsed: parse(metered(text.slice(offset), spend)), offset };
 }

@@ -1,12 +1,12 @@
 // Recognises Bash's tests of the operating system: `[[ $OSTYPE == linux* ]]`, `case "$(uname)" in` and the like.
 import type { Word as BashWord, CaseItem, SyntaxNode } from 'unbash';
 import { and, LONGEST_CONDITION, namesWindows, not, or, type Truth } from '../platform.ts';
-import type { Session } from './session.ts';
+import type { BashSession } from './session.ts';
 
 const SYSTEM_NAME = /(?:\$\(|`)\s*uname\b(?! -[arvn])|\$\{?(?:OSTYPE|RUNNER_OS|MSYSTEM)\b/;
 
 /** Whether the word gives the system's name, itself or through a variable that the script set. */
-export function isSystemName({ text }: BashWord, { scope, reader }: Session): boolean {
+export function isSystemName({ text }: BashWord, { scope, reader }: BashSession): boolean {
   if (!reader.isOnWindows || text.length > LONGEST_CONDITION) return false;
   const name = /^"?\$\{?(\w+)/.exec(text)?.[1];
   const value = name === undefined ? undefined : scope.get(name)?.elements[0];
@@ -14,7 +14,7 @@ export function isSystemName({ text }: BashWord, { scope, reader }: Session): bo
   return (value.origins ?? []).some((origin) => SYSTEM_NAME.test(origin.text.slice(0, LONGEST_CONDITION)));
 }
 
-export function truthOf(node: SyntaxNode | undefined, session: Session): Truth {
+export function truthOf(node: SyntaxNode | undefined, session: BashSession): Truth {
   if (!node || node.end - node.pos > LONGEST_CONDITION) return undefined;
   switch (node.type) {
     case 'CompoundList':
@@ -48,13 +48,13 @@ export function truthOf(node: SyntaxNode | undefined, session: Session): Truth {
   }
 }
 
-function compare(left: BashWord, operator: string, right: BashWord, session: Session): Truth {
+function compare(left: BashWord, operator: string, right: BashWord, session: BashSession): Truth {
   const pattern = isSystemName(left, session) ? right : isSystemName(right, session) ? left : undefined;
   const truth = pattern && namesWindows(pattern.text);
   return operator === '!=' ? not(truth) : operator.startsWith('=') ? truth : undefined;
 }
 
-function grepTruth({ pos, end }: SyntaxNode, { script, reader }: Session): Truth {
+function grepTruth({ pos, end }: SyntaxNode, { script, reader }: BashSession): Truth {
   const pattern = /^(?:! )?uname(?: -\w)? ?\| ?grep (?!-\w*v)(.*)/.exec(script.locate(pos, end).text)?.[1];
   return pattern && reader.isOnWindows ? namesWindows(pattern) : undefined;
 }
@@ -64,7 +64,7 @@ export function itemTruth({ pattern }: CaseItem): Truth {
 }
 
 /** Whether Windows never gets past the statement, as with `[ "$(uname)" = Linux ] || exit`. */
-export function leavesOnWindows(node: SyntaxNode | undefined, session: Session, isDecided = false): boolean {
+export function leavesOnWindows(node: SyntaxNode | undefined, session: BashSession, isDecided = false): boolean {
   switch (node?.type) {
     case 'Statement':
       return leavesOnWindows(node.command, session, isDecided);

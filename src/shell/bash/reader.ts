@@ -11,7 +11,7 @@ import {
   type Select,
   type SyntaxNode,
 } from 'unbash';
-import { BudgetExhausted } from '../budget.ts';
+import { BudgetExhausted, COST } from '../budget.ts';
 import type { Reader, Script, Word } from '../model.ts';
 import { and, not, or, type Truth } from '../platform.ts';
 import { stored } from './builtins.ts';
@@ -19,16 +19,16 @@ import { expandArgument, followSubstitutions } from './expand.ts';
 import { defineFunction, readIfUncalled } from './functions.ts';
 import { parseInPieces } from './parse.ts';
 import { isSystemName, itemTruth, leavesOnWindows, truthOf } from './platform.ts';
-import { Scope, UNKNOWN_VALUE } from './scope.ts';
-import { bind, type Session } from './session.ts';
+import { BashScope, UNKNOWN_VALUE } from './scope.ts';
+import { bind, type BashSession } from './session.ts';
 import { recordRedirects, redirectsOf, runSimpleCommand } from './simple-command.ts';
 
 export function readBash(script: Script, reader: Reader): void {
-  const scope = new Scope(
+  const scope = new BashScope(
     script,
     script.args?.slice(1).map((word) => stored(word)),
   );
-  const session: Session = {
+  const session: BashSession = {
     script,
     reader,
     scope,
@@ -43,10 +43,10 @@ export function readBash(script: Script, reader: Reader): void {
   for (const shellFunction of session.functions.values()) readIfUncalled(shellFunction);
 }
 
-function walkText(session: Session): void {
+function walkText(session: BashSession): void {
   const { script } = session;
   let hasLeft = false;
-  for (const { parsed, offset } of parseInPieces(script.text)) {
+  for (const { parsed, offset } of parseInPieces(script.text, (work) => session.reader.spend(work))) {
     const locate: Script['locate'] = (start, end) => script.locate(offset + start, offset + end);
     const piece = { ...session, script: { ...script, locate } };
     if (hasLeft) forOtherSystem(piece, () => walkScript(parsed, piece));
@@ -55,7 +55,7 @@ function walkText(session: Session): void {
   }
 }
 
-function walkScript({ commands, errors, pos, end }: ParsedScript, session: Session): Word | undefined {
+function walkScript({ commands, errors, pos, end }: ParsedScript, session: BashSession): Word | undefined {
   if (errors?.some(({ message }) => message.includes('nesting depth'))) throw new BudgetExhausted();
   const [error] = errors ?? [];
   if (error) {
@@ -68,7 +68,7 @@ function walkScript({ commands, errors, pos, end }: ParsedScript, session: Sessi
   return undefined;
 }
 
-function walkStatements(statements: readonly SyntaxNode[], session: Session): void {
+function walkStatements(statements: readonly SyntaxNode[], session: BashSession): void {
   for (const [index, statement] of statements.entries()) {
     walk(statement, session);
     if (!leavesOnWindows(statement, session)) continue;
@@ -78,16 +78,16 @@ function walkStatements(statements: readonly SyntaxNode[], session: Session): vo
   }
 }
 
-function forOtherSystem({ reader, scope }: Session, walkIt: () => void): void {
+function forOtherSystem({ reader, scope }: BashSession, walkIt: () => void): void {
   reader.forOtherSystem(() => scope.inSubshell(walkIt));
 }
 
-function walkBranch(node: SyntaxNode, isTaken: Truth, session: Session): void {
+function walkBranch(node: SyntaxNode, isTaken: Truth, session: BashSession): void {
   if (isTaken === false) forOtherSystem(session, () => walk(node, session));
   else walk(node, session);
 }
 
-function walkIf(node: If, session: Session): void {
+function walkIf(node: If, session: BashSession): void {
   let isReached: Truth = true;
   for (const { clause, then } of [node, ...node.elif]) {
     const truth = truthOf(clause, session);
@@ -98,7 +98,7 @@ function walkIf(node: If, session: Session): void {
   if (node.else) walkBranch(node.else, isReached, session);
 }
 
-function walkCase(node: Case, session: Session): void {
+function walkCase(node: Case, session: BashSession): void {
   if (!isSystemName(node.word, session)) return walkChildren(node, session);
   walk(node.word, session);
   let isReached: Truth = true;
@@ -108,7 +108,7 @@ function walkCase(node: Case, session: Session): void {
   }
 }
 
-function walkAndOr({ commands, operators }: AndOr, session: Session): void {
+function walkAndOr({ commands, operators }: AndOr, session: BashSession): void {
   let status: Truth = true;
   for (const [index, command] of commands.entries()) {
     const isOr = operators[index - 1] === '||';
@@ -117,8 +117,9 @@ function walkAndOr({ commands, operators }: AndOr, session: Session): void {
   }
 }
 
-function walk(node: SyntaxNode, session: Session, stdin?: Word): Word | undefined {
+function walk(node: SyntaxNode, session: BashSession, stdin?: Word): Word | undefined {
   const { reader, scope } = session;
+  reader.spend(COST.token);
   switch (node.type) {
     case 'Command':
       return runSimpleCommand(node, session, stdin);
@@ -134,7 +135,7 @@ function walk(node: SyntaxNode, session: Session, stdin?: Word): Word | undefine
   }
 }
 
-function walkCompound(node: SyntaxNode, session: Session): void {
+function walkCompound(node: SyntaxNode, session: BashSession): void {
   const { reader, scope, script } = session;
   switch (node.type) {
     case 'Function':
@@ -168,11 +169,11 @@ function walkCompound(node: SyntaxNode, session: Session): void {
   }
 }
 
-function walkChildren(node: SyntaxNode, session: Session): void {
+function walkChildren(node: SyntaxNode, session: BashSession): void {
   forEachChild(node, (child) => walk(child, session));
 }
 
-function walkPipeline({ commands }: Pipeline, session: Session): Word | undefined {
+function walkPipeline({ commands }: Pipeline, session: BashSession): Word | undefined {
   let output: Word | undefined;
   for (const command of commands) {
     const run = (): Word | undefined => walk(command, session, output);
@@ -184,12 +185,12 @@ function walkPipeline({ commands }: Pipeline, session: Session): Word | undefine
 /** A loop is followed round by round only while that stays this cheap, counting the loops around it. */
 const MOST_UNROLLED_CHARACTERS = 16 * 1024;
 
-function isCheapToRepeat({ pos, end }: SyntaxNode, rounds: number, { repeats }: Session): boolean {
+function isCheapToRepeat({ pos, end }: SyntaxNode, rounds: number, { repeats }: BashSession): boolean {
   return (end - pos) * rounds * repeats <= MOST_UNROLLED_CHARACTERS;
 }
 
 /** An export at the end of a body reaches the start of the next round. */
-function walkLoop(node: SyntaxNode, session: Session): void {
+function walkLoop(node: SyntaxNode, session: BashSession): void {
   const { size } = session.scope.env;
   walkChildren(node, session);
   if (session.scope.env.size <= size || !isCheapToRepeat(node, 2, session)) return;
@@ -197,7 +198,7 @@ function walkLoop(node: SyntaxNode, session: Session): void {
   walkChildren(node, { ...session, repeats: session.repeats * 2 });
 }
 
-function walkFor({ name, wordlist, body }: For | Select, session: Session): void {
+function walkFor({ name, wordlist, body }: For | Select, session: BashSession): void {
   const values = wordlist?.flatMap((word) => expandArgument(word, session)).map((word) => stored(word)) ?? [];
   const isUnrolled = values.length === 1 || (values.length > 1 && isCheapToRepeat(body, values.length, session));
   const rounds = isUnrolled ? values : [UNKNOWN_VALUE];

@@ -12,13 +12,13 @@ import {
 import { withVariable } from '../variables.ts';
 
 /** What is known of a piece of text: a word without its place in the source. */
-export type Value = Omit<Word, keyof Span>;
+export type BashValue = Omit<Word, keyof Span>;
 
-export const UNKNOWN_VALUE: Value = { value: UNKNOWN, expands: true };
+export const UNKNOWN_VALUE: BashValue = { value: UNKNOWN, expands: true };
 
 export interface Binding {
   /** A plain variable has one, and one that was exported but never assigned has none. */
-  elements: readonly Value[];
+  elements: readonly BashValue[];
   /** How it came to be exported, if it is. */
   exported?: Omit<Variable, 'value'> | undefined;
 }
@@ -26,18 +26,18 @@ export interface Binding {
 type Saved = Map<string, Binding | undefined>;
 
 /** The state of one running Bash. Changes are undone from a log, so that a subshell costs only what it changes. */
-export class Scope implements Surroundings {
+export class BashScope implements Surroundings {
   env: Variables = new Map();
   cwd: WindowsPath | undefined;
   /** `$1` onwards, when they are known. */
-  positional: readonly Value[] | undefined;
+  positional: readonly BashValue[] | undefined;
   options: BashOptions;
 
   readonly #bindings = new Map<string, Binding | undefined>();
   #beforeSubshell: Saved | undefined;
   #beforeCall: Saved | undefined;
 
-  constructor({ env, cwd, options = {} }: Script, positional: readonly Value[] | undefined) {
+  constructor({ env, cwd, options = {} }: Script, positional: readonly BashValue[] | undefined) {
     for (const [name, variable] of env) this.#bindings.set(name, { elements: [variable], exported: variable });
     this.env = env;
     this.cwd = cwd;
@@ -73,7 +73,7 @@ export class Scope implements Surroundings {
     return result;
   }
 
-  inCall(args: readonly Value[] | undefined, run: () => void): void {
+  inCall(args: readonly BashValue[] | undefined, run: () => void): void {
     const { positional } = this;
     const outer = this.#beforeCall;
     const saved: Saved = new Map();

@@ -1,12 +1,12 @@
 import type { SyntaxNode } from 'unbash';
 import type { Reader, Script, Variable, Word } from '../model.ts';
 import { WATCHED_VARIABLES } from '../variables.ts';
-import type { Scope, Value } from './scope.ts';
+import type { BashScope, BashValue } from './scope.ts';
 
 export interface ShellFunction {
   body: SyntaxNode;
   /** Where it was defined, which its offsets refer to. */
-  session: Session;
+  session: BashSession;
   isRunning: boolean;
   calls: number;
   /** The arguments and environments that it has been followed with. */
@@ -14,10 +14,10 @@ export interface ShellFunction {
 }
 
 /** One Bash at work on one text. `eval` and `source` make a session with another text and all else shared. */
-export interface Session {
+export interface BashSession {
   script: Script;
   reader: Reader;
-  scope: Scope;
+  scope: BashScope;
   functions: Map<string, ShellFunction>;
   /** The literal text that the script has written to each file, in case it goes on to source one. */
   written: Map<string, Word>;
@@ -26,18 +26,18 @@ export interface Session {
   /** How many times the enclosing loops are being followed. */
   repeats: number;
   /** Follows a node, and returns what it prints if that is known. Passed in, as words and commands nest in each other. */
-  walk: (node: SyntaxNode, session: Session, stdin?: Word) => Word | undefined;
+  walk: (node: SyntaxNode, session: BashSession, stdin?: Word) => Word | undefined;
   /** Parses and follows the session's text. */
-  walkText: (session: Session) => void;
+  walkText: (session: BashSession) => void;
 }
 
 type Exported = Omit<Variable, 'value'>;
 
 /** Sets a variable, or with no `elements` only exports it, and reports it if that puts it in the environment. */
 export function bind(
-  session: Session,
+  session: BashSession,
   name: string,
-  elements: readonly Value[] | undefined,
+  elements: readonly BashValue[] | undefined,
   by: Exported,
   exports = false,
 ): void {

@@ -5,15 +5,16 @@ import { programName } from '../words.ts';
 import { BUILTINS, fileKey, stored } from './builtins.ts';
 import { concatenate, expandArgument, expandHereDoc, expandWord, followSubstitutions } from './expand.ts';
 import { callFunction } from './functions.ts';
-import { UNKNOWN_VALUE, type Value } from './scope.ts';
-import { bind, type Session } from './session.ts';
+import { UNKNOWN_VALUE, type BashValue } from './scope.ts';
+import { bind, type BashSession } from './session.ts';
 
 /** Follows one command, and returns what it prints if that is known. */
-export function runSimpleCommand(node: CommandNode, session: Session, piped: Word | undefined): Word | undefined {
+export function runSimpleCommand(node: CommandNode, session: BashSession, piped: Word | undefined): Word | undefined {
   const { scope, script } = session;
   const span = script.locate(node.pos, node.end);
-  const nodes = [...(node.name ? [node.name] : []), ...node.suffix.filter(isArgument)];
-  const [name, ...args] = nodes.flatMap((argument) => argumentsOf(argument, session));
+  const args = node.name ? argumentsOf(node.name, session) : [];
+  for (const item of node.suffix) if (isArgument(item)) for (const word of argumentsOf(item, session)) args.push(word);
+  const name = args.shift();
   const { redirects, stdin } = redirectsOf(node.redirects, session, piped);
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
   if (!name) {
@@ -34,7 +35,8 @@ export function runSimpleCommand(node: CommandNode, session: Session, piped: Wor
     });
   }
   const { env, cwd } = scope;
-  const command: Command = { shell: 'bash', program, name, args, redirects, stdin, env, cwd, ...span };
+  const { start, end, text } = span;
+  const command: Command = { start, end, text, shell: 'bash', program, name, args, redirects, stdin, env, cwd };
   dispatch(command, session);
   if (!lasts) for (const [variable, binding] of before.reverse()) scope.set(variable, binding);
   return outputOf(command, session);
@@ -48,7 +50,7 @@ function isArgument(node: CommandArgument | Redirection): node is CommandArgumen
   return node.type === 'Word' || node.type === 'Assignment';
 }
 
-function argumentsOf(node: CommandArgument, session: Session): Word[] {
+function argumentsOf(node: CommandArgument, session: BashSession): Word[] {
   if (node.type === 'Word') return expandArgument(node, session);
   if (node.value.type === 'ArrayValue') followSubstitutions(node, session);
   const value = node.value.type === 'Word' ? expandWord(node.value, session) : UNKNOWN_VALUE;
@@ -63,7 +65,7 @@ interface Assigning {
   exports?: boolean;
 }
 
-function assign(node: Assignment, session: Session, { lasts, sharesStatement, exports }: Assigning): void {
+function assign(node: Assignment, session: BashSession, { lasts, sharesStatement, exports }: Assigning): void {
   const setBy = session.script.locate(node.pos, node.end);
   bind(
     session,
@@ -74,7 +76,7 @@ function assign(node: Assignment, session: Session, { lasts, sharesStatement, ex
   );
 }
 
-function elementsOf({ name, value, append, index }: Assignment, session: Session): Value[] {
+function elementsOf({ name, value, append, index }: Assignment, session: BashSession): BashValue[] {
   const earlier = append ? (session.scope.get(name)?.elements ?? [UNKNOWN_VALUE]) : [];
   if (value.type === 'ArrayValue') {
     session.reader.spend(earlier.length);
@@ -89,7 +91,7 @@ const NO_REDIRECTS: readonly Redirect[] = [];
 
 export function redirectsOf(
   nodes: readonly Redirection[],
-  session: Session,
+  session: BashSession,
   piped?: Word,
 ): Pick<Command, 'redirects' | 'stdin'> {
   const redirects: Redirect[] = [];
@@ -108,13 +110,13 @@ export function redirectsOf(
 }
 
 /** For redirects that belong to no program: `>file` alone, or those after a loop or a group. */
-export function recordRedirects(span: Span, redirects: readonly Redirect[], { reader, scope }: Session): void {
+export function recordRedirects(span: Span, redirects: readonly Redirect[], { reader, scope }: BashSession): void {
   if (redirects.length === 0) return;
   const name = { ...span, value: '' };
   reader.record({ ...span, shell: 'bash', program: '', name, args: [], redirects, env: scope.env, cwd: scope.cwd });
 }
 
-function dispatch(command: Command, session: Session): void {
+function dispatch(command: Command, session: BashSession): void {
   const { reader, functions } = session;
   const shellFunction = functions.get(command.name.value);
   if (shellFunction && !shellFunction.isRunning) {
@@ -134,7 +136,7 @@ function dispatch(command: Command, session: Session): void {
   BUILTINS.get(builtin.program)?.(builtin, session);
 }
 
-function outputOf(command: Command, session: Session): Word | undefined {
+function outputOf(command: Command, session: BashSession): Word | undefined {
   const output = literalOutput(command);
   const file = command.redirects.findLast(({ isStdout }) => isStdout)?.target;
   if (output && file && isKnown(file.value)) session.written.set(fileKey(file, session), output);

@@ -1,4 +1,5 @@
 // Reads the one-liners given to `cmd /c`: commands, quotes, carets, redirects, `set` and `cd`. Not batch files.
+import { BudgetExhausted, COST, MAX_ARGUMENTS } from '../budget.ts';
 import { type Reader, type Redirect, type Script, type Surroundings, UNKNOWN, type Word } from '../model.ts';
 import { withVariable } from '../variables.ts';
 import { joinWords, programName, resolvePath, spanOf } from '../words.ts';
@@ -24,10 +25,13 @@ export function readCmd(script: Script, reader: Reader): void {
   }
 }
 
-function* statementsOf({ text, locate }: Script, { home }: Reader): Generator<Statement> {
+function* statementsOf({ text, locate }: Script, reader: Reader): Generator<Statement> {
+  const { home } = reader;
   let statement: Statement = { words: [], redirects: [] };
   let pending: RegExpExecArray | undefined;
   for (const token of text.matchAll(TOKEN)) {
+    if (statement.words.length + statement.redirects.length > MAX_ARGUMENTS) throw new BudgetExhausted();
+    reader.spend(COST.word);
     const end = token.index + token[0].length;
     if (token.groups?.separator) {
       yield statement;

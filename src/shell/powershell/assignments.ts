@@ -1,6 +1,6 @@
 import type { Span } from '../model.ts';
 import type { Session } from './session.ts';
-import { type Access, type Assignment, literalOf, type Node } from './syntax/nodes.ts';
+import { type MemberAccess, type Assignment, literalOf, type Node } from './syntax/nodes.ts';
 import { storedBy, sum, unknownAt, type Value } from './values.ts';
 
 const MOST_TABLE_ENTRIES = 64;
@@ -34,7 +34,7 @@ function assignTo(target: Node, value: Value, statement: Span, session: Session)
 }
 
 /** `$table.Key = …`. After any other change to a part of it, the variable is unknown. */
-function assignMember({ target, steps }: Access, value: Value, statement: Span, session: Session): void {
+function assignMember({ target, steps }: MemberAccess, value: Value, statement: Span, session: Session): void {
   if (target.kind !== 'variable') return;
   const { entries } = session.lookUp(target.name, statement);
   const key = steps.length === 1 && steps[0] ? literalOf(steps[0].member)?.toLowerCase() : undefined;

@@ -9,6 +9,8 @@ import type { Session } from './session.ts';
 import type { Call, Enclosed, Node, Redirected, Redirection } from './syntax/nodes.ts';
 import { asWord, NOTHING, unknownAt, type Value, wordAt } from './values.ts';
 
+/** Each argument is compared with each parameter. */
+const MOST_PARAMETERS = 64;
 const VERB_NOUN = /^[a-z]+-[a-z]\w*$/;
 
 export function evaluateCall(call: Call, session: Session, input?: Value): Value {
@@ -78,7 +80,7 @@ function dotSource(path: Word, session: Session): void {
 function callFunction(body: Enclosed, args: Argument[], session: Session): void {
   if (!session.mayReplay(body.span)) return;
   const [first] = body.body;
-  const names = first?.kind === 'parameters' ? first.items.map(parameterName) : [];
+  const names = first?.kind === 'parameters' ? first.items.slice(0, MOST_PARAMETERS).map(parameterName) : [];
   runFunction(body, session, bind(args, { positional: names }));
 }
 

@@ -7,7 +7,7 @@ import { evaluateText, startProcess } from './launch.ts';
 import type { Session } from './session.ts';
 import { flatten, NOTHING, stringAt, textOf, unknownAt, type Value } from './values.ts';
 
-interface Invocation {
+interface CmdletCall {
   command: Command;
   session: Session;
   /** What is piped in. */
@@ -16,8 +16,8 @@ interface Invocation {
 }
 
 interface Cmdlet extends Signature {
-  effect?(invocation: Invocation): void;
-  output?(invocation: Invocation): Value;
+  effect?(invocation: CmdletCall): void;
+  output?(invocation: CmdletCall): Value;
 }
 
 const PATH = 'path|literalpath|lp';
@@ -73,47 +73,48 @@ export function applyCmdlet(command: Command, args: Argument[], session: Session
   return cmdlet.output?.(invocation) ?? unknownAt(command);
 }
 
-function valuesNamed(bound: Invocation['bound'], ...names: string[]): Value {
+function valuesNamed(bound: CmdletCall['bound'], ...names: string[]): Value {
   return flatten(names.flatMap((name) => bound.get(name) ?? []));
 }
 
-function setLocation({ command, session, bound }: Invocation): void {
+function setLocation({ command, session, bound }: CmdletCall): void {
   if (command.program === 'push-location') session.pushedLocations.push(session.cwd);
   const path = textOf(valuesNamed(bound, 'path'));
   session.cwd = /^[-+]?$/.test(path) ? undefined : resolvePath('powershell', path, session.cwd);
 }
 
-function popLocation({ session }: Invocation): void {
+function popLocation({ session }: CmdletCall): void {
   session.cwd = session.pushedLocations.pop();
 }
 
-function setEnvironmentItem({ command, session, input, bound }: Invocation): void {
+function setEnvironmentItem({ command, session, input, bound }: CmdletCall): void {
   const value = bound.get('value') ?? input ?? unknownAt(command);
+  const item = textOf(valuesNamed(bound, 'name')).slice(0, 256);
   for (const path of valuesNamed(bound, 'path').items) {
-    const name = /^env:[\\/]?(.*)/i.exec(path.value + textOf(valuesNamed(bound, 'name')))?.[1];
+    const name = /^env:[\\/]?(.*)/i.exec(path.value + item)?.[1];
     if (name) session.assign(`env:${name.toLowerCase()}`, value, command);
   }
 }
 
-function setVariable({ command, session, input, bound }: Invocation): void {
+function setVariable({ command, session, input, bound }: CmdletCall): void {
   const name = textOf(valuesNamed(bound, 'name')).toLowerCase();
   if (!name.includes(':')) session.assign(name, bound.get('value') ?? input ?? NOTHING, command);
 }
 
-function setAlias({ session, bound }: Invocation): void {
+function setAlias({ session, bound }: CmdletCall): void {
   session.aliases.set(textOf(valuesNamed(bound, 'name')).toLowerCase(), textOf(valuesNamed(bound, 'value')) || UNKNOWN);
 }
 
-function flagComputedBlock({ command, session, bound }: Invocation): void {
+function flagComputedBlock({ command, session, bound }: CmdletCall): void {
   const block = bound.get('scriptblock');
   if (block?.items[0]?.expands && !block.isBlock) session.flagComputed('dynamic-invocation', command, block, false);
 }
 
-function invokeExpression({ command, session, input, bound }: Invocation): void {
+function invokeExpression({ command, session, input, bound }: CmdletCall): void {
   evaluateText(bound.get('command') ?? input ?? unknownAt(command), command, session);
 }
 
-function startProcessCmdlet({ command, session, bound }: Invocation): void {
+function startProcessCmdlet({ command, session, bound }: CmdletCall): void {
   const folder = bound.get('workingdirectory');
   const cwd = folder ? resolvePath('powershell', textOf(folder), command.cwd) : command.cwd;
   let { env } = command;
@@ -129,11 +130,11 @@ function startProcessCmdlet({ command, session, bound }: Invocation): void {
   );
 }
 
-function joinPath({ command, bound }: Invocation): Value {
+function joinPath({ command, bound }: CmdletCall): Value {
   if (bound.get('path')?.items.length !== 1) return unknownAt(command);
   const { items } = valuesNamed(bound, 'path', 'childpath', 'args');
   // The slash is left as typed, so that a rule can find the path again in the text that it came from.
   const path = items.map(({ value }, index) => (index === 0 ? value : value.replace(/^[\\/]/, '')));
-  const joined = path.reduce((head, child) => (/[\\/]$/.test(head) ? head + child : `${head}/${child}`));
+  const joined = path.map((piece, index) => (/[\\/]$/.test(path[index - 1] ?? '/') ? piece : `/${piece}`)).join('');
   return stringAt(command, joined, items);
 }

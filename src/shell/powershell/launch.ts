@@ -1,4 +1,5 @@
 // The ways in which PowerShell runs text as code, or starts a process from strings.
+import { BudgetExhausted, MAX_ARGUMENTS } from '../budget.ts';
 import { type Command, isKnown, type Span, type Word } from '../model.ts';
 import { programName } from '../words.ts';
 import type { Session } from './session.ts';
@@ -43,7 +44,7 @@ function splitCommandLine(strings: readonly Word[]): Word[] {
       }
       if (!word) {
         word = { ...source, value: '' };
-        words.push(word);
+        if (words.push(word) > MAX_ARGUMENTS) throw new BudgetExhausted();
       }
       if (piece === '"') isQuoted = !isQuoted;
       else word.value += piece === '\\"' ? '"' : piece;

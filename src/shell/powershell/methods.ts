@@ -3,7 +3,7 @@ import type { Command, Span } from '../model.ts';
 import { impliedParameter } from './arguments.ts';
 import { evaluateText, startProcess } from './launch.ts';
 import type { Session } from './session.ts';
-import { type Access, literalOf } from './syntax/nodes.ts';
+import { type MemberAccess, literalOf } from './syntax/nodes.ts';
 import { flatten, NOTHING, stringAt, textOf, unknownAt, type Value, wordAt } from './values.ts';
 
 /** Each is reported as the cmdlet that takes the same first two arguments. */
@@ -19,7 +19,7 @@ const FILE_METHODS: Record<string, string> = {
 };
 
 /** A type is known by its last name, since `using namespace` can leave out the rest. */
-export function evaluateAccess({ span, target, steps }: Access, session: Session): Value {
+export function evaluateAccess({ span, target, steps }: MemberAccess, session: Session): Value {
   let value = session.evaluate(target);
   for (const [index, step] of steps.entries()) {
     const member = literalOf(step.member)?.toLowerCase() ?? textOf(session.evaluate(step.member)).toLowerCase();

@@ -1,5 +1,6 @@
 // The state of one PowerShell process as its script is walked.
 import type { WindowsPath } from '../../paths/windows-path.ts';
+import { COST } from '../budget.ts';
 import type { Flag, Reader, Script, Span, Surroundings, Variables } from '../model.ts';
 import type { Truth } from '../platform.ts';
 import { WATCHED_VARIABLES, withVariable } from '../variables.ts';
@@ -58,6 +59,7 @@ export class Session implements Surroundings {
 
   /** Reports the commands in `node`, and returns its value. */
   evaluate(node: Node, input?: Value): Value {
+    this.reader.spend(COST.token);
     return this.evaluator(node, this, input);
   }
 
@@ -111,7 +113,7 @@ export class Session implements Surroundings {
 
   /** A stored value at the place where it is used. Each use is charged, since a short text can repeat a long value. */
   substitute(value: Value, { start, end, text }: Span): Value {
-    this.reader.spend(value.items.reduce((total, item) => total + item.value.length + 1, 0));
+    this.reader.spend(value.items.reduce((total, item) => total + item.value.length + COST.token, 0));
     return { ...value, items: value.items.map((item) => ({ ...item, start, end, text, expands: true })) };
   }
 
@@ -138,7 +140,6 @@ export class Session implements Surroundings {
     const origins = [...exported, ...(computed.items[0]?.origins ?? [])];
     const span = { ...call, text: [...origins, call].map(({ text }) => text).join('; ') };
     const runsAnything = !isFollowed || computed.isUncertain;
-    this.reader.spend(span.text.length);
     this.reader.flag(flag, span, runsAnything);
     if (this.openHereStrings > 0) this.reader.flag('herestring-subexpr', span, runsAnything);
   }

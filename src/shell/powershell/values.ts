@@ -74,6 +74,9 @@ export function sum(span: Span, left: Value, right: Value): Value {
 export function formatted(span: Span, template: Value, { items }: Value): Value {
   const pattern = textOf(template);
   if (pattern.length > LONGEST_SUM || items.some(({ value }) => value.length > LONGEST_SUM)) return unknownAt(span);
-  const text = pattern.replace(/\{(\d+)[^{}]*\}/g, (_, index: string) => items[Number(index)]?.value ?? UNKNOWN);
+  const text = pattern.replace(
+    /\{(\d+)(?:[^{}\d][^{}]*)?\}/g,
+    (_, index: string) => items[Number(index)]?.value ?? UNKNOWN,
+  );
   return text.length > LONGEST_SUM ? unknownAt(span) : stringAt(span, text, [...template.items, ...items]);
 }

@@ -1,7 +1,7 @@
 // Asks any PreToolUse hook about one call, and reads its answer as Claude Code would.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { causeOf } from '../../host/errors.ts';
 import { GUARDED_TOOLS, type ToolName } from '../../agents/claude/tools.ts';
 import type { GuardAnswer } from './tally.ts';
@@ -88,7 +88,12 @@ function endTree({ pid, stdout, stderr }: ChildProcess): void {
   stderr?.destroy();
   if (pid === undefined) return;
   if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {});
+    // Windows looks for a program in the current folder first, and that may be a cloned repository.
+    const cwd = dirname(process.execPath);
+    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { cwd, stdio: 'ignore', windowsHide: true }).on(
+      'error',
+      () => {},
+    );
     return;
   }
   try {

@@ -21,7 +21,7 @@ const statement = fc.constantFrom(
 
 test('a script has the same statements whole and in pieces', () => {
   const statementsOf = (text, pieceLength) =>
-    [...parseInPieces(text, pieceLength)].flatMap(({ parsed, offset }) => [
+    [...parseInPieces(text, () => {}, pieceLength)].flatMap(({ parsed, offset }) => [
       ...parsed.commands.map(({ pos, end }) => [offset + pos, offset + end]),
       ...(parsed.errors ?? []),
     ]);

@@ -26,7 +26,7 @@ export function* foreignCommands({ commands, unread }: Analysis): Iterable<Hit> 
 function* bashMkdir({ program, args }: Command): Iterable<Hit> {
   if (program !== 'mkdir' && program !== 'md') return;
   const option = args.find(({ value }) => /^-(?:p|pv|-parents)$/.test(value));
-  const braces = args.find(({ value }) => /\{[^{}]*,[^{}]*\}/.test(value.slice(0, 400)));
+  const braces = args.find(({ value }) => value.length < 400 && /\{[^{},]*,[^{}]*\}/.test(value));
   const wrong = option ?? braces;
   if (!wrong) return;
   const [, before = '', names = '', after = ''] = /^([^{}"]*)\{([^{}]*)\}([^{}]*)$/.exec(braces?.text ?? '') ?? [];

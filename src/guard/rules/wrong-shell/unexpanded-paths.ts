@@ -26,11 +26,8 @@ export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
   }
 }
 
-function asTyped({ path, word, handling }: PathUse): string {
-  const typed =
-    handling !== 'inline-code' && word.withBackslashes
-      ? word.withBackslashes.slice(word.withBackslashes.indexOf(path.charAt(0)))
-      : path;
+function asTyped({ path, word }: PathUse): string {
+  const typed = word.withBackslashes ? word.withBackslashes.slice(word.withBackslashes.indexOf(path.charAt(0))) : path;
   return word.unset?.[0] === 'env' && typed.startsWith('\0:') ? `$env${typed.slice(1)}` : typed;
 }
 

@@ -1,3 +1,4 @@
+import { COST } from '../../budget.ts';
 import type { Flag, Reader, Script, Span } from '../../model.ts';
 import type { Node } from './nodes.ts';
 
@@ -8,10 +9,11 @@ export interface Grammar {
   statement(cursor: Cursor): Node | undefined;
 }
 
-export interface Source extends Pick<Script, 'text' | 'locate'> {
+export interface CursorSource extends Pick<Script, 'text' | 'locate'> {
   grammar: Grammar;
   reader: Pick<Reader, 'flag' | 'nested' | 'spend'>;
   onSyntaxError: (flag: Flag) => void;
+  onToken: () => void;
   /** What text that cannot be read is flagged as. */
   unreadFlag: Flag;
 }
@@ -24,7 +26,7 @@ const WORD_END = /[\s\x85&(),;{|}]|$/y;
 
 /** A position in a script. Every pattern given to it must be sticky. */
 export class Cursor {
-  readonly source: Source;
+  readonly source: CursorSource;
   readonly text: string;
   at = 0;
   /** Where the current statement began, leaving aside those nested in it. */
@@ -32,7 +34,7 @@ export class Cursor {
   /** Where the last token ended. `at` may already be past the spaces and comments after it. */
   private tokenEnd = 0;
 
-  constructor(source: Source) {
+  constructor(source: CursorSource) {
     this.source = source;
     this.text = source.text;
   }
@@ -80,6 +82,7 @@ export class Cursor {
   }
 
   moveTo(offset: number): void {
+    this.source.onToken();
     this.at = offset;
     this.tokenEnd = offset;
   }
@@ -106,12 +109,14 @@ export class Cursor {
   }
 
   flagError(flag = this.source.unreadFlag): void {
+    this.source.reader.spend(COST.word);
     this.source.onSyntaxError(flag);
   }
 
   /** Gives up on a string that never closes. What follows its opening is read as code, so that it hides nothing. */
   retreatTo(offset: number, flag?: Flag): void {
-    this.source.reader.spend(this.at - offset);
+    // Nested strings that never close are read again at each level, which doubles the work each time.
+    this.source.reader.spend(COST.retreat + this.at - offset);
     this.moveTo(offset);
     this.flagError(flag);
   }
@@ -127,7 +132,10 @@ export class Cursor {
 
   private skip(pattern: RegExp): boolean {
     const isThere = this.sees(pattern);
-    if (isThere) this.at = pattern.lastIndex;
-    return isThere;
+    if (!isThere) return false;
+    // A look ahead past blank lines may be made again at each level of nesting.
+    this.source.reader.spend(2 + (pattern.lastIndex - this.at) / 16);
+    this.at = pattern.lastIndex;
+    return true;
   }
 }

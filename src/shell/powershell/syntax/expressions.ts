@@ -1,6 +1,6 @@
 // Expression mode. Each reader returns undefined, having moved past nothing, if its construct is not there.
 import type { Cursor } from './cursor.ts';
-import type { Access, Enclosed, Node, TypeName } from './nodes.ts';
+import type { MemberAccess, Enclosed, Node, TypeName } from './nodes.ts';
 import { HERE_STRING_START, QUOTE, readHereString, readString, readToken, readVariable } from './text.ts';
 
 // PowerShell takes the en dash, the em dash and the horizontal bar for a hyphen.
@@ -141,7 +141,7 @@ function readTable(cursor: Cursor, start: number): Node {
 
 /** The members, method calls and indexes that follow `target` with no space between. */
 export function readAccess(cursor: Cursor, target: Node, start: number, mode: 'expression' | 'argument'): Node {
-  const steps: Access['steps'] = [];
+  const steps: MemberAccess['steps'] = [];
   while (!cursor.isAfterGap) {
     if (cursor.take(INDEX_START)) {
       const member = cursor.nested(() => readExpression(cursor.skipLines()));

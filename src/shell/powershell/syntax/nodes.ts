@@ -51,7 +51,7 @@ export interface TypeName {
 }
 
 /** A chain of `.member`, `::member`, `.method(args)` and `[index]`. */
-export interface Access {
+export interface MemberAccess {
   kind: 'access';
   span: Span;
   target: Node;
@@ -123,7 +123,7 @@ export type Node =
   | Enclosed
   | Sequence
   | TypeName
-  | Access
+  | MemberAccess
   | Operation
   | Assignment
   | Call

@@ -1,5 +1,6 @@
+import { BudgetExhausted, COST, MAX_STATEMENT_TOKENS } from '../../budget.ts';
 import type { Flag, Script } from '../../model.ts';
-import { Cursor, type Grammar, type Source } from './cursor.ts';
+import { Cursor, type Grammar, type CursorSource } from './cursor.ts';
 import type { Node } from './nodes.ts';
 import { readStatement, readStatements } from './statements.ts';
 
@@ -9,7 +10,7 @@ const GRAMMAR: Grammar = {
 };
 
 /** The statements of a script, one at a time so that memory stays flat. What cannot be read is flagged to `reader`. */
-export function parseScript({ text, locate }: Script, reader: Source['reader']): Iterable<Node> {
+export function* parseScript({ text, locate }: Script, reader: CursorSource['reader']): Iterable<Node> {
   const flagged = new Set<Flag>();
   /** Once one character is misread, so may all that follows be. */
   const flagRest = (flag: Flag, start: number): void => {
@@ -20,11 +21,27 @@ export function parseScript({ text, locate }: Script, reader: Source['reader']):
     // The text of an unclosed here-string is read as code, but its errors have that one cause.
     if (flag !== 'special-construct' || !flagged.has('herestring-unbalanced')) flagRest(flag, cursor.statementStart);
   };
-  const cursor = new Cursor({ text, locate, reader, grammar: GRAMMAR, onSyntaxError, unreadFlag: 'special-construct' });
+  let tokensInStatement = 0;
+  const onToken = (): void => {
+    if (++tokensInStatement > MAX_STATEMENT_TOKENS) throw new BudgetExhausted();
+    reader.spend(COST.token);
+  };
+  const cursor = new Cursor({
+    text,
+    locate,
+    reader,
+    grammar: GRAMMAR,
+    onSyntaxError,
+    onToken,
+    unreadFlag: 'special-construct',
+  });
 
   const doubtfulLine = findHashBeforeHereString(text);
   if (doubtfulLine !== undefined) flagRest('herestring-comment-char', doubtfulLine);
-  return readStatements(cursor, '');
+  for (const statement of readStatements(cursor, '')) {
+    yield statement;
+    tokensInStatement = 0;
+  }
 }
 
 /** Whether `# … @'` opens a here-string rests on the reading of one character, so this search ignores the grammar. */
