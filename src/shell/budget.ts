@@ -15,11 +15,12 @@ export function mostWorkFor(length: number): number {
   return Math.min(3_000_000 + 20 * length, 19_000_000);
 }
 
-/** One statement is held whole, with its syntax, so this bounds memory. */
+/** One statement is held whole, with its syntax, so these bound memory. */
 export const MAX_STATEMENT_TOKENS = 150_000;
+export const MAX_ARGUMENTS = 60_000;
 
-/** More would not fit on a Windows command line. */
-export const MAX_ARGUMENTS = 16_384;
+/** No program has a use for more letters in one group of options, and each becomes an option of its own. */
+export const LONGEST_OPTION_GROUP = 20;
 
 /** What the rules will spend on a command. Each word is resolved against its folder, and a long one may be code. */
 export function costOf({ args, redirects, stdin, env, cwd = '' }: Command): number {
@@ -27,7 +28,10 @@ export function costOf({ args, redirects, stdin, env, cwd = '' }: Command): numb
   let perWord = COST.word + 2 * excess(cwd);
   for (const { value } of env.values()) perWord += excess(value);
   let cost = COST.command + perWord * (args.length + redirects.length + env.size) + 8 * excess(stdin?.value ?? '');
-  for (const { value } of args) cost += 8 * excess(value);
+  for (const { value } of args) {
+    const isLongGroup = value.length > 5 && value[0] === '-' && value[1] !== '-';
+    cost += 8 * excess(value) + (isLongGroup ? COST.word * Math.min(value.length, LONGEST_OPTION_GROUP) : 0);
+  }
   return cost;
 }
 

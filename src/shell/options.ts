@@ -1,3 +1,4 @@
+import { LONGEST_OPTION_GROUP } from './budget.ts';
 import type { Word } from './model.ts';
 
 export interface Option {
@@ -23,9 +24,6 @@ export interface Syntax {
   /** Whether the first operand ends the options, as it does for a launcher. */
   stopAtOperand?: boolean;
 }
-
-/** No program has a use for more letters in one group, and each would cost memory. */
-const LONGEST_GROUP = 20;
 
 /** Splits arguments as getopt does. */
 export function parseArguments(
@@ -54,7 +52,7 @@ export function parseArguments(
         isAttached: name !== text,
       });
     } else {
-      for (let letter = 1; letter < Math.min(text.length, LONGEST_GROUP); letter++) {
+      for (let letter = 1; letter < Math.min(text.length, LONGEST_OPTION_GROUP); letter++) {
         const option: Option = { name: `-${text.charAt(letter)}`, word };
         options.push(option);
         if (attachedOnly.includes(option.name)) break;

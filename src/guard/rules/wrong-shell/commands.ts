@@ -3,10 +3,10 @@ import type { Command } from '../../../shell/model.ts';
 import { allOf, type Correction, insertBefore, removeWord, replaceMatches, replaceSpan } from '../../edits.ts';
 import { type Analysis, type Hit, shown } from '../../rule.ts';
 
-export function* foreignCommands({ commands, unread }: Analysis): Iterable<Hit> {
+export function* foreignCommands({ commands, unread, shell }: Analysis): Iterable<Hit> {
   const isReadWhole = !unread.some(({ flag }) => flag === 'special-construct');
   for (const [index, command] of commands.entries()) {
-    if (command.shell === 'cmd') yield* bashMkdir(command);
+    if (command.shell === 'cmd') yield* bashMkdir(command, shell === 'bash' ? '\\\\' : '\\');
     if (command.shell !== 'bash') continue;
     if (isCmdlet(command)) {
       yield {
@@ -23,7 +23,8 @@ export function* foreignCommands({ commands, unread }: Analysis): Iterable<Hit> 
   }
 }
 
-function* bashMkdir({ program, args }: Command): Iterable<Hit> {
+/** `backslash` is how the outermost shell spells one. */
+function* bashMkdir({ program, args }: Command, backslash: string): Iterable<Hit> {
   if (program !== 'mkdir' && program !== 'md') return;
   const option = args.find(({ value }) => /^-(?:p|pv|-parents)$/.test(value));
   const braces = args.find(({ value }) => value.length < 400 && /\{[^{},]*,[^{}]*\}/.test(value));
@@ -38,12 +39,12 @@ function* bashMkdir({ program, args }: Command): Iterable<Hit> {
       : `cmd does not expand braces, so ${shown(wrong.value)} makes folders with braces in their names. Name each one.`,
     correction: allOf([
       ...(option ? [removeWord(option)] : []),
-      ...(braces && names ? [replaceSpan(braces, spelledOut.join(' ').replaceAll('/', '\\'))] : []),
+      ...(braces && names ? [replaceSpan(braces, spelledOut.join(' ').replaceAll('/', backslash))] : []),
       // It takes a slash for a switch.
       replaceMatches(
         args.filter((word) => word !== braces && !word.value.startsWith('/')),
         /\//g,
-        () => '\\',
+        () => backslash,
       ),
     ]),
   };
