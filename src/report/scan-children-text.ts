@@ -1,6 +1,6 @@
 // What `scan PATH` adds to a finding: its children, largest first.
 import { printable } from '../paths/printable.ts';
-import type { Child, Inspection } from '../scan/children.ts';
+import type { Child, FindingContents } from '../scan/children.ts';
 import type { Proof } from '../scan/second-copies/prove.ts';
 import { adviceLines, describeFinding } from './finding-text.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
@@ -11,7 +11,7 @@ import { commandLine, pathArgument } from './suggest.ts';
 export const CHILDREN_SHOWN = 50;
 const CHILDREN_SUGGESTED = 3;
 
-export function inspectionLines(inspection: Inspection, view: ScanView): string[] {
+export function inspectionLines(inspection: FindingContents, view: ScanView): string[] {
   const { finding, proof, children, omitted } = inspection;
   const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return joinParagraphs([
@@ -51,7 +51,7 @@ function remarkOn({ owner, repositories }: Child): string {
   return remarks.length > 0 ? `  (${remarks.join('; ')})` : '';
 }
 
-function childAdvice({ finding, children, isDivisible }: Inspection, { scopeArguments }: ScanView): string[] {
+function childAdvice({ finding, children, isDivisible }: FindingContents, { scopeArguments }: ScanView): string[] {
   // What blocks the whole may lie in any child.
   if (!isDivisible || finding.blockers.length > 0) return [];
   const unowned = children.filter(({ owner }) => !owner);

@@ -1,4 +1,4 @@
-import type { Inspection } from '../scan/children.ts';
+import type { FindingContents } from '../scan/children.ts';
 import type { TopLitter } from '../scan/project/top.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { ScanResult } from '../scan/scan.ts';
@@ -16,7 +16,7 @@ export function scanDocument({ status, drives, findings, skipped, unreadable }: 
   };
 }
 
-export function childrenDocument(inspections: readonly Inspection[]): object[] {
+export function childrenDocument(inspections: readonly FindingContents[]): object[] {
   return inspections
     .flatMap((inspection) => inspection.children)
     .sort((left, right) => right.bytes - left.bytes)

@@ -25,7 +25,7 @@ export interface Child extends Candidate {
   owner: string | null;
 }
 
-export interface Inspection {
+export interface FindingContents {
   finding: Finding;
   /** Largest first, leaving out what is ignored. */
   children: Child[];
@@ -43,7 +43,7 @@ export async function scanPaths(
   scope: Scope,
   typedPaths: readonly string[],
   mostChildren?: number,
-): Promise<ScanResult & { inspections: Inspection[] }> {
+): Promise<ScanResult & { inspections: FindingContents[] }> {
   const { parts, targets: findings } = await examineNamed(scanner, scope, typedPaths, true);
   for (const [index, { checkout }] of parts.entries()) {
     const reason = `it is part of the worktree ${checkout?.path}`;
@@ -74,34 +74,34 @@ async function inspect(
   findings: Finding[],
   totals: ChildTotals[][],
   most?: number,
-): Promise<Inspection[]> {
+): Promise<FindingContents[]> {
   const ignored = ignorePolicy(scanner.machine);
   const drafts = findings.map((finding, index) => {
     const all = (totals[index] ?? []).sort(
       (left, right) => right.bytes - left.bytes || (left.name < right.name ? -1 : 1),
     );
     const listed = all.slice(0, most);
-    const tally = new ChildTally(finding);
+    const facts = new ChildFacts(finding);
     const isDivisible = !finding.repositories.some(({ hostPath }) => hostPath === finding.hostPath);
     const isWhole = listed.length === all.length || !isDivisible;
-    const subjects = (isWhole ? [finding] : listed.map((child) => tally.describe(child))).map(
+    const subjects = (isWhole ? [finding] : listed.map((child) => facts.describe(child))).map(
       (subject): Subject => ({
         ...subject,
-        onOnlyCopy: (hostPath, bytes) => tally.addOnlyCopy(hostPath, bytes),
-        onUnread: (hostPath) => tally.addUnread(hostPath),
+        onOnlyCopy: (hostPath, bytes) => facts.addOnlyCopy(hostPath, bytes),
+        onUnread: (hostPath) => facts.addUnread(hostPath),
         disregard: (hostPath) => ignored.covers(hostPath),
       }),
     );
-    return { finding, listed, tally, isDivisible, isWhole, subjects, omitted: all.length - listed.length };
+    return { finding, listed, facts, isDivisible, isWhole, subjects, omitted: all.length - listed.length };
   });
 
   const proofs = await proveSpare(
     scanner,
     drafts.flatMap(({ subjects }) => subjects),
   );
-  return drafts.map(({ finding, listed, tally, isDivisible, isWhole, subjects, omitted }) => {
+  return drafts.map(({ finding, listed, facts, isDivisible, isWhole, subjects, omitted }) => {
     const [proof] = proofs.splice(0, subjects.length);
-    const children = listed.map((child) => tally.describe(child));
+    const children = listed.map((child) => facts.describe(child));
     return { finding, children, omitted, proof: isWhole ? proof : undefined, isDivisible };
   });
 }
@@ -113,7 +113,7 @@ function mayHoldWork({ state, riskCounts, worktreesOutside }: Repository): boole
 }
 
 /** Shares out what is learned of one finding among its children. */
-class ChildTally {
+class ChildFacts {
   readonly #finding: Finding;
   readonly #onlyCopies = new Map<string, Child['onlyCopies']>();
   readonly #unread = new Set<string>();

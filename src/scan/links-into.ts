@@ -11,14 +11,10 @@ import type { Machine } from './machine.ts';
 const MAX_TWINS = 200;
 
 /** Lowers the confidence of a candidate that a link leads into. */
-export function weighLinksInto(
-  machine: Machine,
-  candidate: Candidate,
-  linksAtRoots: readonly string[] = [],
-): Candidate {
-  if (!candidate.intendedPath && linksAtRoots.length === 0) return candidate;
-  const links = new Set([...linksAtRoots, ...linksAtIntendedPaths(machine, candidate)]);
-  const link = [...links].find((each) => leadsInto(machine, each, candidate.hostPath));
+export function weighLinksInto(machine: Machine, candidate: Candidate, rootLinks: readonly string[] = []): Candidate {
+  // The wider search lists folders, which is worth it only where it could change the answer.
+  const links = [...rootLinks, ...(candidate.confidence === 'high' ? linksAtIntendedPaths(machine, candidate) : [])];
+  const link = links.find((each) => leadsInto(machine, each, candidate.hostPath));
   if (!link) return candidate;
   const evidence = `${placeOf(machine.drives, link).path} is a link into it, so it is in use`;
   return { ...candidate, confidence: 'low', evidence: [evidence, ...candidate.evidence], isThrowaway: false };
@@ -37,7 +33,8 @@ function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Cand
   const { files } = machine;
   const list = (folder: string): Dirent[] =>
     unlessFailing(() => files.readdirSync(folder, { withFileTypes: true })) ?? [];
-  const top = intendedPath && unlessFailing(() => locateReported(machine, intendedPath));
+  const isFolder = intendedPath && unlessFailing(() => files.lstatSync(hostPath).isDirectory());
+  const top = isFolder && unlessFailing(() => locateReported(machine, intendedPath));
   const stats = top ? unlessFailing(() => entryAt(files, top)) : undefined;
   if (!top || !stats) return [];
 

@@ -34,7 +34,7 @@ export interface ResolveOptions {
   whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | 'skip' | undefined;
 }
 
-interface Location extends Pick<Part, 'root' | 'part' | 'checkout'> {
+interface Descent extends Pick<Part, 'root' | 'part' | 'checkout'> {
   /** The first link on the way down from the root. */
   link?: Place | undefined;
 }
@@ -89,14 +89,14 @@ function locator(
   machine: Machine,
   roots: readonly Candidate[],
   listedName: (folder: string, name: string) => string,
-): (hostPath: string) => Location | undefined {
+): (hostPath: string) => Descent | undefined {
   const { files } = machine;
   const byPath = new Map(roots.map((root) => [root.hostPath, root]));
   let byIdentity: Map<string | undefined, Candidate> | undefined;
 
   const natures = remembering((folder) => natureOf(machine, folder));
 
-  function descend({ root, part: folder, link, checkout }: Location, typedName: string): Location {
+  function descend({ root, part: folder, link, checkout }: Descent, typedName: string): Descent {
     const nature = link ? 'link' : natures(folder.hostPath);
     return {
       root,
@@ -107,7 +107,7 @@ function locator(
     };
   }
 
-  const locate = remembering((hostPath): Location | undefined => {
+  const locate = remembering((hostPath): Descent | undefined => {
     let root = byPath.get(hostPath);
     if (!root) {
       const above = dirname(hostPath) === hostPath ? undefined : locate(dirname(hostPath));

@@ -7,7 +7,7 @@ export interface KindDefinition {
   /** What reports call it. */
   label: string;
   /** Replaces the usual "LABEL for INTENDED" in reports. */
-  describe?: (match: Match) => string;
+  describe?: (match: NameMatch) => string;
   atRoot?: RootRule[];
   inProject?: ProjectRule;
   /** How litter of this name comes about, which tells `blame` what to look for. */
@@ -19,7 +19,7 @@ export interface KindDefinition {
 }
 
 /** What a rule makes of one entry. */
-export interface Match {
+export interface NameMatch {
   confidence: 'high' | 'low';
   evidence: string[];
   /** Where it was meant to go, if that can be worked out. */
@@ -45,7 +45,7 @@ export type Origin =
 /** One test for each name on the way from a drive's root to the litter. */
 export type Route = ((name: string) => boolean)[];
 
-export interface RootRule<Result = Match> {
+export interface RootRule<Result = NameMatch> {
   route(machine: Machine): Route;
   /** Looks at what the route led to, which is not a link, and may be gone. */
   judge(place: Place, isFolder: boolean, machine: Machine): Result | undefined;
@@ -56,7 +56,7 @@ export interface RootRule<Result = Match> {
 export type ProjectEntry = Pick<Dirent, 'name' | 'isDirectory'>;
 
 /** The folder is a function because few entries need it, and a project has very many. */
-export type ProjectJudge<Result = Match> = (entry: ProjectEntry, folder: () => Place) => Result | undefined;
+export type ProjectJudge<Result = NameMatch> = (entry: ProjectEntry, folder: () => Place) => Result | undefined;
 
 /** Called once for each project, to make the judge of its entries. */
 export type ProjectRule = (machine: Machine, project: Place) => ProjectJudge;
@@ -66,6 +66,6 @@ export function named(...names: string[]): (name: string) => boolean {
 }
 
 /** A match that was not meant for any other place. */
-export function stray(confidence: Match['confidence'], ...evidence: string[]): Match {
+export function stray(confidence: NameMatch['confidence'], ...evidence: string[]): NameMatch {
   return { confidence, evidence, intendedPath: null };
 }

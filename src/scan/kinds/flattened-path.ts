@@ -4,7 +4,7 @@ import { isOnDrive, type Place, pathBelow } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, normalizeOnDrive, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
 import type { Machine } from '../machine.ts';
-import { type KindDefinition, type Match, type ProjectJudge, stray } from './detector.ts';
+import { type KindDefinition, type NameMatch, type ProjectJudge, stray } from './detector.ts';
 import { homePaths, tempPath } from './variables.ts';
 
 /** Claude Code notes its shell's folder in `/tmp/claude-0a1f-cwd`, and some versions lose the slashes. */
@@ -20,7 +20,7 @@ export const flattenedPath: KindDefinition = {
 };
 
 /** One way to put the backslashes back: a folder, and the rest of the name. */
-interface Reading {
+interface Split {
   folder: string;
   rest: string;
 }
@@ -32,9 +32,9 @@ function createJudge(machine: Machine, project: Place): ProjectJudge {
   // Paths into these are so likely that they count even where the drive cannot be seen.
   const origins = [project.path, ...homePaths(machine)].flatMap((path) => readDrivePath(path)?.path ?? []);
   const extend = folderFollower(machine);
-  const mayMatch = startPattern(machine, origins);
+  const mayMatch = startPattern(machine, project, origins);
 
-  function judgeAs(start: Start, letter: string, text: string): Match | undefined {
+  function judgeAs(start: Start, letter: string, text: string): NameMatch | undefined {
     const root = onDrive(letter);
     const known = origins.flatMap((folder) => {
       const flat = segmentsOf(folder).join('');
@@ -55,7 +55,7 @@ function createJudge(machine: Machine, project: Place): ProjectJudge {
     return { confidence, evidence, intendedPath: pathBelow(best.folder, best.rest) };
   }
 
-  function judgeByFolders(name: string): Match | undefined {
+  function judgeByFolders(name: string): NameMatch | undefined {
     if (!mayMatch.test(name)) return undefined;
     const letter = name.charAt(0).toUpperCase();
     if (/^.[:\uf03a]/.test(name)) return judgeAs('colon', letter, name.slice(2));
@@ -69,14 +69,14 @@ function createJudge(machine: Machine, project: Place): ProjectJudge {
 }
 
 /** Undefined for a name that is more likely an ordinary one. */
-function confidenceOf(start: Start, text: string, best: Reading, known: Reading[]): Match['confidence'] | undefined {
+function confidenceOf(start: Start, text: string, best: Split, known: Split[]): NameMatch['confidence'] | undefined {
   const depth = depthOf(best);
   if (start === 'colon') return depth > 0 ? 'high' : undefined;
   // A one-folder path such as D:\app is an ordinary word, and `application` is not litter.
   if (depth < 2) return undefined;
-  const isExact = ({ folder }: Reading): boolean => text.startsWith(segmentsOf(folder).join(''));
+  const isExact = ({ folder }: Split): boolean => text.startsWith(segmentsOf(folder).join(''));
   // With a home of C:\Users\me, `UsersMenu.tsx` matches in all but case.
-  const isConvincing = (origin: Reading): boolean => start === 'letter' || isExact(origin) || depth > depthOf(origin);
+  const isConvincing = (origin: Split): boolean => start === 'letter' || isExact(origin) || depth > depthOf(origin);
   if (known.some((origin) => depthOf(origin) > 1 && isConvincing(origin))) return 'high';
 
   // `UsersPublicProfile.tsx`, `CWindowsTempFile.cpp` and `devtools.js` spell two folders by chance.
@@ -85,27 +85,30 @@ function confidenceOf(start: Start, text: string, best: Reading, known: Reading[
   return /^[A-Z]/.test(best.rest) || (depth === 2 && text === text.toLowerCase()) ? 'low' : 'high';
 }
 
-function depthOf({ folder }: Reading): number {
+function depthOf({ folder }: Split): number {
   return segmentsOf(folder).length;
 }
 
-/** The reading with the most existing folders wins, and of those the one that explains most of the name. */
-function deepest(readings: Reading[]): Reading | undefined {
-  return readings.toSorted((left, right) => depthOf(right) - depthOf(left) || left.rest.length - right.rest.length)[0];
+/** The split with the most existing folders wins, and of those the one that explains most of the name. */
+function deepest(splits: Split[]): Split | undefined {
+  return splits.toSorted((left, right) => depthOf(right) - depthOf(left) || left.rest.length - right.rest.length)[0];
 }
 
-/** Rules out nearly every name at once: it must start with a folder at some drive's root. */
-function startPattern({ mounted }: Machine, origins: string[]): RegExp {
-  const tops = [
-    ...mounted.flatMap(({ entries }) => entries.flatMap((entry) => (entry.isFile() ? [] : entry.name))),
-    ...origins.flatMap((origin) => segmentsOf(origin).slice(0, 1)),
-  ];
-  const choices = [...new Set(tops)].map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^(?:[a-z][:\uf03a]?)?(?:${choices.join('|') || '(?!)'})`, 'i');
+/** Rules out nearly every name at once: it must start with an origin, or with a folder at the root of its drive. */
+function startPattern({ mounted }: Machine, project: Place, origins: string[]): RegExp {
+  const anyOf = (texts: string[]): string =>
+    texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+  const starts = mounted.map(({ letter, entries }) => {
+    // A folder such as D:\d would let through every name with a d.
+    const tops = entries.flatMap((entry) => (entry.isFile() || entry.name.length === 1 ? [] : entry.name));
+    return `${letter}${project.path.startsWith(onDrive(letter)) ? '?' : ''}(?:${anyOf(tops)})`;
+  });
+  const flats = origins.map((origin) => segmentsOf(origin).join('')).filter(Boolean);
+  return new RegExp(`^(?:[a-z][:\uf03a]|[a-z]?(?:${anyOf(flats)})|${starts.join('|') || '(?!)'})`, 'i');
 }
 
-/** Takes a reading on through the folders that exist, as far as they go. Each is listed once. */
-function folderFollower(machine: Machine): (reading: Reading) => Reading {
+/** Carries a split on through the folders that exist, as far as they go. Each is listed once. */
+function folderFollower(machine: Machine): (split: Split) => Split {
   const listings = new Map<string, Map<string, string>>();
 
   function list(folder: string): Map<string, string> {
@@ -114,26 +117,26 @@ function folderFollower(machine: Machine): (reading: Reading) => Reading {
       const entries = hostPath ? machine.files.readdirSync(hostPath, { withFileTypes: true }) : [];
       return new Map(entries.filter((entry) => entry.isDirectory()).map(({ name }) => [name.toLowerCase(), name]));
     } catch {
-      // A folder that is missing or closed to this user gives no further reading.
+      // A folder that is missing or closed to this user gives nothing further.
       return new Map();
     }
   }
 
-  return function extend(reading): Reading {
-    const { folder, rest } = reading;
+  return function extend(split): Split {
+    const { folder, rest } = split;
     const listing = listings.get(folder) ?? list(folder);
     listings.set(folder, listing);
-    const readings = [reading];
+    const splits = [split];
     for (let length = 1; length < rest.length; length++) {
       const name = listing.get(rest.slice(0, length).toLowerCase());
-      if (name) readings.push(extend({ folder: pathBelow(folder, name), rest: rest.slice(length) }));
+      if (name) splits.push(extend({ folder: pathBelow(folder, name), rest: rest.slice(length) }));
     }
-    return deepest(readings) ?? reading;
+    return deepest(splits) ?? split;
   };
 }
 
 /** MSYS stores what Windows forbids in a name as private-use characters: U+F03A is `:`, and U+F05C is `\`. */
-function judgeStandIns(name: string): Match | undefined {
+function judgeStandIns(name: string): NameMatch | undefined {
   const [, letter, rest = ''] = (name[1] === '\uf03a' && /^([a-z]).((?:\uf05c.*)?)$/i.exec(name)) || [];
   if (!letter) return undefined;
   const evidence = [
@@ -142,7 +145,7 @@ function judgeStandIns(name: string): Match | undefined {
   return { confidence: 'high', evidence, intendedPath: normalizeOnDrive(letter, rest.replaceAll('\uf05c', '\\')) };
 }
 
-function judgeCwdNote(machine: Machine, name: string): Match | undefined {
+function judgeCwdNote(machine: Machine, name: string): NameMatch | undefined {
   const [note] = (name.endsWith('-cwd') && CWD_NOTE.exec(name)) || [];
   if (!note) return undefined;
   const temp = tempPath(machine);

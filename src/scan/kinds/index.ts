@@ -1,7 +1,7 @@
 // The one table of the kinds of litter. A new kind is a file in this folder and a row here.
 import type { Place } from '../../paths/drive-map.ts';
 import type { Machine } from '../machine.ts';
-import type { KindDefinition, Match, ProjectJudge, RootRule } from './detector.ts';
+import type { KindDefinition, NameMatch, ProjectJudge, RootRule } from './detector.ts';
 import { flattenedPath } from './flattened-path.ts';
 import { invalidName } from './invalid-name.ts';
 import { literalOption } from './literal-option.ts';
@@ -50,7 +50,7 @@ export const KINDS: Record<Kind, KindDefinition> = TABLE;
 
 const KIND_NAMES = Object.keys(TABLE) as Kind[];
 
-export interface KindMatch extends Match {
+export interface KindMatch extends NameMatch {
   kind: Kind;
 }
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type FileReader, namesIn } from '../../host/file-system.ts';
 import { childOf, type Place } from '../../paths/drive-map.ts';
 import { sameName } from '../../paths/windows-path.ts';
-import { type KindDefinition, type Match, named, stray } from './detector.ts';
+import { type KindDefinition, type NameMatch, named, stray } from './detector.ts';
 
 const LFS_HOOKS = new Set(['post-checkout', 'post-commit', 'post-merge', 'pre-push']);
 const LFS_EVIDENCE = 'it holds only the hooks that git-lfs installs when core.hooksPath is /dev/null';
@@ -27,7 +27,7 @@ export const nullDevice: KindDefinition = {
   origin: () => ({ by: 'path', depth: 2 }),
 };
 
-function atRoot(files: FileReader, place: Place, isFolder: boolean): Match | undefined {
+function atRoot(files: FileReader, place: Place, isFolder: boolean): NameMatch | undefined {
   if (isFolder && !holdsOnlyLfsHooks(files, place)) return undefined;
   const evidence = isFolder ? LFS_EVIDENCE : 'Windows has no /dev/null, so output sent there became this file';
   return { ...stray('low', evidence), isThrowaway: true };

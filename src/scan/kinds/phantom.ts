@@ -4,7 +4,7 @@ import { isMountPrefix } from '../../paths/phantom.ts';
 import { letterOf, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
 import { hasAnswered, type MountedDrive } from '../drives.ts';
 import type { Machine } from '../machine.ts';
-import type { KindDefinition, Match } from './detector.ts';
+import type { KindDefinition, NameMatch } from './detector.ts';
 
 const MAX_MIRRORS_SHOWN = 3;
 
@@ -28,7 +28,7 @@ function namesMountedDrive({ mounted }: Machine): (name: string) => boolean {
   return (name) => mounted.some(({ letter }) => sameName(letter, name));
 }
 
-function judge(place: Place, isFolder: boolean, machine: Machine): Match | undefined {
+function judge(place: Place, isFolder: boolean, machine: Machine): NameMatch | undefined {
   const names = segmentsOf(place.path);
   const drive = machine.mounted.find(({ letter }) => sameName(letter, names.at(-1) ?? ''));
   if (!drive || !isFolder) return undefined;

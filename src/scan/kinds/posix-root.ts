@@ -5,7 +5,7 @@ import { locate } from '../../host/locate.ts';
 import type { Place } from '../../paths/drive-map.ts';
 import { isAtOrBelow, letterOf, onDrive } from '../../paths/windows-path.ts';
 import type { Machine } from '../machine.ts';
-import { type KindDefinition, type Match, named, stray } from './detector.ts';
+import { type KindDefinition, type NameMatch, named, stray } from './detector.ts';
 import { homePaths } from './variables.ts';
 
 /** For each root folder, the child that gives it a POSIX shape. The name alone is usually deliberate. */
@@ -48,14 +48,14 @@ function folderNamed(...names: string[]): (child: Dirent) => boolean {
   return (child) => child.isDirectory() && named(...names)(child.name);
 }
 
-function judgeShape(place: Place, isFolder: boolean, machine: Machine): Match | undefined {
+function judgeShape(place: Place, isFolder: boolean, machine: Machine): NameMatch | undefined {
   const name = basename(place.hostPath).toLowerCase();
   const children = isFolder && unlessMissing(() => machine.files.readdirSync(place.hostPath, { withFileTypes: true }));
   const sign = children ? children.find((child) => SHAPES[name]?.(child)) : undefined;
   return sign && unlessDeliberate(place, `/${name}/${sign.name}`, machine);
 }
 
-function unlessDeliberate({ path }: Place, posixPath: string, machine: Machine): Match | undefined {
+function unlessDeliberate({ path }: Place, posixPath: string, machine: Machine): NameMatch | undefined {
   if (homePaths(machine).some((home) => isAtOrBelow(path, home))) return undefined;
   const isPosixDrive = POSIX_RUNTIMES.some((file) => {
     const hostPath = locate(machine, onDrive(letterOf(path), file));

@@ -1,6 +1,6 @@
 import { type KindDefinition, stray } from './detector.ts';
 
-const SUFFIX = /(?<=.)\.exe\.stackdump$/i;
+const SUFFIX = /\.exe\.stackdump$/i;
 const CAUSE = 'an MSYS or Cygwin program that crashes leaves this dump in its folder';
 
 /** `bash.exe.stackdump`. */

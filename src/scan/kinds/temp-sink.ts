@@ -1,7 +1,7 @@
 import type { Place } from '../../paths/drive-map.ts';
 import { isAtOrBelow } from '../../paths/windows-path.ts';
 import type { Machine } from '../machine.ts';
-import { type KindDefinition, type Match, named, stray } from './detector.ts';
+import { type KindDefinition, type NameMatch, named, stray } from './detector.ts';
 import { tempPath } from './variables.ts';
 
 /** Programs whose default data folder is under `/tmp`, on Windows too. */
@@ -20,7 +20,7 @@ export const tempSink: KindDefinition = {
   ownerOf: (name) => OWNERS.find(([pattern]) => pattern.test(name))?.[1],
 };
 
-function judge({ path }: Place, isFolder: boolean, machine: Machine): Match | undefined {
+function judge({ path }: Place, isFolder: boolean, machine: Machine): NameMatch | undefined {
   if (!isFolder) return undefined;
   const temp = tempPath(machine);
   if (temp && isAtOrBelow(path, temp)) return stray('low', '%TEMP% points here, so it is probably deliberate');
