@@ -4,7 +4,14 @@ import { type BuildOptions, build } from 'esbuild';
 import { HOOK_NAMES, type HookName } from '../src/agents/agent.ts';
 import { WRAPPER } from '../src/bundles/code-cache.ts';
 import { writeCodeCaches } from '../src/bundles/write-code-caches.ts';
-import { lazyDecoder, lazyJsonc, lazyStringWidth, leavingOut, readerApart } from './lazy-packages.ts';
+import {
+  lazyDecoder,
+  lazyJsonc,
+  lazyStringWidth,
+  leavingOut,
+  readerApart,
+  withoutUnusedPatterns,
+} from './lazy-packages.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
@@ -66,6 +73,7 @@ const otherFiles = await Promise.all([
     const plugins = [
       lazyDecoder,
       lazyJsonc,
+      withoutUnusedPatterns,
       leavingOut([...others, ...SETUP_FILES]),
       ...readers.map(({ inHook }) => inHook),
     ];
@@ -75,7 +83,7 @@ const otherFiles = await Promise.all([
   bundle('src/cli/main.ts', 'cli', {
     ...CACHED,
     inject: ['scripts/module-url.ts'],
-    plugins: [lazyStringWidth],
+    plugins: [lazyStringWidth, withoutUnusedPatterns],
     define: { 'import.meta.url': 'moduleUrl', PACKAGE_VERSION: JSON.stringify(version) },
   }),
 ]);

@@ -23,6 +23,19 @@ export const lazyJsonc = behindWrapper('jsonc-parser', (real) =>
     .join('\n'),
 );
 
+/** The build turns a literal with \p into a call, which then stays in a bundle even when nothing uses it. */
+export const withoutUnusedPatterns: Plugin = {
+  name: 'without-unused-patterns',
+  setup(bundler) {
+    bundler.onLoad({ filter: /valibot.dist.index\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        /^(const \w+ = )(\/.*\\p\{.*\/u);$/gm,
+        '$1/* @__PURE__ */ (() => $2)();',
+      ),
+    }));
+  },
+};
+
 /** Leaves out each `import('./NAME.ts')` of these names, which the bundle must never reach. */
 export function leavingOut(names: string[]): Plugin {
   return {
