@@ -86,7 +86,7 @@ function notesOn({ checkout, repositories, blockers, gone }: Worktree): string[]
 function adviceLines(worktrees: readonly Worktree[], { scopeArguments }: WorktreesView): string[] {
   const removable = worktrees.filter(({ isRemovable }) => isRemovable);
   if (removable.length === 0)
-    return ['None is ready to go: that takes being merged, holding nothing and being free to move.'];
+    return ['None is suggested for removal. For that, a worktree must be merged, hold nothing and be free to move.'];
   const words = removable.map(pathArgument).filter((word) => commandLine(word));
   const commands = inBatches(words).flatMap(
     (batch) => commandLine('clean', '--worktree', ...batch, ...scopeArguments) ?? [],

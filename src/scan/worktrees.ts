@@ -3,7 +3,6 @@ import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf } from '../host/file-system.ts';
-import type { Git } from '../host/git.ts';
 import { findTypedPath, foldersHolding, listedAs, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import { readCheckouts } from '../worktree/checkout.ts';
@@ -105,18 +104,8 @@ function worktreeWalker({ machine, keepGoing }: Scanner): Walk {
   };
 }
 
-async function examineTrees(
-  { machine, git, keepGoing }: Scanner,
-  trees: Surveyed[],
-  parents: Set<string>,
-): Promise<Finding[]> {
-  const byPath = new Map(trees.map((surveyed) => [surveyed.candidate.hostPath, surveyed]));
-  const gitWithProgress: Git = (args, call) =>
-    git(args, call).finally(() => {
-      const surveyed = byPath.get(call.cwd);
-      if (surveyed) keepGoing?.(surveyed.candidate, surveyed.tree.files);
-    });
-  const findings = await examine(machine, gitWithProgress, trees, parents);
+async function examineTrees({ machine, git }: Scanner, trees: Surveyed[], parents: Set<string>): Promise<Finding[]> {
+  const findings = await examine(machine, git, trees, parents);
   return findings.map((finding) => (exists(machine.files, finding.hostPath) ? finding : { ...finding, gone: true }));
 }
 

@@ -2,12 +2,12 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { Git, GitCall } from '../host/git.ts';
 
-export interface Comparison {
+export interface CommitPair {
   from: string;
   to: string;
 }
 
-export interface Change extends Comparison {
+export interface TreeDiff extends CommitPair {
   /** The paths that differ, as one string. */
   paths: string;
   /** For each of them: its new mode, its new blob and the path. */
@@ -15,7 +15,7 @@ export interface Change extends Comparison {
 }
 
 /** Hands each line of each diff to the record that `begin` made for that diff. */
-async function readDiffs<Pair extends Comparison, Record>(
+async function readDiffs<Pair extends CommitPair, Record>(
   git: Git,
   call: GitCall,
   format: readonly string[],
@@ -38,8 +38,8 @@ async function readDiffs<Pair extends Comparison, Record>(
   return records;
 }
 
-export function readChanges(git: Git, call: GitCall, pairs: readonly Comparison[]): Promise<Change[]> {
-  const begin = (pair: Comparison): Change => ({ ...pair, paths: '', results: [] });
+export function readChanges(git: Git, call: GitCall, pairs: readonly CommitPair[]): Promise<TreeDiff[]> {
+  const begin = (pair: CommitPair): TreeDiff => ({ ...pair, paths: '', results: [] });
   return readDiffs(git, call, ['--raw', '--no-abbrev'], pairs, begin, (change, line) => {
     const [, mode, blob, path] = /^:\d+ (\d+) \w+ (\w+) \w+\t(.*)$/s.exec(line) ?? [];
     if (!path) return;
@@ -49,8 +49,12 @@ export function readChanges(git: Git, call: GitCall, pairs: readonly Comparison[
 }
 
 /** Equal for two changes that add and remove the same lines of the same files, wherever in the files those are. */
-export async function readPatchIds(git: Git, call: GitCall, changes: readonly Change[]): Promise<Map<Change, string>> {
-  const begin = (change: Change): [Change, Hash] => [change, createHash('sha1')];
+export async function readPatchIds(
+  git: Git,
+  call: GitCall,
+  changes: readonly TreeDiff[],
+): Promise<Map<TreeDiff, string>> {
+  const begin = (change: TreeDiff): [TreeDiff, Hash] => [change, createHash('sha1')];
   let blobs = '';
   const hashes = await readDiffs(
     git,

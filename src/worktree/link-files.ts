@@ -1,6 +1,6 @@
 // The small files that tie a worktree to its repository: the gitfile, `gitdir`, `commondir` and `locked`.
 import { basename, join } from 'node:path';
-import { UserError } from '../host/errors.ts';
+import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, targetIdentityOf } from '../host/file-system.ts';
 import { type Disks, readingsOf, unconvertedReadingsOf } from '../host/locate.ts';
 import { isPlaceholder } from '../host/reparse-points.ts';
@@ -35,7 +35,7 @@ export function withoutDotGit(backPointer: string): string {
   return backPointer.trimEnd().replace(/([/\\]\.git)?[/\\]*$/i, '');
 }
 
-/** Every host path that a link written by any git, on any OS, may mean. */
+/** Every host path that a pointer written by any git, on any OS, may mean. */
 export function linkReadings(disks: Disks, spelling: string, base: string): string[] {
   return [...readingsOf(disks, spelling, base), ...unconvertedReadingsOf(disks, spelling)];
 }
@@ -67,4 +67,27 @@ export function liveTreeOf(files: FileReader, { readings }: Registration): strin
 /** Undefined when the worktree is not locked; empty when it is locked with no reason given. */
 export function lockReasonOf(files: FileReader, adminDir: string): string | undefined {
   return readLinkFile(files, join(adminDir, 'locked'))?.trim();
+}
+
+/** The process that a lock's reason names, as agents' locks do: `claude agent a1 (pid 4242)`. */
+export interface LockHolder {
+  pid: number;
+  /** Null when that cannot be told from here. A process id can be reused, so `true` may be another program. */
+  alive: boolean | null;
+}
+
+export function lockHolderOf(reason: string, env: NodeJS.ProcessEnv): LockHolder | undefined {
+  const pid = Number(/\bpid\W{1,3}([1-9]\d{0,8})\b/i.exec(reason)?.[1]);
+  return pid ? { pid, alive: isAlive(pid, env) } : undefined;
+}
+
+function isAlive(pid: number, env: NodeJS.ProcessEnv): boolean | null {
+  try {
+    // Signal 0 only asks, on Windows too.
+    return process.kill(pid, 0);
+  } catch (error) {
+    if (errorCode(error) === 'EPERM') return true;
+    // WSL cannot see the processes of Windows.
+    return errorCode(error) === 'ESRCH' && !env.WSL_DISTRO_NAME ? false : null;
+  }
 }

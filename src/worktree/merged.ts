@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import { exists } from '../host/file-system.ts';
 import { type Git, type GitCall, recordsOf } from '../host/git.ts';
-import { type Change, type Comparison, readChanges, readPatchIds } from './changes.ts';
+import { type TreeDiff, type CommitPair, readChanges, readPatchIds } from './changes.ts';
 import { ancestorsIn, type CommitGraph, readGraph } from './commit-graph.ts';
 import type { GitHost } from './private-refs.ts';
 
-export interface Position {
+export interface CheckedOut {
   head: string;
   branch: string | null;
 }
@@ -18,14 +18,14 @@ const MAX_COMMITS_SEARCHED = 10_000;
 export async function areMerged(
   { files, git }: GitHost,
   commonDir: string,
-  positions: readonly Position[],
+  positions: readonly CheckedOut[],
 ): Promise<(boolean | null)[]> {
   const call = { cwd: commonDir, gitDir: commonDir };
   const targets = await defaultBranches(git, call);
   const isShallow = exists(files, join(commonDir, 'shallow'));
-  const answers = new Map<Position, boolean | null>();
+  const answers = new Map<CheckedOut, boolean | null>();
   // A worktree that has the default branch checked out is measured against its other copies only.
-  const ownTarget = ({ branch }: Position): string | undefined =>
+  const ownTarget = ({ branch }: CheckedOut): string | undefined =>
     targets.has(`refs/heads/${branch}`) ? `refs/heads/${branch}` : undefined;
   for (const own of new Set(positions.map(ownTarget))) {
     const group = positions.filter((position) => ownTarget(position) === own);
@@ -93,12 +93,15 @@ async function readRecent(git: Git, call: GitCall, branches: Branch[], tips: rea
   });
 }
 
-function comparisonsIn(graph: CommitGraph): Comparison[] {
+function commitPairsIn(graph: CommitGraph): CommitPair[] {
   return [...graph].flatMap(([to, [from, other]]) => (from && !other ? { from, to } : []));
 }
 
-function indexBy(changes: readonly Change[], keysOf: (change: Change) => readonly string[]): Map<string, Change[]> {
-  const index = new Map<string, Change[]>();
+function indexBy(
+  changes: readonly TreeDiff[],
+  keysOf: (change: TreeDiff) => readonly string[],
+): Map<string, TreeDiff[]> {
+  const index = new Map<string, TreeDiff[]>();
   for (const change of changes) {
     for (const key of keysOf(change)) if (!index.get(key)?.push(change)) index.set(key, [change]);
   }
@@ -126,20 +129,20 @@ async function findCopies(
       call,
       based.map(({ whole }) => whole),
     ),
-    readChanges(git, call, comparisonsIn(unmerged)),
-    readChanges(git, call, comparisonsIn(recent)),
+    readChanges(git, call, commitPairsIn(unmerged)),
+    readChanges(git, call, commitPairsIn(recent)),
   ]);
   const ownByCommit = new Map(own.map((change) => [change.to, change]));
   const byResult = indexBy(landed, ({ results }) => results);
   const byPaths = indexBy(landed, ({ paths }) => [paths]);
 
   /** A way in which a branch may have been merged: each of these changes has the same patch as one of its candidates. */
-  const claims: { head: string; pairs: { change: Change; candidates: Change[] }[] }[] = [];
+  const claims: { head: string; pairs: { change: TreeDiff; candidates: TreeDiff[] }[] }[] = [];
   for (const [index, { head, commits }] of based.entries()) {
     const whole = wholes[index];
     if (!whole) continue;
     let before: Set<string> | undefined;
-    const isLater = ({ to }: Change): boolean => !(before ??= ancestorsIn(recent, [whole.from])).has(to);
+    const isLater = ({ to }: TreeDiff): boolean => !(before ??= ancestorsIn(recent, [whole.from])).has(to);
     // Every file as the branch left it, in one commit or in several.
     const hasLanded = whole.results.length > 0 && whole.results.every((result) => byResult.get(result)?.some(isLater));
     answers.set(head, hasLanded);

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
+import { type Git, type GitCall, GitError, recordsOf } from '../host/git.ts';
 import type { Disks } from '../host/locate.ts';
-import { type Filters, readFilters } from './filters.ts';
 import { type Registration, withoutDotGit } from './link-files.ts';
 import { type ListedWorktree, listWorktrees } from './porcelain.ts';
 import type { GitHost } from './private-refs.ts';
@@ -46,4 +46,24 @@ function comparable(path: string): string {
 /** Equal for two registrations that name one tree, however each spells it. */
 function treeKeyOf({ files }: Disks, { adminDir, readings }: Registration): string {
   return readings.map((reading) => targetIdentityOf(files, reading)).find(Boolean) ?? readings[0] ?? adminDir;
+}
+
+export interface Filters {
+  /** Settings that stop every configured filter from running. */
+  disabled: string[];
+  /** Whether another worktree of this repository could see other filters. */
+  varyByWorktree: boolean;
+}
+
+/** `git status` pipes files through the filters that a repository configures, and those are programs. */
+export async function readFilters(git: Git, call: GitCall): Promise<Filters> {
+  const keys = recordsOf(await git(['config', '--list', '--name-only', '-z'], call), '\0');
+  const filters = new Set(keys.flatMap((key) => /^filter\..*(?=\.[^.]+$)/s.exec(key) ?? []));
+  if ([...filters].some((name) => /[=\ufffd]/.test(name))) {
+    throw new GitError('it configures a filter whose name makes it impossible to switch off');
+  }
+  return {
+    disabled: [...filters].flatMap((name) => [`${name}.clean=`, `${name}.process=`, `${name}.required=false`]),
+    varyByWorktree: keys.some((key) => key.startsWith('includeif.') || key === 'extensions.worktreeconfig'),
+  };
 }

@@ -1,9 +1,8 @@
 // The part of a proof that asks git: which files are in a commit that a ref keeps?
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { entryAt, exists, linkTargetOf } from '../../host/file-system.ts';
 import type { Git, GitCall } from '../../host/git.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
-import { lfsObjectPath, lfsPointer, lfsStoreOf } from '../../worktree/lfs.ts';
 import { SHARED_REFS } from '../../worktree/private-refs.ts';
 import type { Machine } from '../machine.ts';
 import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf, type ObjectFormat } from './contents.ts';
@@ -28,7 +27,8 @@ export async function withoutCommitted<File extends Unproven>(
   // With no git dir named, this also makes git's ownership check.
   const answer = await git(['rev-parse', '--show-object-format'], { cwd: parentFolder(commonDir) });
   const format: ObjectFormat = answer.trim() === 'sha256' ? 'sha256' : 'sha1';
-  const hasLfs = exists(files, lfsStoreOf(commonDir));
+  const lfsStore = join(commonDir, 'lfs', 'objects');
+  const hasLfs = exists(files, lfsStore);
 
   function likeliestIds({ type, hostPath, bytes }: Unproven): string[] {
     if (type === 'unread') return [];
@@ -43,11 +43,12 @@ export async function withoutCommitted<File extends Unproven>(
   /** A committed pointer proves nothing unless the content that it stands for is there too. */
   function lfsPointerIds(hostPath: string): string[] {
     const lfsId = lfsIdOf(files, hostPath);
-    const stored = lfsObjectPath(commonDir, lfsId);
+    const stored = join(lfsStore, lfsId.slice(0, 2), lfsId.slice(2, 4), lfsId);
     const [stats, storedStats] = [files.lstatSync(hostPath), entryAt(files, stored)];
     if (!storedStats || outside.isLitter(dirname(stored))) return [];
     if (!isCopy(machine, { hostPath, stats }, { hostPath: stored, stats: storedStats })) return [];
-    return [blobIdOf(Buffer.from(lfsPointer(lfsId, stats.size)), format)];
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${lfsId}\nsize ${stats.size}\n`;
+    return [blobIdOf(Buffer.from(pointer), format)];
   }
 
   let left = [...unproven];
