@@ -9,6 +9,7 @@ import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts
 import { totalRisks } from '../worktree/risks.ts';
 import { counted, formatBytes } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
+import { grouped } from './plan-groups.ts';
 import type { PlanView } from './plan-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { backwardRows, block, describeSize, outcomeLines } from './step-text.ts';
@@ -43,32 +44,28 @@ export function abridgedOutcomeLines(
   doneWord: string,
   { style, verbose }: PlanView,
 ): string[] {
-  const groups = new Map<string, Outcome[]>();
-  for (const each of outcomes) {
-    const key = JSON.stringify([each.outcome, each.reason]);
-    if (!groups.get(key)?.push(each)) groups.set(key, [each]);
-  }
-  return [...groups.values()].flatMap((group) => {
-    const [first] = group;
-    if (!first || verbose || group.length <= MAX_LISTED) return outcomeLines(group, doneWord, style);
-    return outcomeLines(
-      [{ ...first, path: `${first.path} and ${counted(group.length - 1, 'more path')}` }],
-      doneWord,
-      style,
-    );
-  });
+  const view = { verbose: verbose || outcomes.length <= MAX_LISTED };
+  const groups = grouped(outcomes, view, ({ outcome, reason }) => JSON.stringify([outcome, reason]));
+  return outcomeLines(
+    groups.map((group) => ({ ...group[0], path: firstAndCount(group.map(({ path }) => path)) })),
+    doneWord,
+    style,
+  );
+}
+
+function firstAndCount([first = '', ...others]: readonly string[]): string {
+  return others.length > 0 ? `${first} and ${counted(others.length, 'more path')}` : first;
 }
 
 export function undoLines({ run, items, refusals }: UndoPlan, view: PlanView): string[] {
   function itemBlock({ item, rest, paths, part, isFinished }: UndoItem): string[] {
     const runId = run?.runId ?? '';
-    const others = paths.length > 1 ? ` and ${counted(paths.length - 1, 'more path')}` : '';
     const details = [
       ...(isFinished ? [] : ['The run was interrupted, so steps that it never took are skipped.']),
       ...(rest ? [`The rest of ${rest.path} stays as it is, and can be undone later.`] : []),
     ];
     const rows = abridgeRows(backwardRows(item.steps, part.folder, runId), view, 3);
-    return block(`${paths[0]}${others}  (run ${runId})`, details, rows, view.style);
+    return block(`${firstAndCount(paths)}  (run ${runId})`, details, rows, view.style);
   }
   const blocks =
     view.verbose || items.length <= MAX_LISTED

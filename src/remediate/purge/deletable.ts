@@ -30,7 +30,7 @@ export function checkDeletable(host: RunHost, root: string): Deletable {
       if (++result.files % FILES_PER_REPORT === 0) host.keepGoing?.(placeOf(host.machine.drives, root), result.files);
     } catch (error) {
       const cause = isMissing(error) ? hasInvalidName(hostPath) && INVALID_NAME : causeOf(error);
-      if (cause) result.obstacle ??= `${abridged(shown(host, hostPath))} cannot be deleted: ${cause}`;
+      if (cause) result.obstacle ??= `${shortened(shown(host, hostPath))} cannot be deleted: ${cause}`;
     }
   }
 
@@ -58,6 +58,6 @@ function unlessOwnMode<Result>({ uid }: Stats, use: () => Result): Result | unde
 }
 
 /** A path that is too long for the system is too long to read. */
-function abridged(path: string): string {
+function shortened(path: string): string {
   return path.length > 200 ? `${path.slice(0, 120)}…${path.slice(-60)}` : path;
 }
