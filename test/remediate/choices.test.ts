@@ -145,6 +145,14 @@ describe('--to', () => {
     await run.expectUndone();
   });
 
+  test('reads a ~ that no shell expanded as the home folder', async () => {
+    const box = sandbox();
+    box.env.HOME = box.env.USERPROFILE = box.at('C:/Users/me');
+    box.write('C:/tmp/x', 'x');
+    await carryOut(box, [{ action: 'rescue', paths: ['C:/tmp/x'], to: '~/kept' }]);
+    expect(read(box, 'C:/Users/me/kept/x')).toBe('x');
+  });
+
   test('does not give one name to two paths, or move a folder into itself', async () => {
     const box = sandbox();
     for (const path of ['C:/tmp/x/a', 'D:/tmp/x/b']) box.write(path);
@@ -159,6 +167,7 @@ describe('--to', () => {
     ['C:/tmp/x', 'is not a folder'],
     ['Q:/kept', 'not on a drive that is mounted'],
     ['D:kept', 'not a whole path'],
+    ['%USERPROFILE%\\kept', 'did not expand'],
   ])('refuses %j', async (to, message) => {
     const box = sandbox();
     box.write('C:/tmp/x');

@@ -77,8 +77,10 @@ describe('a stale entry', () => {
     await run.expectUndone();
   });
 
-  test('goes with a bare clean once its phantom is gone', async () => {
+  test('goes with a bare clean once its phantom is gone, if it is in scope', async () => {
     const box = twoStaleEntries(['D:/d']);
+    for (const elsewhere of [{ letters: ['C'] }, { project: { path: 'D:\\repos\\app', hostPath: box.at(PARENT) } }])
+      expect((await planOf(box, [{ action: 'clean', paths: [] }], { repos, ...elsewhere })).plan.items).toEqual([]);
     const run = await carryOut(box, [{ action: 'clean', paths: [] }], { repos });
     expect([run.done.length, entriesOf(box)]).toEqual([3, []]);
     await run.expectUndone();

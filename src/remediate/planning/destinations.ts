@@ -1,7 +1,8 @@
 // Where a rescue sends each of its targets.
 import { dirname, join } from 'node:path';
+import { homeFolder } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
-import { exists } from '../../host/file-system.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
 import { locateReported, readingsOf } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
@@ -55,9 +56,13 @@ function typedFolder({ machine, disk }: RunHost, typed: string): string {
   if (!typed) throw new UserError('--to needs a folder');
   if (/^[a-z]:[^/\\]/i.test(typed))
     throw new UserError(`--to ${typed} is not a whole path`, 'Bash drops unquoted backslashes: use forward slashes.');
-  const readings = readingsOf(machine, typed, machine.cwd);
+  // PowerShell and cmd pass a ~ on as it is, and a folder of that name would be new litter.
+  const path = typed.replace(/^~(?=$|[/\\])/, () => homeFolder(machine));
+  const readings = readingsOf(machine, path, machine.cwd);
   const folder = readings.find((reading) => exists(disk, reading)) ?? readings[0];
   if (!folder) throw new UserError(`--to ${typed} is not on a drive that is mounted`);
-  if (disk.lstatSync(folder, { throwIfNoEntry: false })?.isFile()) throw new UserError(`--to ${typed} is not a folder`);
+  if (/^(%\w+%|\$[\w:{}]+)($|[/\\])/.test(typed))
+    throw new UserError(`--to ${typed} starts with a variable that your shell did not expand`, 'Write the path out.');
+  if (entryAt(disk, folder)?.isFile()) throw new UserError(`--to ${typed} is not a folder`);
   return folder;
 }

@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt } from '../../host/file-system.ts';
+import { letterOf } from '../../paths/windows-path.ts';
 import { examineStaleEntries } from '../../scan/examine.ts';
 import type { Finding, Unreadable } from '../../scan/finding.ts';
 import { childParts, outermost, type Part, resolveParts } from '../../scan/parts.ts';
 import { type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
-import { readStaleEntries } from '../../scan/stale-entries.ts';
 import { examineParts, surveyParts, type Target } from '../../scan/targets.ts';
 import { createListings, pathExpander } from '../../scan/typed-paths.ts';
 import { examineWorktrees, findStaleEntry } from '../../scan/worktrees.ts';
@@ -41,9 +41,11 @@ export class Litter {
   async everything(): Promise<Selection & { unreadable: Unreadable[] }> {
     const { machine, git } = this.scanner;
     const { litter, parents, unreadable } = await this.#surveyed();
+    const { project, sinceMs, letters } = this.scope;
+    const gone = project || sinceMs !== undefined ? [] : await examineStaleEntries(machine, git, parents, litter);
     return {
       parts: litter.map(({ candidate: root }) => ({ typed: root.path, root, part: root, isMatch: false })),
-      examined: (await examineStaleEntries(machine, git, parents, litter)).map(standingAlone),
+      examined: gone.filter(({ path }) => letters?.includes(letterOf(path)) ?? true).map(standingAlone),
       unreadable,
     };
   }
@@ -55,15 +57,22 @@ export class Litter {
 
   /** As `parts`, but a path may also be that of a stale entry. */
   async partsAndEntries(typedPaths: readonly string[]): Promise<Selection> {
-    const { parents, litter } = await this.#surveyed();
-    const { entries } = readStaleEntries(this.scanner.machine, parents, litter);
-    const names = new Set(entries.flatMap(({ hostPaths }) => hostPaths.map(lastNameOf)));
-    const gone = new Map<string, ExaminedPart>();
-    for (const typed of typedPaths.filter((path) => names.has(lastNameOf(path)))) {
-      const finding = await findStaleEntry(this.scanner, this.scope, typed, parents);
-      if (finding?.gone) gone.set(typed, standingAlone(finding));
+    const { scanner, scope } = this;
+    const whole = await this.#surveyed();
+    const missing: string[] = [];
+    const whenMissing = (typed: string): 'skip' => {
+      missing.push(typed);
+      return 'skip';
+    };
+    const parts = resolveParts(scanner.machine, whole, typedPaths, { project: scope.project, whenMissing });
+    const examined: ExaminedPart[] = [];
+    for (const typed of missing) {
+      const entry = await findStaleEntry(scanner, scope, typed, whole.parents);
+      // Without an entry, this throws the usual error for a path that does not exist.
+      if (entry) examined.push(standingAlone(entry));
+      else await this.parts([typed]);
     }
-    return { parts: await this.parts(typedPaths.filter((typed) => !gone.has(typed))), examined: [...gone.values()] };
+    return { parts: outermost(parts), examined };
   }
 
   /** Linked worktrees, wherever they are. A `*` matches nothing else. */
@@ -109,8 +118,4 @@ export class Litter {
 
 function standingAlone(finding: Finding): ExaminedPart {
   return { ...finding, emptiesUpTo: finding.hostPath, ignored: [] };
-}
-
-function lastNameOf(path: string): string {
-  return /([^/\\]*)[/\\]*$/.exec(path)?.[1]?.toLowerCase() ?? '';
 }
