@@ -108,17 +108,24 @@ export function surveySearch(
   };
 }
 
-/** Every finding of a scope, with the stale worktree entries whose litter is gone. */
-export async function examineScope(
+type Examinable = Pick<ScopeSurvey, 'litter' | 'parents'>;
+
+/** Every finding of a scope. */
+export async function examineScope(scanner: Scanner, scope: Scope, whole: Examinable): Promise<Finding[]> {
+  const findings = await examine(scanner.machine, scanner.git, whole.litter, whole.parents);
+  return [...findings, ...(await examineGoneEntries(scanner, scope, whole))];
+}
+
+/** The stale worktree entries whose litter is gone. */
+export async function examineGoneEntries(
   { machine, git }: Scanner,
   { project, letters, sinceMs }: Scope,
-  { litter, parents }: Pick<ScopeSurvey, 'litter' | 'parents'>,
+  { litter, parents }: Examinable,
 ): Promise<Finding[]> {
-  const findings = await examine(machine, git, litter, parents);
   // Git does not record when a tree went, so no such entry is known to be recent.
-  if (project || sinceMs !== undefined) return findings;
+  if (project || sinceMs !== undefined) return [];
   const gone = await examineStaleEntries(machine, git, parents, litter);
-  return [...findings, ...gone.filter(({ path }) => letters?.includes(letterOf(path)) ?? true)];
+  return gone.filter(({ path }) => letters?.includes(letterOf(path)) ?? true);
 }
 
 function mayHaveChangedSince({ tree }: Surveyed, sinceMs: number): boolean {

@@ -9,7 +9,8 @@ export interface KindDefinition {
   /** Replaces the usual "LABEL for INTENDED" in reports. */
   describe?: (match: NameMatch) => string;
   atRoot?: RootRule[];
-  inProject?: ProjectRule;
+  /** Called once for each project. */
+  inProject?: (machine: Machine, project: Place) => ProjectRule;
   /** How litter of this name comes about, which tells `blame` what to look for. */
   origin(name: string): Origin;
   /** The program that keeps a child of this name there on purpose. */
@@ -58,8 +59,12 @@ export type ProjectEntry = Pick<Dirent, 'name' | 'isDirectory'>;
 /** The folder is a function because few entries need it, and a project has very many. */
 export type ProjectJudge<Result = NameMatch> = (entry: ProjectEntry, folder: () => Place) => Result | undefined;
 
-/** Called once for each project, to make the judge of its entries. */
-export type ProjectRule = (machine: Machine, project: Place) => ProjectJudge;
+export interface ProjectRule {
+  /** The names that are worth judging. They are tested along with every other kind's, so use no flag but `i`. */
+  names: RegExp;
+  only?: 'files' | 'folders';
+  judge: ProjectJudge;
+}
 
 export function named(...names: string[]): (name: string) => boolean {
   return (name) => names.includes(name.toLowerCase());

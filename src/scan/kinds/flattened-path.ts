@@ -4,7 +4,7 @@ import { isOnDrive, type Place, pathBelow } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { letterOf, normalizeOnDrive, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
 import type { Machine } from '../machine.ts';
-import { type KindDefinition, type NameMatch, type ProjectJudge, stray } from './detector.ts';
+import { type KindDefinition, type NameMatch, type ProjectRule, stray } from './detector.ts';
 import { homePaths, tempPath } from './variables.ts';
 
 /** Claude Code notes its shell's folder in `/tmp/claude-0a1f-cwd`, and some versions lose the slashes. */
@@ -14,7 +14,7 @@ const CWD_NOTE_CAUSE =
 
 export const flattenedPath: KindDefinition = {
   label: 'flattened path',
-  inProject: createJudge,
+  inProject: createRule,
   origin: (name) =>
     CWD_NOTE.test(name) ? { by: 'side-effect', reason: CWD_NOTE_CAUSE } : { by: 'path', typedAs: /\b[a-z]:[/\\]/i },
 };
@@ -28,7 +28,7 @@ interface Split {
 /** How a name may start. The colon survives, as itself or as MSYS's stand-in, when an MSYS program makes the file. */
 type Start = 'colon' | 'letter' | 'none';
 
-function createJudge(machine: Machine, project: Place): ProjectJudge {
+function createRule(machine: Machine, project: Place): ProjectRule {
   // Paths into these are so likely that they count even where the drive cannot be seen.
   const origins = [project.path, ...homePaths(machine)].flatMap((path) => readDrivePath(path)?.path ?? []);
   const extend = folderFollower(machine);
@@ -65,7 +65,10 @@ function createJudge(machine: Machine, project: Place): ProjectJudge {
     );
   }
 
-  return ({ name }) => judgeStandIns(name) ?? judgeByFolders(name) ?? judgeCwdNote(machine, name);
+  return {
+    names: new RegExp(`${mayMatch.source}|-cwd$`, 'i'),
+    judge: ({ name }) => judgeStandIns(name) ?? judgeByFolders(name) ?? judgeCwdNote(machine, name),
+  };
 }
 
 /** Undefined for a name that is more likely an ordinary one. */
@@ -137,7 +140,7 @@ function folderFollower(machine: Machine): (split: Split) => Split {
 
 /** MSYS stores what Windows forbids in a name as private-use characters: U+F03A is `:`, and U+F05C is `\`. */
 function judgeStandIns(name: string): NameMatch | undefined {
-  const [, letter, rest = ''] = (name[1] === '\uf03a' && /^([a-z]).((?:\uf05c.*)?)$/i.exec(name)) || [];
+  const [, letter, rest = ''] = /^([a-z])\uf03a((?:\uf05c.*)?)$/i.exec(name) ?? [];
   if (!letter) return undefined;
   const evidence = [
     `its name is ${letter}: with MSYS's stand-in for the colon, so an absolute path was taken as relative`,
@@ -146,7 +149,7 @@ function judgeStandIns(name: string): NameMatch | undefined {
 }
 
 function judgeCwdNote(machine: Machine, name: string): NameMatch | undefined {
-  const [note] = (name.endsWith('-cwd') && CWD_NOTE.exec(name)) || [];
+  const [note] = CWD_NOTE.exec(name) ?? [];
   if (!note) return undefined;
   const temp = tempPath(machine);
   return { confidence: 'high', evidence: [CWD_NOTE_CAUSE], intendedPath: temp ? pathBelow(temp, note) : null };

@@ -75,13 +75,17 @@ export const ROOT_DETECTORS: readonly RootDetector[] = KIND_NAMES.flatMap(
 
 /** Judges the entries of a project one at a time. It starts no process, and does not know what git tracks. */
 export function projectJudge(machine: Machine, project: Place): ProjectJudge<KindMatch> {
-  const judges = KIND_NAMES.flatMap((kind) => {
-    const judge = KINDS[kind].inProject?.(machine, project);
-    return judge ? { kind, judge } : [];
+  const rules = KIND_NAMES.flatMap((kind) => {
+    const rule = KINDS[kind].inProject?.(machine, project);
+    return rule ? { kind, ...rule } : [];
   });
+  // One test rules out nearly every entry, so a new kind adds little to the time of a search.
+  const anyName = new RegExp(rules.map(({ names }) => names.source).join('|'), 'i');
   return (entry, folder) => {
-    for (const { kind, judge } of judges) {
-      const match = judge(entry, folder);
+    if (!anyName.test(entry.name)) return undefined;
+    const otherType = entry.isDirectory() ? 'files' : 'folders';
+    for (const { kind, names, only, judge } of rules) {
+      const match = only !== otherType && names.test(entry.name) && judge(entry, folder);
       if (match) return { kind, ...match };
     }
     return undefined;

@@ -16,14 +16,15 @@ export const nullDevice: KindDefinition = {
       judge: (place, isFolder, { files }) => atRoot(files, place, isFolder),
     },
   ],
-  inProject:
-    ({ files }) =>
-    (entry, folder) => {
-      if (!/^null$/i.test(entry.name) || !entry.isDirectory()) return undefined;
-      if (!sameName(basename(folder().hostPath), 'dev')) return undefined;
-      if (!holdsOnlyLfsHooks(files, childOf(folder(), entry.name))) return undefined;
-      return { ...stray('high', LFS_EVIDENCE), isThrowaway: true, ownsParent: true };
+  inProject: ({ files }) => ({
+    names: /^null$/i,
+    only: 'folders',
+    judge({ name }, folder) {
+      const isHooksFolder =
+        sameName(basename(folder().hostPath), 'dev') && holdsOnlyLfsHooks(files, childOf(folder(), name));
+      return isHooksFolder ? { ...stray('high', LFS_EVIDENCE), isThrowaway: true, ownsParent: true } : undefined;
     },
+  }),
   origin: () => ({ by: 'path', depth: 2 }),
 };
 

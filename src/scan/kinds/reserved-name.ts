@@ -11,14 +11,16 @@ export function deviceNamedBy(name: string): string | undefined {
 /** `nul`, `con` and `aux.c`. Only what a redirect makes is high, since `aux.c` may be someone's source file. */
 export const reservedName: KindDefinition = {
   label: 'reserved name',
-  inProject: () => (entry) => {
-    const device = deviceNamedBy(entry.name);
-    if (!device) return undefined;
-    const isRedirect = /^(nul|con)$/i.test(entry.name) && !entry.isDirectory();
-    if (!isRedirect)
-      return stray('low', `${device} names a device, so Explorer cannot delete it and git cannot check it out`);
-    const evidence = `${device} is a device only to cmd and Windows programs; in Git Bash, >${device} makes a file`;
-    return { ...stray('high', evidence), isThrowaway: device === 'nul' };
-  },
+  inProject: () => ({
+    names: DEVICE,
+    judge(entry) {
+      const device = deviceNamedBy(entry.name);
+      const isRedirect = /^(nul|con)$/i.test(entry.name) && !entry.isDirectory();
+      if (!isRedirect)
+        return stray('low', `${device} names a device, so Explorer cannot delete it and git cannot check it out`);
+      const evidence = `${device} is a device only to cmd and Windows programs; in Git Bash, >${device} makes a file`;
+      return { ...stray('high', evidence), isThrowaway: device === 'nul' };
+    },
+  }),
   origin: () => ({ by: 'path' }),
 };

@@ -6,6 +6,10 @@ const CAUSE = 'an MSYS or Cygwin program that crashes leaves this dump in its fo
 /** `bash.exe.stackdump`. */
 export const stackdump: KindDefinition = {
   label: 'MSYS crash dump',
-  inProject: () => (entry) => (SUFFIX.test(entry.name) && !entry.isDirectory() ? stray('high', CAUSE) : undefined),
+  inProject: () => ({
+    names: SUFFIX,
+    only: 'files',
+    judge: () => stray('high', CAUSE),
+  }),
   origin: (name) => ({ by: 'side-effect', reason: CAUSE, program: name.replace(SUFFIX, '') }),
 };

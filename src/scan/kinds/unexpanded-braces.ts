@@ -8,12 +8,13 @@ const BRACE_LIST = /^[\w.-]*\{[\w.-]*,[\w.,-]*(?:\}[\w.-]*)?$/;
 /** The folder `{api,ui,db}`. It is low once it holds a file, since someone has then put it to use. */
 export const unexpandedBraces: KindDefinition = {
   label: 'unexpanded braces',
-  inProject:
-    ({ files }) =>
-    (entry, folder) => {
-      if (!entry.isDirectory() || !BRACE_LIST.test(entry.name)) return undefined;
-      const confidence = holdsNoFile(files, childOf(folder(), entry.name)) ? 'high' : 'low';
+  inProject: ({ files }) => ({
+    names: BRACE_LIST,
+    only: 'folders',
+    judge({ name }, folder) {
+      const confidence = holdsNoFile(files, childOf(folder(), name)) ? 'high' : 'low';
       return stray(confidence, 'Bash expands unquoted braces into several names, but cmd and sh make one folder');
     },
+  }),
   origin: () => ({ by: 'path', typedAs: /\{\S*,/ }),
 };

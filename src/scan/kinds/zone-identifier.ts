@@ -5,9 +5,10 @@ const CAUSE = "Explorer writes a download's hidden mark as a file of its own whe
 /** `logo.png:Zone.Identifier`. Windows shows the colon as U+F03A. */
 export const zoneIdentifier: KindDefinition = {
   label: 'download mark',
-  inProject: () => (entry) =>
-    /[:\uf03a]Zone\.Identifier(?:[:\uf03a]\$DATA)?$/i.test(entry.name) && !entry.isDirectory()
-      ? stray('high', CAUSE)
-      : undefined,
+  inProject: () => ({
+    names: /[:\uf03a]Zone\.Identifier(?:[:\uf03a]\$DATA)?$/i,
+    only: 'files',
+    judge: () => stray('high', CAUSE),
+  }),
   origin: () => ({ by: 'no-command', reason: CAUSE }),
 };
