@@ -38,8 +38,8 @@ export const benchmark: Benchmark = async (folder) => {
   const call = (tool: string, command: string, expectedStatus = 0): Job =>
     hook(['pre-tool-use'], { tool_name: tool, tool_input: { command } }, expectedStatus);
   const callOf = async (name: AgentName): Promise<[string, Job]> => {
-    const settings = await (await loadAgent(name)).loadSettings();
-    return [name, hook(['pre-tool-use', '--agent', name], settings.samplePayload(TYPICAL))];
+    const agent = await loadAgent(name);
+    return [name, hook(['pre-tool-use', '--agent', name], agent.samplePayload(TYPICAL))];
   };
 
   const starts: [name: string, limit: number, Job][] = [

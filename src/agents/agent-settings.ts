@@ -22,8 +22,6 @@ export interface AgentSettings {
   triggers: Record<HookName, Trigger[]>;
   /** Whether it runs a command once when several files give it. */
   mergesRepeats: boolean;
-  /** What the agent sends before it runs a command. */
-  samplePayload(command: string): JsonObject;
   /** What the user must do before new hooks run. */
   firstUse: string;
 }

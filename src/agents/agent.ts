@@ -23,6 +23,8 @@ export interface Agent {
   readCall(payload: JsonObject, environment: Environment): HookCall;
   /** Never approves a call, which would skip the user's own permission prompt. */
   writeReply(reply: Reply, hook: HookName, payload: JsonObject): Output;
+  /** What it sends before it runs a command, for probes and benchmarks. */
+  samplePayload(command: string): JsonObject;
   /** The files that it sources before each Bash call, in order. */
   sourcedFiles?(environment: Environment, sessionId?: string): SourcedFile[];
   /** These two are loaded late, since no hook needs them. */

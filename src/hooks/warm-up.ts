@@ -5,23 +5,23 @@ import type { HookName } from '../agents/agent.ts';
 import { AGENT_NAMES } from '../agents/index.ts';
 import { disk } from '../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
-import { asciiJson } from '../host/json.ts';
-import { readInvocation } from './invocation.ts';
+import { asciiJson, type JsonObject } from '../host/json.ts';
+import { callIn, type Invocation, readInvocation } from './invocation.ts';
 import type { answer as Answer } from './main.ts';
 
-const SAMPLE_CALLS = [
-  ['Bash', 'cd "C:\\Users\\me" && npm test 2>&1 | tail -5'],
-  ['Bash', 'export MSYS_NO_PATHCONV=1; git show origin/main:.github/x; git worktree add --detach /c/x'],
-  ['Bash', 'for f in *.ts; do if [ -f "$f" ]; then echo "$(wc -l "$f")" >>out; fi; done'],
-  ['Bash', 'git commit -m "$(cat <<\'EOF\'\nx\nEOF\n)"'],
-  ['PowerShell', 'git worktree add --detach /c/x'],
-  ['PowerShell', 'cd "C:\\Users\\me"; npm test 2>&1 | Select-Object -Last 5'],
-  [
-    'PowerShell',
+const SAMPLE_COMMANDS = {
+  bash: [
+    'cd "C:\\Users\\me" && npm test 2>&1 | tail -5',
+    'export MSYS_NO_PATHCONV=1; git show origin/main:.github/x; git worktree add --detach /c/x',
+    'for f in *.ts; do if [ -f "$f" ]; then echo "$(wc -l "$f")" >>out; fi; done',
+    'git commit -m "$(cat <<\'EOF\'\nx\nEOF\n)"',
+  ],
+  powershell: [
+    'cd "C:\\Users\\me"; npm test 2>&1 | Select-Object -Last 5',
+    'git worktree add --detach /c/x',
     '$name = "a $env:TEMP"; Get-Item -Path \'x\' | ForEach-Object { if ($_.Length -gt 1) { git add $name } }',
   ],
-  ['Write', 'C:\\app\\x'],
-];
+};
 
 const FILES = {
   'c/app/.git/HEAD': '',
@@ -40,13 +40,23 @@ export async function answerSamples(hook: HookName, answer: typeof Answer): Prom
     if (hook === 'post-tool-use') disk.outputFileSync(join(folder, 'c/tmp/old/a'), '');
     for (const name of AGENT_NAMES) {
       const invocation = await readInvocation(hook, ['--agent', name], { env, cwd, platform: 'linux' });
-      for (const [tool, text] of SAMPLE_CALLS) {
-        const input = { command: text, file_path: text };
-        const payload = { session_id: 'sample', cwd: 'C:\\app', tool_name: tool, tool_input: input };
-        asciiJson(await answer(invocation, () => JSON.stringify(payload)));
-      }
+      for (const where of ['C:\\app', cwd]) await answerEach(invocation, where, answer);
     }
   } finally {
     disk.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The folder decides which shell some agents are taken to use. */
+async function answerEach(invocation: Invocation, cwd: string, answer: typeof Answer): Promise<void> {
+  const payloadOf = (command: string): JsonObject => ({
+    ...invocation.agent.samplePayload(command),
+    cwd,
+    session_id: 'sample',
+  });
+  const [call] = callIn(payloadOf(''), invocation).toolCalls;
+  const isBash = call && 'shell' in call && call.shell === 'bash';
+  for (const command of SAMPLE_COMMANDS[isBash ? 'bash' : 'powershell']) {
+    asciiJson(await answer(invocation, () => JSON.stringify(payloadOf(command))));
   }
 }

@@ -32,6 +32,8 @@ export const agent: Agent = {
     return [...(path ? [{ path, namedBy: 'CLAUDE_ENV_FILE' }] : []), ...writtenByHooks(environment, sessionId)];
   },
 
+  samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+
   loadSettings: async () => (await import('./settings.ts')).settings,
   loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

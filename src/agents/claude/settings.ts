@@ -43,7 +43,6 @@ export function claudeSettings(folderVariable: string): AgentSettings {
     }),
 
     mergesRepeats: true,
-    samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
     firstUse: 'Start a new Claude Code session to use it',
   };
 }

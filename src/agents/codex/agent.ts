@@ -19,6 +19,8 @@ export const agent: Agent = {
   // It drops a reply that has a field which it does not know.
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
 
+  samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+
   loadSettings: async () => (await import('./settings.ts')).settings,
   loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

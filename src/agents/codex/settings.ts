@@ -22,6 +22,5 @@ export const settings: AgentSettings = {
   }),
 
   mergesRepeats: false,
-  samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
   firstUse: 'Codex silently skips a hook that you have not reviewed, so start it and review these with /hooks',
 };

@@ -43,6 +43,8 @@ export const agent: Agent = {
     return { json: { ...denial, additionalContext: context, systemMessage: message } };
   },
 
+  samplePayload: (command) => ({ toolName: 'bash', toolArgs: { command } }),
+
   loadSettings: async () => (await import('./settings.ts')).settings,
   loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

@@ -43,6 +43,5 @@ export const settings: AgentSettings = {
   },
 
   mergesRepeats: false,
-  samplePayload: (command) => ({ toolName: 'bash', toolArgs: { command } }),
   firstUse: 'Start a new Copilot CLI session in a trusted folder to use it',
 };

@@ -27,6 +27,12 @@ export const agent: Agent = {
     return { json: jsonReply({ refusal, message: forThePerson }, 'BeforeTool') };
   },
 
+  samplePayload: (command) => ({
+    hook_event_name: 'BeforeTool',
+    tool_name: 'run_shell_command',
+    tool_input: { command },
+  }),
+
   loadSettings: async () => (await import('./settings.ts')).settings,
   loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

@@ -27,10 +27,5 @@ export const settings: AgentSettings = {
   }),
 
   mergesRepeats: true,
-  samplePayload: (command) => ({
-    hook_event_name: 'BeforeTool',
-    tool_name: 'run_shell_command',
-    tool_input: { command },
-  }),
   firstUse: 'Start a new Gemini CLI session in a trusted folder to use it',
 };

@@ -58,7 +58,6 @@ export const settings: AgentSettings = {
   },
 
   mergesRepeats: false,
-  samplePayload: (command) => ({ input: { tool: 'bash' }, output: { args: { command } } }),
   firstUse: 'Start OpenCode again to use it',
 };
 

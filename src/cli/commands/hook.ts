@@ -17,8 +17,12 @@ export const hookCommand = defineCommand({
     ['hook pre-tool-use', 'Judge one tool call; exits 2 to refuse it'],
     ['hook post-tool-use --agent codex', 'Say whether a command has just littered'],
   ],
-  async run({ name, agent, assumeWindows }) {
+  async run({ name, agent, assumeWindows }, { configFile }) {
     const { startHook } = await import('../../hooks/start.ts');
-    return startHook(name, [...(agent ? ['--agent', agent] : []), ...(assumeWindows ? ['--assume-windows'] : [])]);
+    return startHook(name, [
+      ...(agent ? ['--agent', agent] : []),
+      ...(configFile ? ['--config', configFile] : []),
+      ...(assumeWindows ? ['--assume-windows'] : []),
+    ]);
   },
 });

@@ -63,15 +63,15 @@ function isLocal(path: string): boolean {
 /** Each gives the hook something to object to, since a hook that does not work is silent too. */
 function questionFor(
   hook: HookName,
-  { agent, settings }: AgentSetup,
+  { agent }: AgentSetup,
   cwd: string,
 ): [input: string, answer: string, exitCode: number] {
   if (hook === 'session-start') return [JSON.stringify({ cwd }), 'drive-litter clean D:/d', 0];
   // Any call that it could read would be recorded as the user's.
   if (hook === 'post-tool-use') return ['probe', 'Its input could not be read', 0];
-  const payload = { ...settings.samplePayload('export MSYS_NO_PATHCONV=1'), cwd };
+  const payload = { ...agent.samplePayload('export MSYS_NO_PATHCONV=1'), cwd };
   const { exitCode = 0 } = agent.writeReply({ refusal: 'probe' }, hook, payload);
-  return [JSON.stringify(payload), '"permissionDecision":"deny"', exitCode];
+  return [JSON.stringify(payload), 'drive-litter refused this call', exitCode];
 }
 
 /** Starts a hook on a staged drive and the default config. Throws unless it answers rightly. */
