@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, isOnDrive, toHostPath } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { letterOf, normalizeOnDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
@@ -53,6 +53,10 @@ export function readingsOf(disks: Disks, text: string, base: string): string[] {
   }
   const isHostPath = disks.platform === 'win32' ? /^([a-z]:|[/\\]{2})/i.test(text) : text.startsWith('/');
   const literal = isHostPath ? resolve(text) : undefined;
+  // Under a mount root on Windows, a host path starts with a drive letter too.
+  const holdsLiteral = ({ hostRoot }: Drive): boolean =>
+    dirname(hostRoot) !== hostRoot && hostPathHolds(hostRoot, literal ?? '');
+  if (literal && disks.platform === 'win32' && disks.drives.some(holdsLiteral)) return [literal];
   const isLost = literal && disks.lostDrives.some(({ hostRoot }) => hostPathHolds(hostRoot, literal));
   const readings = [spelled && locate(disks, spelled.path), isLost ? undefined : literal];
   return [...new Set(readings.filter((reading) => reading !== undefined))];
