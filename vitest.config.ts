@@ -13,6 +13,17 @@ const QUICK = [
   'test/trace/{corpus,transcripts}.test.ts',
 ];
 
+/** As much as Wine, which is slow to start a process, gets through in about five minutes. */
+const UNDER_WINE = [
+  ...QUICK,
+  'test/e2e/windows-behaviour.test.ts',
+  'test/guard/field-cases.test.ts',
+  'test/host/*.test.ts',
+  'test/remediate/{purge,rescue}.test.ts',
+  'test/scan/{kinds,project}.test.ts',
+  'test/trace/records.test.ts',
+];
+
 const WINDOWS_FS = { setupFiles: ['test/support/windows-fs/setup.ts'] };
 
 function project(name: string, test: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration {
@@ -31,8 +42,8 @@ export default defineConfig({
       project('quick', { ...WINDOWS_FS, include: QUICK, isolate: false }),
       project('wine', {
         setupFiles: [...WINDOWS_FS.setupFiles, 'test/support/wine-setup.ts'],
-        include: [testsIn('test')],
-        exclude: Object.values(APART).map(testsIn),
+        include: UNDER_WINE,
+        isolate: false,
       }),
       project('agents', { include: [testsIn(APART.agents)], fileParallelism: false }),
       project('released', { include: [testsIn(APART.released)] }),
