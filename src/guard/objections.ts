@@ -13,7 +13,7 @@ export const BUDGET_EXHAUSTED: Objection = {
   rule: 'budget-exhausted',
   level: 'deny',
   span: { start: 0, end: 0, text: '' },
-  message: `This is too long (1 MiB, once expanded) or too deeply nested (${MAX_NESTING} levels) to check. Split it up.`,
+  message: `This is too long (1 MiB at most), too deeply nested (${MAX_NESTING} levels) or too much work to check. Split it up.`,
 };
 
 /**

@@ -11,7 +11,7 @@ import { switchLetters, withoutSwitches } from './switches.ts';
 /** `remove` is a recursive delete. */
 export type Access = 'read' | 'write' | 'remove';
 
-/** `guessed`: no table says what the program does with it. `may-be-text`: it may be a name for a service. */
+/** `guessed`: neither a table nor the code makes its use plain. `may-be-text`: it may be a name for a service. */
 export type Doubt = 'guessed' | 'may-be-text';
 
 export interface PathArgument {

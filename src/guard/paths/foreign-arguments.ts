@@ -37,7 +37,7 @@ export function switchesOf(command: Command, isMounted: (letter: string) => bool
 }
 
 const CONTAINER_PROGRAM = /^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|minikube|multipass|adb|wsl|plink)$/;
-const RUNS_THERE = /^(?:run|exec|create|debug|ssh|shell|exec-out)$/;
+const RUNS_THERE = /^(?:run|exec|debug|ssh|shell|exec-out)$/;
 const HOST_OPTION = /^(?:-f|--(?:file|env-file|label-file|cidfile|config|project-directory|kubeconfig))(?:=|$)/;
 const WEB_PROGRAM = /^(?:aws|az|gcloud|helm)$/;
 const URL_PATH_OPTION = /^(?:-subj|--base-href|--deploy-url|--public-url|--public-path|--base-url)(?:=|$)/;
@@ -50,7 +50,10 @@ export function foreignOwner(
   const { program, args } = command;
   const verbs = args.slice(0, 12).map(({ value }) => value);
   const isContainer = CONTAINER_PROGRAM.test(program);
-  const runsThere = isContainer && (/^(?:wsl|plink)$/.test(program) || verbs.some((verb) => RUNS_THERE.test(verb)));
+  // `kubectl create` and `docker secret create` take files from here.
+  const createsContainer = /^(?:docker|podman|nerdctl)$/.test(program) && verbs[0] === 'create';
+  const runsThere =
+    isContainer && (createsContainer || /^(?:wsl|plink)$/.test(program) || verbs.some((verb) => RUNS_THERE.test(verb)));
   const copiesThere = isContainer && verbs.some((verb) => /^(?:cp|push|pull)$/.test(verb));
   const callsApi = WEB_PROGRAM.test(program) || (/^(?:gh|glab)$/.test(program) && verbs[0] === 'api');
   const system =

@@ -29,6 +29,8 @@ export interface PathLiteral {
   offset: number;
   /** Undefined while it has reached no call that could open it. */
   access?: Access;
+  /** It is a delete's whole argument, and not the start of a longer path. */
+  isDeletedWhole?: boolean;
 }
 
 const STRING = String.raw`[rRbBfF]{0,2}(?<quote>"""|'''|["'\x60])`;
@@ -96,7 +98,9 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       const text = token === '/*' ? '' : code.slice(offset, end);
       tokens.lastIndex = end + closer.length;
       if (/^(?:[wax][bt+]{0,2}(?::\w+)?|r[bt]?\+b?)$/.test(text)) call.opensForWriting = true;
-      const literal = ROOTED.test(text) && !text.includes('\n') ? { path: text, offset } : undefined;
+      const isDeletedWhole =
+        previous === '(' && REMOVES.test(call.name) && ',)'.includes(code.charAt(tokens.lastIndex));
+      const literal = ROOTED.test(text) && !text.includes('\n') ? { path: text, offset, isDeletedWhole } : undefined;
       if (literal) literals.push(literal);
       if (call.runsShell && previous === '(') for (const write of shellWrites(text, offset)) literals.push(write);
       hold(literal ?? variables.get(/^\$?\{(\w+)\}/.exec(text)?.[1] ?? ''));

@@ -98,9 +98,10 @@ function codeUses(command: Command): PathUse[] {
   const word = { ...code.word, withBackslashes: undefined };
   const conversion = isArgument && handlingOf(word.value, command) === 'converted' && conversionOf(word.value);
   const convertedAt = conversion && conversion.kind === 'path' ? conversion.at : undefined;
-  const doubt = /sys\.platform|os\.name|process\.platform|platform\.system/.test(word.value) ? 'guessed' : undefined;
-  return pathLiterals(code).map(({ path, offset, access = 'read' }) => {
+  const testsSystem = /sys\.platform|os\.name|process\.platform|platform\.system/.test(word.value);
+  return pathLiterals(code).map(({ path, offset, access = 'read', isDeletedWhole }) => {
     const handling = offset === convertedAt ? 'converted' : 'inline-code';
+    const isGuessed = access === 'write' ? testsSystem : access === 'remove' && !isDeletedWhole;
     const start = word.start + offset;
     const isSpelledOut = word.end - word.start === word.text.length && word.text.startsWith(path, offset);
     const span = isSpelledOut ? { start, end: start + path.length, text: path } : undefined;
@@ -112,7 +113,7 @@ function codeUses(command: Command): PathUse[] {
       word,
       span,
       command,
-      doubt: access === 'write' ? doubt : undefined,
+      doubt: isGuessed ? 'guessed' : undefined,
     };
   });
 }

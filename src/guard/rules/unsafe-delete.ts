@@ -19,8 +19,7 @@ function* check(analysis: Analysis): Iterable<Hit> {
   for (const use of paths) {
     const place = use.access === 'remove' && deletesAll(use) ? vitalPlace(use, context) : undefined;
     if (!place) continue;
-    // A variable that the text leaves empty may be set on a path that was not followed, or tested first.
-    const isFromEmpty = use.word.expands === true && /^[/\\](?![a-z])/i.test(use.path) && /^"?\$/.test(use.word.text);
+    const isFromEmpty = hasEmptyVariable(use);
     yield {
       span: use.word,
       onlyWarns: isFromEmpty,
@@ -40,10 +39,18 @@ function* check(analysis: Analysis): Iterable<Hit> {
   }
 }
 
-/** Not with a filter, and not by one of cmd's commands in Bash, where it fails. */
-function deletesAll({ command }: PathUse): boolean {
+/** Not with a filter, nor when code adds to the path, nor by one of cmd's commands in Bash, where it fails. */
+function deletesAll({ command, doubt }: PathUse): boolean {
+  if (doubt) return false;
   if (command?.shell === 'bash') return !/^(?:rd|rmdir|del|erase)$/.test(command.program);
   return !command?.args.slice(0, 20).some(({ value }) => /^-(?:inc|fi)/i.test(value));
+}
+
+/** A variable that the text leaves empty may be set on a path that was not followed, or be tested first. */
+function hasEmptyVariable({ path, word: { text, expands } }: PathUse): boolean {
+  if (!expands) return false;
+  const startsEmpty = /^[/\\](?![a-z])/i.test(path) && /^"?\$/.test(text);
+  return startsEmpty || (/[/\\]\$\{?\w+\}?"?(?:\/\*?)?"?$/.test(text.slice(-80)) && /[/\\][*\0]?$/.test(path));
 }
 
 const HOME_AS_TYPED = /^"?(?:~|\$\{?(?:HOME|(?:env:)?USERPROFILE)\}?|%USERPROFILE%)"?[/\\]?\*?"?$/i;
@@ -65,12 +72,12 @@ function vitalPlace(use: PathUse, { disk, home }: GuardContext): string | undefi
 }
 
 function causeOf({ path, word, command }: PathUse, { shell }: Analysis, isFromEmpty: boolean): string {
-  if (isFromEmpty) return ', if the variable before the slash is empty';
+  if (isFromEmpty) return ', if the variable in it is empty';
   if (path === '\\' && command?.shell === 'cmd' && shell === 'powershell') {
     return ', because PowerShell does not read \\" as a quote: the string ends there, and cmd is given \\ as a path';
   }
   const isReadOnly = command?.shell === 'powershell' && /^"?\$home\b/i.test(word.text);
-  return isReadOnly ? ', because $HOME is read-only in PowerShell and keeps its value whatever is assigned' : '';
+  return isReadOnly ? ' (assigning to $HOME does not change it in PowerShell)' : '';
 }
 
 function worktreeRisk({ tree, by }: Removal, context: GuardContext): string | undefined {

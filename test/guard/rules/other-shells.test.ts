@@ -255,6 +255,7 @@ describe('mangled-argument, beyond git', () => {
     'docker compose -f /tmp/a.yml run web',
     'aws s3 cp /c/a s3://b/c; aws lambda invoke --function-name f /tmp/out',
     'adb install /tmp/a.apk',
+    'kubectl create -f /tmp/a.yml; docker secret create a /tmp/a',
     'ssh host ls /var/log',
     'echo taskkill /F',
   ]);

@@ -169,9 +169,12 @@ describe('unsafe-delete', () => {
     ['rm -rf /d/lanes', null],
     ['git worktree remove D:/lanes/one', 'drive-litter clean --worktree D:/lanes/one'],
     ['dir=; rm -rf "$dir"/*', null],
+    ['name=; f() { rm -rf "$HOME/$name"; }; trap f EXIT; name=a', null],
   ]);
   cases.allows([
     'rm -rf ~/.cache/a ~/*.log "$HOME/$name" /c/$name "$dir"/* *',
+    `python -c "shutil.rmtree('C:/Users/me/' + name)"`,
+    `python -c "shutil.rmtree(os.path.join('D:/', 'build'))"`,
     "rm -rf '~'",
     'rm /c/*',
     'rmdir /s /q /d',

@@ -15,12 +15,16 @@ export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
     if (!match || (match[0] === '~' && expandsTilde(use))) continue;
     const [start, percentName, envName] = match;
     const lands = use.path.startsWith('\0')
-      ? `Bash reads ${shown(start)} as its own empty $env, so ${shown(typed)} would be written to ${shown(use.path.slice(1))}`
+      ? `Bash reads the $env of ${shown(start)} as an empty variable, so ${shown(typed)} would be written to ${shown(use.path.slice(1))}`
       : `Nothing expands ${shown(start)} here, so ${shown(typed)} would be written under that very name`;
+    const shell = use.handling === 'inline-code' ? undefined : use.command?.shell;
+    const advice = shell
+      ? `Start it with ${shown(spelledIn(shell, percentName ?? envName, ''))}.`
+      : 'Spell the folder out.';
     yield {
       span: use.span ?? use.word,
       onlyWarns: mayExpandItself(use),
-      message: `${lands} in the current folder. Use the variable as this ${use.command ? 'shell or program spells it' : 'folder is spelled in full'}.`,
+      message: `${lands} in the current folder. ${advice}`,
       correction: respell(use, percentName ?? envName, start, typed.slice(start.length), context),
     };
   }
