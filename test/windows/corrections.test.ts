@@ -2,7 +2,7 @@
 // for cmd, which only echoes or makes a folder on the test's own drive.
 import { expect, test } from 'vitest';
 import { verdictOn } from '../support/guard.ts';
-import { windowsDrive } from '../support/windows.ts';
+import { type WindowsDrive, windowsDrive } from '../support/windows.ts';
 
 const r = String.raw;
 
@@ -12,9 +12,13 @@ function fixOf(command: string) {
   return fix;
 }
 
-/** Under Wine bash cannot fork, so the stand-in is started by `exec`. */
-function withStandIn(command: string, program: string) {
-  return `${program}() { exec node print.js "$@"; }; ${command}`;
+/**
+ * Under Wine bash cannot fork, so `program` becomes an `exec` of `standIn`. The command goes through a file, since a
+ * Windows command line would halve its backslashes.
+ */
+function runInBash(drive: WindowsDrive, command: string, program: string, standIn: string) {
+  drive.write('home/case.sh', `${program}() { exec ${standIn} "$@"; }; ${command}`);
+  return drive.bash('home', '. ./case.sh');
 }
 
 const CASES = [
@@ -38,14 +42,13 @@ test('a corrected command gives its program what was meant', () => {
   const drive = windowsDrive();
   drive.write('home/print.js', 'console.log(JSON.stringify(process.argv.slice(2)))');
   for (const [program, command, expected] of CASES) {
-    drive.write('home/case.sh', withStandIn(fixOf(command), program));
-    expect(JSON.parse(drive.bash('home', '. ./case.sh')), command).toEqual(expected);
+    expect(JSON.parse(runInBash(drive, fixOf(command), program, 'node print.js')), command).toEqual(expected);
   }
 });
 
 test('cmd /c runs nothing and exits 0, and the corrected commands run', () => {
   const drive = windowsDrive();
-  const run = (command: string) => drive.bash('home', `cmd() { exec cmd.exe "$@"; }; ${command}`);
+  const run = (command: string) => runInBash(drive, command, 'cmd', 'cmd.exe');
   expect(run('cmd /c echo ran')).not.toContain('ran');
   expect(run(fixOf('cmd /d /c echo ran'))).toBe('ran');
   expect(run(fixOf('dir /b'))).toContain('config.json');
