@@ -14,11 +14,9 @@ import { litterAtTop } from '../scan/project/top.ts';
 import { searchRoots } from '../scan/search-roots.ts';
 import type { KeepGoing } from '../scan/survey.ts';
 import { markSessionStart, stateFolder } from '../trace/observe/looks.ts';
-import { readInputWithin } from './stdio.ts';
 
 /** Milliseconds from the start. Walking ends early enough to read the gitfiles that it found. */
 const BUDGET = { probe: 500, walk: 800, total: 1000 };
-const INPUT_WAIT = 100;
 
 export interface SessionHost {
   files: FileReader;
@@ -27,15 +25,14 @@ export interface SessionHost {
   readInput(): Promise<string>;
 }
 
-export const REAL_HOST: SessionHost = {
+export const REAL_HOST: Omit<SessionHost, 'readInput'> = {
   files: diskReader,
   probe: probeOnThreads(BUDGET.probe),
   now: Date.now,
-  readInput: () => readInputWithin(INPUT_WAIT),
 };
 
 /** Silent only when every drive was read and holds no litter, and neither does the top of the session's repository. */
-export async function sessionStart(environment: Environment, host = REAL_HOST): Promise<Reply> {
+export async function sessionStart(environment: Environment, host: SessionHost): Promise<Reply> {
   if (!driveSource(environment, host.files)) return {};
   const start = host.now();
   const isPast = (milliseconds: number): boolean => host.now() - start >= milliseconds;
