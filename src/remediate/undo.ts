@@ -141,7 +141,8 @@ export async function undo(host: RunHost, { run, items }: UndoPlan): Promise<Out
     const share = items.filter((item) => item.part === part);
     const undone = share.length > 0 ? await undoPart(host, part, share) : { outcomes: [], journal: part.journal };
     outcomes.push(undone.outcomes);
-    if (share.length > 0 || part.journal.items.length === 0) unsettled.push({ ...part, journal: undone.journal });
+    if (undone.journal !== part.journal || part.journal.items.length === 0)
+      unsettled.push({ ...part, journal: undone.journal });
   }
 
   // Last, since one drive's folder may keep a file for another drive's journal.

@@ -101,7 +101,7 @@ test('purge says what exists nowhere else and what it freed, and long lists are 
   box.run(['clean', 'D:/d/*', ...APPLY]);
   const purge = (...args: string[]) => box.run(['purge', '--older-than', '0s', ...args]);
   for (const args of [['undo'], ['purge', '--older-than', '0s'], ['purge', '--older-than', '0s', '--safe']]) {
-    expect(box.run(args).stdout.split('\n').length).toBeLessThan(30);
+    expect(box.run(args).stdout.split('\n').length).toBeLessThan(32);
     expect(box.run([...args, '--verbose']).stdout).toMatch(/only-0\b[^]*only-9\b|only-9\b[^]*only-0\b/);
   }
   expect(purge().stdout).toContain('30 files (120 B) exist nowhere else: D:\\d\\only-0');

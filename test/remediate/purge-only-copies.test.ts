@@ -269,6 +269,14 @@ describe('on a full drive', () => {
     expect((await host.undo()).map(({ path }) => path)).toEqual(left);
   });
 
+  test('undo says so once, and changes nothing', async () => {
+    const box = sandbox();
+    box.write('C:/tmp/file', 'content');
+    await (await openCore(box)).clean(['C:/tmp']);
+    const host = await openCore(box, { disk: fullDisk() });
+    expect(await host.undo()).toEqual(only('failed', 'nothing was changed: no space left on device (ENOSPC) at C:'));
+  });
+
   test('a rescue names the destination, and not the source', async () => {
     const box = sandbox();
     box.write('C:/d/app/file', 'content');
