@@ -2,11 +2,9 @@
 import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt } from '../../host/file-system.ts';
-import { letterOf } from '../../paths/windows-path.ts';
-import { examineStaleEntries } from '../../scan/examine.ts';
 import type { Finding, Unreadable } from '../../scan/finding.ts';
 import { childParts, outermost, type Part, resolveParts } from '../../scan/parts.ts';
-import { type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
+import { examineGoneEntries, type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
 import { examineParts, surveyParts, type Target } from '../../scan/targets.ts';
 import { createListings, pathExpander } from '../../scan/typed-paths.ts';
 import { examineWorktrees, findStaleEntry } from '../../scan/worktrees.ts';
@@ -39,14 +37,11 @@ export class Litter {
   }
 
   async everything(): Promise<Selection & { unreadable: Unreadable[] }> {
-    const { machine, git } = this.scanner;
-    const { litter, parents, unreadable } = await this.#surveyed();
-    const { project, sinceMs, letters } = this.scope;
-    const gone = project || sinceMs !== undefined ? [] : await examineStaleEntries(machine, git, parents, litter);
+    const whole = await this.#surveyed();
     return {
-      parts: litter.map(({ candidate: root }) => ({ typed: root.path, root, part: root, isMatch: false })),
-      examined: gone.filter(({ path }) => letters?.includes(letterOf(path)) ?? true).map(standingAlone),
-      unreadable,
+      parts: whole.litter.map(({ candidate: root }) => ({ typed: root.path, root, part: root, isMatch: false })),
+      examined: (await examineGoneEntries(this.scanner, this.scope, whole)).map(standingAlone),
+      unreadable: whole.unreadable,
     };
   }
 
