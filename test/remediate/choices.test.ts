@@ -1,4 +1,4 @@
-import { existsSync, lutimesSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, lutimesSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { carryOut, planOf, read } from '../support/choices.ts';
 import { only } from '../support/core.ts';
@@ -87,6 +87,20 @@ describe('only copies', () => {
     expect([plan.items, plan.refusals]).toEqual([[], only('refused', 'unreachable-commits')]);
   });
 
+  test.skipIf(process.platform !== 'linux').each([[[]], [['\ufffd']]])(
+    '--safe names a file whose name is not Unicode, beside %j',
+    async (neighbours) => {
+      const box = sandbox();
+      for (const name of ['spare', 'w/empty', ...neighbours.map((each) => `w/${each}`)]) box.write(`D:/d/${name}`);
+      writeFileSync(Buffer.concat([Buffer.from(`${box.at('D:/d/w')}/`), Buffer.of(0xff)]), 'only here');
+      const { plan } = await planOf(box, [{ action: 'clean', paths: ['D:/d'], safe: true }]);
+      expect([plan.items.map(({ path }) => path), plan.refusals]).toEqual([
+        ['D:\\d\\spare'],
+        only('refused', 'Unicode'),
+      ]);
+    },
+  );
+
   test('--safe exits 1 for what it leaves, and 0 once that has a second copy', () => {
     const box = sandbox();
     box.write('D:/d/app/x', 'x');
@@ -151,6 +165,14 @@ describe('--to', () => {
     box.write('C:/tmp/x', 'x');
     await carryOut(box, [{ action: 'rescue', paths: ['C:/tmp/x'], to: '~/kept' }]);
     expect(read(box, 'C:/Users/me/kept/x')).toBe('x');
+  });
+
+  test('says when the folder is litter too', async () => {
+    const box = sandbox();
+    for (const path of ['D:/d/x', 'C:/tmp/y']) box.write(path);
+    const textFor = async (to) => (await planOf(box, [{ action: 'rescue', paths: ['D:/d/x'], to }])).text;
+    expect(await textFor('C:/tmp')).toContain('It goes into C:\\tmp');
+    expect(await textFor('C:/kept')).not.toContain('It goes into');
   });
 
   test('does not give one name to two paths, or move a folder into itself', async () => {

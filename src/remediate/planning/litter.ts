@@ -1,12 +1,13 @@
 // What the choices of a plan name. One look at the litter serves them all.
 import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
-import { entryAt } from '../../host/file-system.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
 import type { Finding, Unreadable } from '../../scan/finding.ts';
 import { childParts, outermost, type Part, resolveParts } from '../../scan/parts.ts';
 import { examineGoneEntries, type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
 import { examineParts, surveyParts, type Target } from '../../scan/targets.ts';
 import { createListings, pathExpander } from '../../scan/typed-paths.ts';
+import { hasInvalidName } from '../../scan/walk.ts';
 import { examineWorktrees, findStaleEntry } from '../../scan/worktrees.ts';
 import type { PathSet } from './planner.ts';
 
@@ -83,9 +84,17 @@ export class Litter {
     return (await examineWorktrees(this.scanner, this.scope, paths)).map(standingAlone);
   }
 
-  /** The entries of a plain folder, by name. A file, a link or a checkout has none. */
+  /**
+   * The entries of a plain folder, by name. A file, a link or a checkout has none. Nor has a folder with a name that is
+   * not valid Unicode: that entry cannot be reached, so only the whole folder can report it.
+   */
   childrenOf(part: Part): Part[] {
-    return childParts(this.scanner.machine, part).sort((one, other) => (one.part.path < other.part.path ? -1 : 1));
+    const { machine } = this.scanner;
+    const children = childParts(machine, part).sort((one, other) => (one.part.path < other.part.path ? -1 : 1));
+    const garbled = children.map(({ part: child }) => child.hostPath).filter(hasInvalidName);
+    const areReachable =
+      new Set(garbled).size === garbled.length && garbled.every((path) => exists(machine.files, path));
+    return areReachable ? children : [];
   }
 
   /** The largest pieces of the parts that hold nothing of `taken`. */

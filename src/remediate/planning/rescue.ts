@@ -1,4 +1,5 @@
 import { placeOf } from '../../paths/drive-map.ts';
+import { findingByName } from '../../scan/search-roots.ts';
 import type { Target } from '../../scan/targets.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
@@ -87,7 +88,12 @@ async function planItem(
     risks,
     steps,
     store: planner.storeFor(hostPath),
-    notes: [...notes, ...deadLockNotes(target.repositories), ...danglingLinkNotes(host, target, moves)],
+    notes: [
+      ...notes,
+      ...(choice.to ? litterDestinationNotes(host, destination) : []),
+      ...deadLockNotes(target.repositories),
+      ...danglingLinkNotes(host, target, moves),
+    ],
     comparisons,
   });
 }
@@ -111,6 +117,11 @@ async function judged(
       .flatMap((match) => (arrives(match) ? withWarnings(host, match, checkouts, history, holdBack) : match)),
     notes: history.failures,
   };
+}
+
+function litterDestinationNotes({ machine }: RunHost, destination: string): string[] {
+  const root = findingByName(machine, placeOf(machine.drives, destination));
+  return root ? [`It goes into ${root.path}, which a scan may report as litter too.`] : [];
 }
 
 function sizeOf({ disk }: RunHost, trees: readonly { from: string }[]): { files: number; bytes: number } {
