@@ -17,7 +17,6 @@ const QUICK = [
 const UNDER_WINE = [
   ...QUICK,
   'test/e2e/windows-behaviour.test.ts',
-  'test/guard/field-cases.test.ts',
   'test/host/*.test.ts',
   'test/remediate/{purge,rescue}.test.ts',
   'test/scan/{kinds,project}.test.ts',
