@@ -24,6 +24,8 @@ export interface AgentSettings {
   mergesRepeats: boolean;
   /** What the user must do before new hooks run. */
   firstUse: string;
+  /** What `doctor` cannot see, although a hook depends on it. */
+  unseenCondition?: string;
 }
 
 export interface Trigger {

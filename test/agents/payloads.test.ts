@@ -1,12 +1,14 @@
 // Replays what the real clients sent their hooks. They ran on Linux, in /mnt/d/app.
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES, loadAgent } from '../../src/agents/index.ts';
 import { pathsInPatch } from '../../src/agents/protocol.ts';
 import { readInvocation } from '../../src/hooks/invocation.ts';
 import { answer } from '../../src/hooks/main.ts';
 import { INCIDENT } from '../support/hooks.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { BUILT_COMMAND, sandbox } from '../support/sandbox.ts';
 
 const LINUX = { env: {}, cwd: '/mnt/d/app', platform: 'linux' } as const;
 
@@ -174,6 +176,37 @@ test.each([
   const payload = edited(name, 'pre-tool-use', 'm-patched', (patch) => patch.replace('m-patched', more), index);
   const { json } = await ask(sandbox(), name, 'pre-tool-use', payload);
   expect(json.reason ?? json.permissionDecisionReason).toContain('Corrected paths:\nD:\\one\nD:\\two');
+});
+
+test("OpenCode's plugin passes its recorded events on, and lets them through once the package is gone", async () => {
+  const box = sandbox();
+  box.write('D:/d/x');
+  const dist = join(box.folder, 'dist');
+  cpSync(dirname(BUILT_COMMAND), dist, { recursive: true });
+  box.run(['install', 'opencode', '--apply', '--yes'], { cwd: box.at('D:/'), command: join(dist, 'drive-litter.cjs') });
+  const loader = box.write('D:/loader.mjs', readFileSync(box.at('D:/.opencode/plugins/drive-litter.js')));
+  const [refused, warned] = recorded('opencode', 'pre-tool-use');
+  const [finished] = recorded('opencode', 'post-tool-use');
+  const session = `
+    const [refused, warned, finished] = ${JSON.stringify([refused, warned, finished])};
+    const plugin = await (await import('${pathToFileURL(loader).href}')).DriveLitter({ directory: 'D:/app' });
+    const system = [];
+    await plugin['experimental.chat.system.transform']?.({ sessionID: 'a' }, { system });
+    const refusal = await plugin['tool.execute.before']?.(refused.input, refused.output).catch(String);
+    await plugin['tool.execute.before']?.(warned.input, warned.output);
+    await plugin['tool.execute.after']?.(finished.input, finished.output);
+    console.log(JSON.stringify({ system, refusal, output: finished.output.output }));`;
+  const run = () => box.run([], { command: box.write('D:/session.mjs', session) }).json();
+
+  expect(run()).toEqual({
+    system: [containing('D:\\d')],
+    refusal: containing('exported-suppressor'),
+    output: containing('worktree-prune'),
+  });
+  for (const name of ['drive-litter.cjs', 'opencode.cjs']) {
+    rmSync(join(dist, name));
+    expect(run()).toEqual({ system: [], output: '(no output)' });
+  }
 });
 
 test("a patch's own text and the files that it deletes name nothing written", () => {

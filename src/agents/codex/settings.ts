@@ -23,4 +23,5 @@ export const settings: AgentSettings = {
 
   mergesRepeats: false,
   firstUse: 'Codex silently skips a hook that you have not reviewed, so start it and review these with /hooks',
+  unseenCondition: 'Codex runs it only once you have reviewed it with /hooks',
 };

@@ -24,8 +24,6 @@ const json = jsonSettings({
   isGrouped: false,
   launch: (command) => copilotKeys(command, 'COPILOT_PROJECT_DIR'),
   defaults: (hook) => ({ timeoutSec: TIMEOUT_SECONDS[hook] }),
-  inspectFile: ({ disableAllHooks }) =>
-    disableAllHooks === true ? { hookSwitch: { setting: '"disableAllHooks" is true', isOff: true } } : {},
 });
 
 export const settings: AgentSettings = {

@@ -91,21 +91,23 @@ function checkEntry(
   setups: AgentSetup[],
   environment: Environment,
 ): Check {
-  const { hook: topic, otherReader } = entry;
+  const topic = entry.hook;
   const fix = settingsCommand('install', owner.agent, file.scope);
+  const { otherReader: other } = entry;
+  const isOutdated = other?.effect === 'disables';
+  const disabled =
+    isOutdated && other.scopes.includes(file.scope) && setups.find(({ agent }) => agent.name === other.agent);
+  const harm = disabled ? `, and makes ${disabled.agent.title} deny every call` : '';
+  const outdated = isOutdated ? [`The entry in ${file.path} is from an older drive-litter${harm}`] : [];
   try {
-    const proof = verifyEntry(entry, owner, environment);
-    const disabled = setups.find(({ agent }) => otherReader?.effect === 'disables' && agent.name === otherReader.agent);
-    const harms =
-      disabled && otherReader?.scopes.includes(file.scope) ? `, and makes ${disabled.agent.title} deny every call` : '';
-    const concerns = [
-      ...gapsIn(entry, owner, file),
-      ...(disabled ? [`The entry in ${file.path} is from an older drive-litter${harms}`] : []),
-    ];
-    if (concerns.length === 0) return { topic, status: 'ok', message: `${proof}, as installed in ${file.path}` };
-    return { topic, status: harms && disabled?.isPresent ? 'problem' : 'warning', message: concerns.join('. '), fix };
+    const proof = `${verifyEntry(entry, owner, environment)}, as installed in ${file.path}`;
+    const concerns = [...gapsIn(entry, owner, file), ...outdated];
+    if (concerns.length === 0)
+      return { topic, status: 'ok', message: [proof, owner.settings.unseenCondition].filter(Boolean).join('. ') };
+    return { topic, status: disabled && disabled.isPresent ? 'problem' : 'warning', message: concerns.join('. '), fix };
   } catch (error) {
-    return { topic, status: 'problem', message: `As installed in ${file.path}, ${causeOf(error)}`, fix };
+    const message = [`As installed in ${file.path}, ${causeOf(error)}`, ...outdated].join('. ');
+    return { topic, status: 'problem', message, fix };
   }
 }
 
