@@ -12,7 +12,7 @@ import { weighLinksInto } from '../links-into.ts';
 import { INVALID_NAME, twinSpotter } from '../walk.ts';
 import { whyUnreadable } from '../search-roots.ts';
 
-export const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
+const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 
 /** Finds the candidates inside a project, setting apart those that git tracks. */
 export async function searchProject(machine: Machine, git: Git, project: Place): Promise<Search> {
