@@ -59,7 +59,7 @@ export function toWindowsPath(drives: readonly Drive[], hostPath: string): Windo
 
 /** An agent's current folder, which may be a host path or any spelling of a Windows one. */
 export function readAgentCwd(drives: readonly Drive[], cwd: string): WindowsPath | undefined {
-  return (cwd.startsWith('/') ? toWindowsPath(drives, cwd) : undefined) ?? readDrivePath(cwd)?.path;
+  return (isAbsolute(cwd) ? toWindowsPath(drives, cwd) : undefined) ?? readDrivePath(cwd)?.path;
 }
 
 /** The segments that lead from one host path down to another, or undefined if it lies elsewhere. */

@@ -136,7 +136,7 @@ async function inspectClone(host: Host, clone: Member, parent: Parent, work: Wor
   return {
     branch: parent.main?.branch ?? null,
     head: parent.main?.head ?? null,
-    work: { ...work, ...(await cloneWork(host, clone.gitDir)) },
+    work: { ...work, ...(await cloneWork(host, clone.gitDir, clone.foundIn.hostPath)) },
     worktreesOutside: treesOutside(host, clone.foundIn, parent.registrations),
   };
 }

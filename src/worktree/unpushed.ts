@@ -1,7 +1,7 @@
 // What a full clone holds that its remotes do not.
 import { exists } from '../host/file-system.ts';
 import { type GitCall, recordsOf } from '../host/git.ts';
-import { type Disks, readingsOf } from '../host/locate.ts';
+import { type Disks, readingsOf, routeFrom } from '../host/locate.ts';
 import { parentFolder } from './checkout.ts';
 import { type GitHost, SHARED_REFS } from './private-refs.ts';
 import type { Work } from './risks.ts';
@@ -9,12 +9,13 @@ import type { Work } from './risks.ts';
 /** Stashes are counted apart, and `git maintenance` keeps copies of a remote's refs under `prefetch`. */
 const OWN_REFS = ['--exclude=refs/stash', '--exclude=refs/prefetch/*', ...SHARED_REFS];
 
-export async function cloneWork(host: Disks & GitHost, gitDir: string): Promise<Work> {
+/** `tree` is the host path of the litter that the clone lies in. A remote in there goes with it, and keeps nothing. */
+export async function cloneWork(host: Disks & GitHost, gitDir: string, tree: string): Promise<Work> {
   const { git } = host;
   const call = { cwd: gitDir, gitDir };
   const [stashes, pushed] = await Promise.all([
     git(['rev-list', '--count', '--walk-reflogs', '--ignore-missing', 'refs/stash', '--'], call),
-    pushedTips(host, call),
+    pushedTips(host, call, tree),
   ]);
   const names = new Set<string>();
   let count = 0;
@@ -30,7 +31,7 @@ export async function cloneWork(host: Disks & GitHost, gitDir: string): Promise<
 }
 
 /** A remote on a server is taken at its word. One on this machine is asked what it still has. */
-async function pushedTips(host: Disks & GitHost, call: GitCall & { gitDir: string }): Promise<string[]> {
+async function pushedTips(host: Disks & GitHost, call: GitCall & { gitDir: string }, tree: string): Promise<string[]> {
   const [refs, remotes] = await Promise.all([
     host.git(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], call),
     host.git(['remote', '--verbose'], call),
@@ -45,7 +46,8 @@ async function pushedTips(host: Disks & GitHost, call: GitCall & { gitDir: strin
     const [folder] = [path, `${path}.git`]
       .flatMap((text) => readingsOf(host, text, parentFolder(call.gitDir)))
       .filter((reading) => exists(host.files, reading));
-    if (folder && tips.length > 0) confirmed.push(await tipsKeptBy(host, folder, tips).catch(() => []));
+    if (folder && tips.length > 0 && !routeFrom(host.files, tree, folder))
+      confirmed.push(await tipsKeptBy(host, folder, tips).catch(() => []));
   }
   return [...tracked.map(([id]) => id), ...confirmed.flat()];
 }

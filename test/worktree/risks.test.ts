@@ -116,6 +116,14 @@ describe('a full clone', () => {
     expect(await risks(box)).toContain('2 unpushed commits');
   });
 
+  test.each(['.', '../other'])('has pushed nothing to an origin at %s, which lies in the same litter', async (url) => {
+    const box = cloned();
+    box.git('C:/tmp', 'clone', '--bare', 'clone', 'other');
+    box.git(CLONE, 'remote', 'set-url', 'origin', url);
+    const { repositories } = await finding(box);
+    expect(repositories[0].riskCounts['unpushed-commits']).toBeGreaterThan(0);
+  });
+
   test('holds a branch that its local origin has dropped', async () => {
     const box = cloned();
     box.git(PARENT, 'branch', '-D', 'side');

@@ -228,6 +228,8 @@ describe('what needs no copy', () => {
     const spare = ['node_modules/p/i.js', 'target/CACHEDIR.TAG', 'target/a/b', 'env/pyvenv.cfg', 'env/lib/x.py'];
     spare.push('__pycache__/x.pyc', 'NUL', 'dev/null', 'sub/dev/null/pre-push');
     const alike = ['lone/node_modules/i.js', 'null', 'pre-push', 'sub/dev/null/notes', 'x/nul/inside'];
+    spare.push('tools/pyvenv.cfg', 'tools/Scripts/pip.exe');
+    alike.push('app/pyvenv.cfg', 'app/CACHEDIR.TAG', 'app/lib/own.py', 'app/main.py');
     for (const name of [...spare, ...alike]) box.write(`D:/d/repos/${name}`, 'x');
     box.write('D:/d/repos/package.json');
     box.mkdir('D:/d/repos/empty/folder');

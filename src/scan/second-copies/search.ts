@@ -9,6 +9,7 @@ import { type Checkout, readCheckout } from '../../worktree/checkout.ts';
 import { afterMove } from '../../worktree/quarantined.ts';
 import {
   filesOf,
+  type FolderDescriber,
   hasRebuildableMarker,
   hasRebuildableName,
   isLfsHook,
@@ -119,6 +120,10 @@ export class TreeSearch {
     function visitFolder(folder: string, dev: number, intended: IntendedFolder, above: Setting): void {
       const entries = files.readdirSync(folder, { withFileTypes: true });
       const hasFile = (name: string): boolean => entries.some((entry) => entry.name === name && entry.isFile());
+      const describe: FolderDescriber = () => ({
+        name: lastNameOf(placeAt(folder).path),
+        names: entries.map(({ name }) => name),
+      });
       const checkout = checkoutAt(folder, entries, above);
       if (checkout) listener.checkout(checkout);
       const owner = checkout ?? above.checkout;
@@ -127,7 +132,7 @@ export class TreeSearch {
         repositories: gitDir ? [] : repositoriesFor(owner, intended),
         checkout: owner,
         gitDir,
-        isRebuildable: !checkout && !gitDir && (above.isRebuildable || hasRebuildableMarker(hasFile)),
+        isRebuildable: !checkout && !gitDir && (above.isRebuildable || hasRebuildableMarker(hasFile, describe)),
       };
 
       for (const entry of entries) {

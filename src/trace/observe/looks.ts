@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { disk } from '../../host/disk.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
-import { entryAt, namesIn } from '../../host/file-system.ts';
+import { entryAt, namesIn, unlessMissing } from '../../host/file-system.ts';
 
 export interface Look {
   atMs: number;
@@ -57,7 +57,10 @@ export function saveLook(environment: Environment, sessionId: string | undefined
   if (isFirst) {
     disk.mkdirSync(looksFolder(environment), { recursive: true, mode: 0o700 });
     const oldest = savedLooks(environment).slice(MAX_SESSIONS - 1);
-    for (const stale of [path, ...oldest.map((saved) => saved.path)]) disk.rmSync(stale, { force: true });
+    for (const stale of [path, ...oldest.map((saved) => saved.path)]) {
+      // Not rmSync, which loads a module of its own. Another session may get there first.
+      if (entryAt(disk, stale)) unlessMissing(() => disk.unlinkSync(stale));
+    }
   }
   disk.writeFileSync(path, JSON.stringify(look));
 }
