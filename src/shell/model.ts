@@ -80,7 +80,7 @@ export interface Command extends Span, Surroundings {
   redirects: readonly Redirect[];
   /** Literal text that it is fed: a here-document, a here-string, or a string piped in. */
   stdin?: Word | undefined;
-  /** It lies in a branch that Windows does not take, such as `if ($IsLinux)`. */
+  /** It lies in a branch that Windows does not take, such as `if ($IsLinux)`, or runs on another machine. */
   isForOtherSystem?: boolean;
 }
 

@@ -20,6 +20,9 @@ export const WATCHED_VARIABLES: ReadonlySet<string> = new Set([
   'GIT_CONFIG_KEY_2',
 ]);
 
+/** Kept only once a script has set them, so that a child shell sees the change. */
+export const HOME_VARIABLES: readonly string[] = ['HOME', 'USERPROFILE'];
+
 const MOST_VARIABLES = 16;
 
 /** The runtime converts these whatever is suppressed, or they are Bash's own. */
@@ -28,7 +31,9 @@ const ALWAYS_CONVERTED = /^(?:PATH|HOME|TMP|TEMP|TMPDIR|PWD|OLDPWD)$/;
 /** A copy with one variable set, or removed if undefined. Names are case-sensitive: upper-case a Windows shell's first. */
 export function withVariable(env: Variables, name: string, variable: Variable | undefined): Variables {
   const holdsPath = variable && posixDrivePrefix(variable.value.slice(0, 16)) && !ALWAYS_CONVERTED.test(name);
-  const isKept = variable && (WATCHED_VARIABLES.has(name) || (holdsPath && env.size < MOST_VARIABLES));
+  const isKept =
+    variable &&
+    (WATCHED_VARIABLES.has(name) || HOME_VARIABLES.includes(name) || (holdsPath && env.size < MOST_VARIABLES));
   if (!isKept && !env.has(name)) return env;
   const copy = new Map(env);
   if (isKept) copy.set(name, variable);
@@ -47,7 +52,7 @@ export function inheritedVariables(env: NodeJS.ProcessEnv): Variables {
 
 /** The variables that are kept because each holds a path such as `/d/x`. */
 export function pathVariables(env: Variables): [string, Variable][] {
-  return [...env].filter(([name]) => !WATCHED_VARIABLES.has(name));
+  return [...env].filter(([name]) => !WATCHED_VARIABLES.has(name) && !HOME_VARIABLES.includes(name));
 }
 
 export function homeIn({ HOME = '', USERPROFILE = '' }: NodeJS.ProcessEnv): WindowsPath | undefined {

@@ -32,7 +32,7 @@ interface ProgramArguments extends Arguments {
 export function pathArguments(command: Command): PathArgument[] {
   const invocation = invocationOf(command);
   const { usage, options, operands, cwd = command.cwd } = invocation;
-  if (hasOption(invocation, '-whatif')) return [];
+  if (hasOption(invocation, '-whatif -tosession')) return [];
   const doubt = usage === DEFAULT_USAGE ? 'guessed' : usage.operands === 'unsure' ? 'may-be-text' : undefined;
   const pathAccess = usage.operands === 'remove' ? removalAccess(command, invocation) : 'read';
   const found: PathArgument[] = [];

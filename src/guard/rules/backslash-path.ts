@@ -35,9 +35,11 @@ function* check(analysis: Analysis): Iterable<Hit> {
  * Before punctuation, as in `a\:b` or `a\.txt`, a backslash is more likely an escape that was not needed.
  * `\dev\null` is nul-redirect's.
  */
-function flattenedRelativePath({ word: { withBackslashes = '' }, access }: PathUse): string | undefined {
+function flattenedRelativePath({ word: { withBackslashes = '' }, access, command }: PathUse): string | undefined {
   if (withBackslashes === '\\dev\\null') return undefined;
-  return access !== 'read' && /\\\w/.test(withBackslashes) ? withBackslashes : undefined;
+  return (access !== 'read' || command?.program === 'cmd') && /(?<!\/)\\\w/.test(withBackslashes)
+    ? withBackslashes
+    : undefined;
 }
 
 /** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */

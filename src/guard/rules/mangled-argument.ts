@@ -2,8 +2,8 @@ import { conversionOf, received, suppressorOf } from '../../shell/conversion.ts'
 import { type Command, UNKNOWN, type Word } from '../../shell/model.ts';
 import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
 import type { DiskFacts } from '../context.ts';
-import { suppressFor } from '../corrections.ts';
-import { allOf, type Correction, insertBefore, replaceSpan } from '../edits.ts';
+import { sourcesOf, suppressFor } from '../corrections.ts';
+import { allOf, type Correction, insertBefore, replaceMatches, replaceSpan } from '../edits.ts';
 import { foreignOwner, switchesOf } from '../paths/foreign-arguments.ts';
 import { isMsysProgram } from '../paths/programs.ts';
 import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
@@ -69,8 +69,18 @@ function mangledSwitches(command: Command, disk: DiskFacts): Hit | undefined {
       `${arrival(first, command)}. ${canDouble ? 'Double the slash of each switch.' : USE_PREFIX}`,
     correction: canDouble
       ? allOf(mangled.map((word) => replaceSpan(word, word.text.replace('/', '//'))))
-      : leaveAlone(mangled, command),
+      : respellingDrives(mangled, leaveAlone(mangled, command)),
   };
+}
+
+/** Left alone, the value of `/p:OutDir=/d/x` would make a phantom. */
+function respellingDrives(switches: Word[], correction: Correction | undefined): Correction | undefined {
+  const drives = replaceMatches(
+    switches.flatMap(sourcesOf),
+    /(?<=[=:]["']?)\/[a-z](?=\/)/gi,
+    (drive) => `${drive.slice(1).toUpperCase()}:`,
+  );
+  return correction && allOf([correction, drives]);
 }
 
 /** Only Git Bash's conversion makes `//F` into `/F`. An export is exported-suppressor's to take away. */
@@ -123,7 +133,9 @@ function leaveAlone(words: Word[], command: Command): Correction | undefined {
   if (words.length > 20) return undefined;
   // A word that Bash fills in, such as `$PWD:/app`, may start otherwise when it runs, so it is given as typed.
   const starts = words.map(({ value, text, expands }) =>
-    expands && /^"?[\w$/:.{}-]+"?$/.test(text) ? text.replaceAll('"', '') : value.split(/[^\w/:.=-]/, 1).join(''),
+    expands && /^"?[\w$/:.{}-]+"?$/.test(text)
+      ? text.replaceAll('"', '')
+      : value.split(/[^\w/:.=-]|(?<==)\//, 1).join(''),
   );
   const coversOthers = words.some(({ value }, index) => {
     const start = starts[index]?.includes('$') ? value : (starts[index] ?? '');

@@ -61,7 +61,7 @@ function effectOf(use: PathUse): Effect | undefined {
     return isPowerShells ? ['is an error before PowerShell 6, and the command does not run', true] : undefined;
   }
   const takesOutput = isRedirect || /^(?:curl|wget|tee|tee-object|out-file)$/.test(command?.program ?? '');
-  const isLookalike = /^(?:\$null|out-null)$/i.test(path) || (takesOutput && /^null$/i.test(path));
+  const isLookalike = /(?:^|[/\\])(?:\$null|out-null)$/i.test(path) || (takesOutput && /^null$/i.test(path));
   if (isLookalike || word.withBackslashes === '\\dev\\null') return [`makes a file named ${shown(path)}`];
   if (!isRedirect) return undefined;
   if (path === '\0' && word.unset?.[0]?.toLowerCase() === 'null')

@@ -17,13 +17,17 @@ function* check({ commands }: Analysis): Iterable<Hit> {
     const word = switches.at(-1);
     if (!word || word.value.startsWith('//') || suppressorOf(word.value, env)) continue;
     const single = switches.filter(({ value }) => /^\/[^/]/.test(value));
+    // Git Bash passes a quote inside an argument on as \", which cmd does not read.
+    const hasQuote = args.some(({ value }) => value.includes('"'));
     yield {
       span: word,
       message:
         `Git Bash turns ${word.value} into ${shown(received(word.value, env))}, so cmd opens a prompt, runs nothing ` +
-        'and exits 0. Double the slash of each switch.',
+        `and exits 0. Double the slash of each switch${hasQuote ? ', and give each quoted path as an argument of its own' : ''}.`,
       // `//d/c` would be left alone as a network path, so joined switches are parted.
-      correction: allOf(single.map((each) => replaceSpan(each, each.value.replaceAll('/', ' //').trim()))),
+      correction: hasQuote
+        ? undefined
+        : allOf(single.map((each) => replaceSpan(each, each.value.replaceAll('/', ' //').trim()))),
     };
   }
 }

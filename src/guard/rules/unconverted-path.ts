@@ -64,11 +64,12 @@ function* onDrivePath(use: PathUse, intended: WindowsPath, { context, shell }: A
   const actual = actualPath(use);
   if (!disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const folder = win32.dirname(intended);
-  // A name such as /c/key means something to a service, and C:\ exists everywhere.
-  if (doubt === 'may-be-text' && (segmentsOf(folder).length === 0 || !disk.isFolder(folder))) return;
+  // A name such as /c/key may be a route, or mean something to a service, and C:\ exists everywhere.
+  const hasFolder = (): boolean => segmentsOf(folder).length > 0 && disk.isFolder(folder);
+  if (doubt === 'may-be-text' && !hasFolder()) return;
   // Nobody reads a file that is not there, so it is an output.
   const isNew = (): boolean =>
-    !intended.includes('*') && disk.isFolder(folder) && !disk.exists(intended) && !(actual && disk.exists(actual));
+    !intended.includes('*') && hasFolder() && !disk.exists(intended) && !(actual && disk.exists(actual));
   const isWritten = access === 'write' || (doubt !== undefined && access === 'read' && isNew());
   yield {
     span: use.span ?? use.word,

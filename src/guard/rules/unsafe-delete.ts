@@ -1,5 +1,6 @@
 import { isAtOrBelow, letterOf, onDrive, sameName, segmentsOf } from '../../paths/windows-path.ts';
 import { isKnown } from '../../shell/model.ts';
+import { HOME_VARIABLES } from '../../shell/variables.ts';
 import type { GuardContext } from '../context.ts';
 import { isCmdlet } from '../paths/cmdlet-arguments.ts';
 import { actualPath, type PathUse, staysUnconverted } from '../paths/uses.ts';
@@ -60,7 +61,8 @@ function vitalPlace(use: PathUse, { disk, home }: GuardContext): string | undefi
   const { word, command } = use;
   const endsInStar = /(?:^|[/\\"'])\*(?:\.\*)?["']?$/.test(word.text.slice(-6));
   const path = (endsInStar ? use.path.replace(/[*\0](?:\.[*\0])?$/, '.') : use.path).replace(/(?<=[/\\])\.$/, '');
-  const isUnknownHome = !isKnown(path) && !word.origins && HOME_AS_TYPED.test(word.text);
+  const isMoved = word.origins || HOME_VARIABLES.some((name) => command?.env.has(name));
+  const isUnknownHome = !isKnown(path) && !isMoved && HOME_AS_TYPED.test(word.text);
   if (isUnknownHome || (command && isCmdlet(command) && /^~[/\\]?$/.test(path))) return 'the home folder';
   if (path === '' || !isKnown(path)) return undefined;
   if (path === '/' && !staysUnconverted(use)) return "Git Bash's own root folder";

@@ -25,8 +25,8 @@ export function readCmd(script: Script, reader: Reader): void {
   }
 }
 
-function* statementsOf({ text, locate }: Script, reader: Reader): Generator<Statement> {
-  const { home } = reader;
+function* statementsOf({ text, locate, env }: Script, reader: Reader): Generator<Statement> {
+  const home = env.get('USERPROFILE')?.value ?? reader.home;
   let statement: Statement = { words: [], redirects: [] };
   let pending: RegExpExecArray | undefined;
   for (const token of text.matchAll(TOKEN)) {

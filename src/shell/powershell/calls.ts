@@ -11,6 +11,7 @@ import { asWord, NOTHING, unknownAt, type Value, wordAt } from './values.ts';
 
 /** Each argument is compared with each parameter. */
 const MOST_PARAMETERS = 64;
+const REMOTE_PARAMETER = /^-(?:session|hostname|computer|cn$|containerid|vm|connectionuri)/i;
 const VERB_NOUN = /^[a-z]+-[a-z]\w*$/;
 
 export function evaluateCall(call: Call, session: Session, input?: Value): Value {
@@ -22,7 +23,10 @@ export function evaluateCall(call: Call, session: Session, input?: Value): Value
   if (isComputed(call, name, program)) session.flagComputed('dynamic-invocation', call.span, callee, isKnown(program));
 
   const body = session.functions.get(program);
-  const args = evaluateArguments(call.args, session, body !== undefined || VERB_NOUN.test(program));
+  const evaluate = (): Argument[] =>
+    evaluateArguments(call.args, session, body !== undefined || VERB_NOUN.test(program));
+  const isRemote = program === 'invoke-command' && call.args.some(({ span }) => REMOTE_PARAMETER.test(span.text));
+  const args = isRemote ? session.reader.forOtherSystem(evaluate) : evaluate();
   const command = commandAt(call, session, program, name, wordsOf(args));
   if (input?.items.some(({ value }) => value.length > 1 || isKnown(value))) {
     command.stdin = asWord(input.items[0] ?? name, input, '\n');

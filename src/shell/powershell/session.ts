@@ -100,12 +100,17 @@ export class Session implements Surroundings {
   lookUp(name: string, span: Span): Value {
     const key = name.replace(SCOPE_MODIFIER, '');
     if (key === 'null') return NOTHING;
+    if (key === 'home') return this.reader.home ? stringAt(span, this.reader.home) : unknownAt(span);
     const stored = this.scopes.findLast((scope) => scope.has(key))?.get(key);
     if (stored) return stored;
     const variable = key.startsWith('env:') ? key.slice('env:'.length).toUpperCase() : '';
-    const isHome = key === 'home' || key === 'env:userprofile';
+    const isHome = key === 'env:userprofile';
     const preset =
-      key === 'pwd' ? this.cwd : isHome ? this.reader.home : (PRESETS.get(key) ?? this.env.get(variable)?.value);
+      key === 'pwd'
+        ? this.cwd
+        : isHome
+          ? (this.env.get('USERPROFILE')?.value ?? this.reader.home)
+          : (PRESETS.get(key) ?? this.env.get(variable)?.value);
     if (preset !== undefined) return stringAt(span, preset);
     // Knowing that it was unset lets `$env:NAME = $saved` clear it again.
     return WATCHED_VARIABLES.has(variable) ? NOTHING : unknownAt(span);

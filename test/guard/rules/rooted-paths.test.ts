@@ -27,6 +27,8 @@ describe('a POSIX path on no drive', () => {
   allows([
     'mkdir -p /home/user/a; git clone url /opt2/a',
     'PS> mkdir /opt/tools',
+    'PS> Copy-Item a -Destination /home/x -ToSession $s',
+    'PS> Invoke-Command -HostName h { mkdir /home/x }',
     'PS> mkdir /Users/me/a',
     r`PS> mkdir \builds\a`,
     'PS> Get-Content /etc/hosts',
@@ -47,6 +49,7 @@ describe('the output of a program that is not listed', () => {
     'PS> convert /d/out/old a.png',
     'PS> convert a.png /d/missing/new.png',
     'PS> Get-Content /d/out/new',
+    'PS> node test.js /c/route',
     'PS> aws s3api get-object --bucket b --key k /d/out/x',
   ]);
   allows([
@@ -175,6 +178,9 @@ describe('unsafe-delete', () => {
     'rm -rf ~/.cache/a ~/*.log "$HOME/$name" /c/$name "$dir"/* *',
     `python -c "shutil.rmtree('C:/Users/me/' + name)"`,
     `python -c "shutil.rmtree(os.path.join('D:/', 'build'))"`,
+    `export HOME=$(mktemp -d); bash -c 'rm -rf "$HOME"'`,
+    "env HOME=/tmp/h sh -c 'rm -rf ~'",
+    r`PS> $env:USERPROFILE = 'D:\h'; cmd /c "rd /s /q %USERPROFILE%"`,
     "rm -rf '~'",
     'rm /c/*',
     'rmdir /s /q /d',

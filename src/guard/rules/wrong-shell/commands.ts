@@ -1,5 +1,5 @@
 // A command that belongs to another shell: a cmdlet or one of cmd's in Bash, or Bash's `mkdir -p` under cmd.
-import type { Command } from '../../../shell/model.ts';
+import type { Command, Word } from '../../../shell/model.ts';
 import { allOf, type Correction, insertBefore, removeWord, replaceMatches, replaceSpan } from '../../edits.ts';
 import { type Analysis, type Hit, shown } from '../../rule.ts';
 
@@ -73,18 +73,25 @@ function inPowerShell(commands: readonly Command[], index: number, source: strin
   }
   const end = run.at(-1)?.end ?? first.end;
   const code = source.slice(first.start, end);
-  // Bash's variables would mean nothing to PowerShell.
-  const usesBash = run.some(({ args }) => args.some(({ origins }) => origins));
-  if (usesBash || !code.startsWith(first.text)) return () => [];
+  // Bash's variables are empty in PowerShell, which would make `$TEMP/*` the drive's root. And we print no delete.
+  const usesBash =
+    /\$(?!env:|(?:_|true|false|null|HOME|PWD)\b)/i.test(code) ||
+    run.some(({ args }) => args.some(({ origins }) => origins));
+  if (usesBash || /\b(?:remove-|rm\b|del\b|delete)/i.test(code) || !code.startsWith(first.text)) return () => [];
   const input = /(?<!\|)\|$/.test(source.slice(0, first.start).trimEnd()) ? '$input | ' : '';
   const text = `powershell -NoProfile -Command '${input}${code.replaceAll("'", "'\\''")}'`;
   return () => [{ start: first.start, end, text }];
 }
 
+/** Bash would expand it in the current folder before cmd could search with it. */
+function isBareGlob({ text }: Word): boolean {
+  return /[*?]/.test(text) && !/["'$]/.test(text);
+}
+
 const BASH_NAMES: Record<string, string> = { copy: 'cp', move: 'mv', ren: 'mv', md: 'mkdir -p', cls: 'clear' };
 
 /** What to do instead. A delete gets no corrected command, since we print none. */
-function cmdBuiltin(command: Command): [advice: string, Correction?] | undefined {
+function cmdBuiltin(command: Command): [advice: string, (Correction | undefined)?] | undefined {
   const { name, args } = command;
   const [first, second] = args;
   const switches = args.filter(({ value }) => value.length < 8 && /^\/[a-z](?:[:-]\S*)?$/i.test(value));
@@ -112,13 +119,19 @@ function cmdBuiltin(command: Command): [advice: string, Correction?] | undefined
         : undefined;
     case 'set':
       return first && !second && /^[A-Z_][A-Z\d_]*=/.test(first.value)
-        ? ['Use export', replaceSpan(name, 'export')]
+        ? ['Use export', first.value.includes('%') ? undefined : replaceSpan(name, 'export')]
         : undefined;
     case 'dir':
     case 'mklink':
       // `dir /c` lists a drive, as ls would.
       if (name.value === 'dir' && !switches.some(({ value }) => /^\/[sbaow]/i.test(value))) return undefined;
-      return ['Give it to cmd //c', insertBefore(name, 'cmd //c ')];
+      return [
+        'Give it to cmd //c',
+        allOf([
+          insertBefore(name, 'cmd //c '),
+          ...args.filter(isBareGlob).map((word) => replaceSpan(word, `'${word.text}'`)),
+        ]),
+      ];
     default:
       return undefined;
   }
