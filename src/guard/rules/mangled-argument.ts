@@ -17,7 +17,7 @@ export const mangledArgument: Rule = {
 
 const USE_PREFIX = `Turn conversion off for this one command, as with ${NO_PATHCONV}=1 before it; do not export that.`;
 
-function* check({ paths, commands, context: { disk } }: Analysis): Iterable<Hit> {
+function* check({ paths, commands, context: { disk, linuxDrives } }: Analysis): Iterable<Hit> {
   for (const { path, word, handling, command } of paths) {
     const isRevision = command?.program === 'git' && /^[\w@]/.test(path) && !path.includes('=');
     if (!isRevision || handling !== 'converted' || conversionOf(path).kind !== 'list') continue;
@@ -29,6 +29,8 @@ function* check({ paths, commands, context: { disk } }: Analysis): Iterable<Hit>
       correction: suppressFor(command),
     };
   }
+  // Under WSL these reach their programs as they are.
+  if (linuxDrives) return;
   for (const command of commands) {
     if (!command.args.some(({ value }) => value.includes('/')) || isMsysProgram(command)) continue;
     const hit = mangledSwitches(command, disk) ?? mangledPaths(command, disk);

@@ -40,6 +40,8 @@ function* check(analysis: Analysis): Iterable<Hit> {
     if ((!isRooted && use.command) || isHostPath(use, context)) continue;
     const intended = intendedPath(use);
     if (intended) yield* onDrivePath(use, intended, analysis);
+    // Under WSL a path on no drive is a real one.
+    else if (context.linuxDrives && use.command?.shell === 'bash') continue;
     else if (path.startsWith('/tmp/')) yield* inBashTemp(use, writtenToTemp, analysis);
     else if (path.startsWith('/')) yield* onNoDrive(use, context);
     else if (!use.command) yield* alreadyResolved(use, context);

@@ -268,3 +268,10 @@ describe('mangled-argument, beyond git', () => {
     'echo taskkill /F',
   ]);
 });
+
+describe('under WSL', () => {
+  const setting = { linuxDrives: [] };
+  casesFor('silent-cmd', setting).allows(['cmd.exe /c dir']);
+  casesFor('mangled-argument', setting).allows(['docker exec web ls /var', 'taskkill.exe /F /PID 1']);
+  casesFor('unconverted-path', setting).allows([`python3 -c "open('/home/me/x','w')"`]);
+});
