@@ -62,6 +62,15 @@ describe('a workflow', () => {
     expect(rulesOf({ 'runs-on': 'windows-latest', steps: [{ ...step, run: 'git init /d/x' }] })).toEqual(rules);
   });
 
+  test.each([
+    ['bash', 'if [ "${{ runner.os }}" == "Linux" ]; then ls >nul; fi', []],
+    ['bash', 'if [ "${{ runner.os }}" == "Windows" ]; then ls >nul; fi', ['nul-redirect']],
+    ['bash', 'if [[ "${{ matrix.os }}" == ubuntu* ]]; then ls >nul; fi', []],
+    ['pwsh', 'if ("${{ matrix.os }}" -eq "ubuntu-latest") { mkdir /tmp/x }', []],
+  ])('follows a test of the system in %s: %s', (shell, run, rules) => {
+    expect(rulesOf({ ...BOTH, steps: [{ shell, run }] })).toEqual(rules);
+  });
+
   const WORKFLOW = `defaults: { run: { shell: bash } }
 env:
   MSYS_NO_PATHCONV: 1

@@ -55,7 +55,7 @@ const PROJECT_LOOK_ALIKES = pathsIn(String.raw`
   py.typed | v2.0.0 | = | =notes.md | a=2.0 | ZoneIdentifier.cs | Zone.Identifier | tmpclaude-notes.md
   config | console.log.md | auxiliary.c | com10 | com0.txt | icon.png | .nul | routes/-parts/a.tsx | used/-p/x
   {{project_name}}/f | {{a,b}}/f | {id}/f | {% if a, b %}/f | a,b/f | undefined-behaviour/f | lib/undefined.js
-  docs/wsl.localhost/a.md | a:b | a\b | UsersController/f | cWindowsHelper/ | UsersMenu.tsx | claude-0a1f-cwd
+  docs/wsl.localhost/a.md | a:b | a\b | UsersController/f | cWindowsHelper/ | CWindowsHelper.cpp | WindowsTemplate.cs | UsersMenu.tsx | claude-0a1f-cwd
   UsersPublicProfile.tsx | CWindowsTempFile.cpp | WindowsTemp.cs | reposapisrcx.ts | repository.ts | application
 `);
 
@@ -80,7 +80,14 @@ const ROOT_LOOK_ALIKES = pathsIn(String.raw`
 
 function machine(...paths: string[]) {
   const box = sandbox('cde');
-  const folders = [PROJECT, TEMP.replaceAll('\\', '/'), 'C:/Windows/Temp', 'C:/Users/Public', 'D:/repos/api/src'];
+  const folders = [
+    PROJECT,
+    TEMP.replaceAll('\\', '/'),
+    'C:/Windows/Temp',
+    'C:/Windows/Help',
+    'C:/Users/Public',
+    'D:/repos/api/src',
+  ];
   for (const folder of folders) box.mkdir(folder);
   for (const path of paths) {
     if (path.endsWith('/')) box.mkdir(path);

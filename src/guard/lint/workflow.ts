@@ -9,6 +9,8 @@ type KeyPath = readonly (string | number)[];
 
 const EXPRESSION = /\$\{\{(?:(?!\$\{\{|\}\})[^])*\}\}/g;
 
+const POWERSHELL_SYSTEM = '${env:RUNNER_OS}';
+
 const ASSIGNMENTS: Record<Dialect, (name: string, value: string) => string> = {
   bash: (name, value) => `export ${name}='${value.replaceAll("'", "'\\''")}'`,
   powershell: (name, value) => `$env:${name} = '${value.replace(/['\u2018-\u201b]/g, '$&$&')}'`,
@@ -37,7 +39,7 @@ export function* workflowPassages(source: string): Generator<Passage> {
         yield {
           shell,
           text: script.value,
-          code: withoutExpressions(script.value),
+          code: withoutExpressions(withSystemVariable(script.value, shell)),
           offsetInFile: locatorOf(script, script.value, source),
           prelude: assignmentsOf(document, [[], jobPath, stepPath], shell),
         };
@@ -55,6 +57,14 @@ function dialectOf(setting: unknown): Dialect | undefined {
   const pattern = /(?:^|[/\\"])(?:(bash|sh|msys2)|(pwsh|powershell)|(cmd))(?:\.exe|\.cmd)?"?(?:\s|$)/i;
   const [, bash, powerShell, cmd] = (typeof setting === 'string' && pattern.exec(setting)) || [];
   return bash ? 'bash' : powerShell ? 'powershell' : cmd ? 'cmd' : undefined;
+}
+
+/** The shell's own variable for the system, at the same length, so that a branch for another system is passed over. */
+function withSystemVariable(text: string, shell: Dialect): string {
+  return text.replace(/\$\{\{ *(?:runner|matrix)\.os *\}\}/gi, (expression) => {
+    if (shell === 'bash') return `${'${RUNNER_OS#'.padEnd(expression.length - 1, '_')}}`;
+    return shell === 'powershell' && expression.length === POWERSHELL_SYSTEM.length ? POWERSHELL_SYSTEM : expression;
+  });
 }
 
 function withoutExpressions(text: string): string {

@@ -12,6 +12,9 @@ const CWD_NOTE = /(?<=te?mp)claude-[\da-f]{4}-cwd$/i;
 const CWD_NOTE_CAUSE =
   "Claude Code meant this note of its shell's folder for the temp folder, and the slashes were dropped";
 
+/** C:\Windows has `Help` and `Temp`, so `WindowsHelper` and `WindowsTemplate` spell a path and the rest of a word. */
+const WORD_ENDING = /^(?:e[dr]|or|ing|ful|ation|ment|late|orary|ory|e)?s?(?![a-z\d])/;
+
 export const flattenedPath: KindDefinition = {
   label: 'flattened path',
   inProject: createRule,
@@ -83,7 +86,7 @@ function confidenceOf(start: Start, text: string, best: Split, known: Split[]): 
   if (known.some((origin) => depthOf(origin) > 1 && isConvincing(origin))) return 'high';
 
   // `UsersPublicProfile.tsx`, `CWindowsTempFile.cpp` and `devtools.js` spell two folders by chance.
-  if (depth === 2 && !/^[a-z\d]/.test(best.rest)) return undefined;
+  if (depth === 2 && (!/^[a-z\d]/.test(best.rest) || WORD_ENDING.test(best.rest))) return undefined;
   if (start === 'none') return isExact(best) ? 'low' : undefined;
   return /^[A-Z]/.test(best.rest) || (depth === 2 && text === text.toLowerCase()) ? 'low' : 'high';
 }

@@ -1,7 +1,7 @@
 // Where is the second copy? A file for which none is found is an only copy, whatever the reason.
 import { causeOf } from '../../host/errors.ts';
 import type { Git } from '../../host/git.ts';
-import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
+import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
 import { sameName } from '../../paths/windows-path.ts';
 import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
@@ -133,7 +133,7 @@ function countOnlyCopy({ hostPath, bytes, setting, inquiry }: Pending): void {
 
 function placeIn(subject: Subject, hostPath: string): Place {
   const route = hostSegmentsBelow(subject.hostPath, hostPath);
-  return route ? childOf(subject, ...route) : { path: subject.path, hostPath };
+  return { path: pathBelow(subject.path, ...(route ?? [])), hostPath };
 }
 
 async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[]): Promise<Proof[]> {
