@@ -7,6 +7,7 @@ import { obstacleTo, reverseSteps } from './interpreter.ts';
 import { type Selection, selectPaths } from './partial/select.ts';
 import { type Split, split } from './partial/split.ts';
 import { risksLeft } from './purge/contents.ts';
+import { renewingReceipts } from './steps/copy.ts';
 import type { StepContext } from './steps/handler.ts';
 import { type Journal, type JournalItem, writeJournal } from './store/journal.ts';
 import type { Outcome } from './plan.ts';
@@ -180,10 +181,10 @@ async function undoPart(
 
   const outcomes: Outcome[] = [];
   const remaining = new Set(items);
-  for (const { item, paths } of begun.values()) {
+  for (const { item, rest, paths } of begun.values()) {
     const { context, notes } = stepContext(host, journal.runId, folder.hostPath);
     try {
-      await reverseSteps(item.steps, context);
+      await renewingReceipts(rest?.steps ?? [], context, () => reverseSteps(item.steps, context));
       remaining.delete(item);
       for (const [index, path] of paths.entries())
         outcomes.push({ path, outcome: 'done', reason: index === 0 ? notes() : null });

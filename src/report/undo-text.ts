@@ -112,7 +112,9 @@ function deletionBlock({ run, isWhole }: PurgedRun, deletion: Deletion, view: Pl
   const { folder, indexes, onlyCopies } = deletion;
   const listed = run.parts.find((part) => part.folder.path === folder.path)?.journal.items ?? [];
   const items = indexes.flatMap((index) => listed[index] ?? []);
-  const work = describeRisks(totalRisks(items.map(({ risks }) => risks)));
+  const recorded = totalRisks(items.map(({ risks }) => risks));
+  // Files that were at risk may have been undone since, or have gained a second copy.
+  const work = describeRisks(onlyCopies.files > 0 ? recorded : { ...recorded, untracked: 0, ignored: 0 });
   const rows = items.flatMap((item) => [
     ...(item.steps.some(({ type }) => type === 'quarantine')
       ? [['delete', `what was quarantined from ${item.path} (${describeSize(item)})`]]

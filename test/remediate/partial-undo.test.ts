@@ -168,3 +168,20 @@ test('with no run named, a path comes from the latest run that holds it', async 
   expect(await host.undo(['/c/tmp/old'])).toEqual(done('C:\\tmp\\old'));
   expect(host.runs()).toHaveLength(1);
 });
+
+test('the gap that an undone file leaves in a worktree is no work', async () => {
+  const box = incident();
+  const host = await openCore(box);
+  await host.clean(['D:/d']);
+  expect([await host.undo(['D:/d/wt/a/a.txt']), await host.purgeSafely()]).toEqual([DONE, DONE]);
+});
+
+test('nor is the gap in the original of a copy that was edited since', async () => {
+  const box = sandbox();
+  for (const name of ['one', 'two']) box.write(`C:/d/notes/${name}`, name);
+  const host = await openCore(box);
+  await host.rescue(['C:/d']);
+  await host.undo(['C:/d/notes/one']);
+  box.write('D:/notes/two', 'edited');
+  expect(await host.purge(false)).toEqual(DONE);
+});

@@ -134,11 +134,11 @@ describe('after a rescue across drives', () => {
   test.each<[string, (box: Sandbox) => unknown]>([
     ['deleted', (box) => remove(box, 'D:/app/src')],
     ['cut to nothing', (box) => box.write('D:/app/src/file')],
-  ])("the original is work once the copy's contents are %s, and undo brings it back", async (_, empty) => {
+  ])("the original is work once the copy's contents are %s, and undo brings it back", async (how, empty) => {
     const { box, host } = await rescued();
     empty(box);
     expect(await host.purge(false)).toEqual(only('refused', 'D:\\app\\src\\file is gone'));
-    renameSync(box.at('D:/app'), box.at('D:/emptied'));
+    if (how !== 'deleted') renameSync(box.at('D:/app'), box.at('D:/emptied'));
     expect(await host.undo()).toEqual(DONE);
     expect(read(box, 'C:/d/app/src/file')).toBe('original');
   });

@@ -37,7 +37,7 @@ export async function whyOriginalIsNeeded(
   const { disk, machine, runFolder } = context;
   const top = hostPathOf(machine, copy);
   const gone = (hostPath: string): string =>
-    `${shown(context, hostPath)} is gone, so the quarantined files may be the only copy`;
+    `${shown(context, hostPath)} is gone, so ${shown(context, subject.hostPath)} may be the only copy`;
   if (!exists(disk, top)) return gone(top);
   if (proof.onlyCopies.files === 0) return undefined;
   const receipt = step.type === 'quarantine' && step.receipt;

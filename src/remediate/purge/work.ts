@@ -5,7 +5,7 @@ import { exists, namesIn } from '../../host/file-system.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
 import { borrowersOf } from '../../worktree/alternates.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
-import { risksIn, totalRisks } from '../../worktree/risks.ts';
+import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
 import { shown } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
 import { PARKING_FOLDER, pathsOf, vanishedParent } from '../steps/entry.ts';
@@ -24,7 +24,7 @@ export async function workIn(
   const [doubt] = withCheckouts.flatMap(({ proof }) => proof.doubts);
   // These two are weighed again below, where what can be rebuilt no longer counts.
   const recorded = risksIn(doubt ? item.risks : { ...item.risks, ignored: 0, untracked: 0 });
-  const present = risksIn(totalRisks(holdings.map(({ proof }) => proof.risks)));
+  const present = risksIn(totalRisks(holdings.map(risksOf)));
   if (recorded.length > 0 || present.some((risk) => item.risks[risk]))
     return `it holds work that exists nowhere else (${risksIn(totalRisks([item.risks])).join(', ')})`;
 
@@ -46,6 +46,12 @@ export async function workIn(
   return present.length > 0
     ? `${item.path} now holds work that exists nowhere else (${present.join(', ')})`
     : undefined;
+}
+
+/** Git takes a file that an undo has brought out of a checkout for a deleted one. */
+function risksOf({ step, proof }: ProvenHolding): RiskCounts {
+  const hasOnlyGaps = step.type === 'quarantine' && step.restored && proof.onlyCopies.files === 0;
+  return hasOnlyGaps ? { ...proof.risks, modified: 0 } : proof.risks;
 }
 
 function hasCheckouts({ step, subject }: ProvenHolding): boolean {

@@ -44,7 +44,8 @@ async function isUnchanged(step: StepOf<'copy'>, steps: readonly Step[], context
   const quarantined = stored && endsOf(stored, context).current;
   const original = quarantined && exists(context.disk, quarantined) ? quarantined : source;
   const except = new Set(step.restored?.map((route) => join(destination, ...route)));
-  return isSameAsOriginal(context, destination, original, { relinked: true, partial: except.size > 0, except });
+  // A copy that only lacks things holds no change that could be stranded.
+  return isSameAsOriginal(context, destination, original, { relinked: true, partial: true, except });
 }
 
 export const copy: Handler<'copy'> = {
@@ -118,4 +119,20 @@ function copyLink({ disk }: RunHost, from: string, to: string): void {
   const exactTarget = hasInvalidName(target) ? disk.readlinkSync(from, 'buffer') : target;
   // Windows lets anyone make a junction, but needs a privilege for other links. Other systems ignore the type.
   disk.symlinkSync(exactTarget, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
+}
+
+/** Takes parts out of quarantined originals. One that matched its receipt gets a receipt for what is left of it. */
+export async function renewingReceipts(
+  rest: readonly Step[],
+  context: StepContext,
+  takeOut: () => Promise<void>,
+): Promise<void> {
+  const intact: [tree: string, receipt: string][] = [];
+  for (const step of rest) {
+    if (step.type !== 'quarantine' || !step.receipt || !step.restored) continue;
+    const [tree, receipt] = [endsOf(step, context).current, join(context.runFolder, step.receipt)];
+    if (await matchesReceipt(context, tree, receipt)) intact.push([tree, receipt]);
+  }
+  await takeOut();
+  for (const [tree, receipt] of intact) replaceFile(context, receipt, await receiptFor(context, tree));
 }
