@@ -1,5 +1,5 @@
 import { UserError } from '../../host/errors.ts';
-import { parseDuration } from '../../scan/since.ts';
+import { parseAge } from '../../scan/since.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION, SCOPE_OPTIONS } from '../scope.ts';
 import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
@@ -70,8 +70,5 @@ function readAge(runs: string[], olderThan: string | undefined): number | undefi
     throw new UserError('Name the runs to purge, or give --older-than', 'drive-litter history lists them.');
   }
   if (runs.length > 0) throw new UserError('Name the runs to purge or give --older-than, not both');
-  const age = parseDuration(olderThan);
-  if (age === undefined)
-    throw new UserError(`--older-than cannot read "${olderThan}"`, 'Give an age such as 12h, 30d or 4w.');
-  return age;
+  return parseAge(olderThan);
 }
