@@ -18,7 +18,7 @@ export function or(left: Truth, right: Truth): Truth {
 /** Whether a name or pattern that the system's own name is compared with would fit Windows. */
 export function namesWindows(pattern: string): Truth {
   if (/msys|mingw|windows|win32|_nt/i.test(pattern)) return true;
-  return /linux|darwin|unix|macos|osx|bsd|sunos|solaris/i.test(pattern) ? false : undefined;
+  return /linux|ubuntu|darwin|unix|macos|osx|bsd|sunos|solaris/i.test(pattern) ? false : undefined;
 }
 
 /** A longer condition is not searched, so that nested ones cost no more than their length. */

@@ -4,7 +4,7 @@ import type { Node, Operation } from './syntax/nodes.ts';
 
 /** Windows PowerShell has no `$IsWindows`, but whoever tests it means the system. */
 const SYSTEM_FLAG = /^\$(?:[\w:]+[.:])?is(linux|macos|osx|unix|windows)$|::isosplatform\((.*)\)$|::is(\w+)\(\)$/i;
-const SYSTEM_NAME = /^\$env:(?:runner_)?os$|(?:psversiontable|osversion)\.(?:platform|os)$/i;
+const SYSTEM_NAME = /^"?\$\{?env:(?:runner_)?os\}?"?$|(?:psversiontable|osversion)\.(?:platform|os)$/i;
 
 export function truthOf(node: Node | undefined): Truth {
   if (!node || node.span.text.length > LONGEST_CONDITION) return undefined;

@@ -111,6 +111,8 @@ describe('code for another operating system', () => {
   const [ps, sh] = ['mkdir /tmp/a', 'mkdir /c/tmp/a'];
   cases.allows([
     `PS> if ($IsLinux -or $IsMacOS) { ${ps} }`,
+    `PS> if ("\${env:RUNNER_OS}" -eq 'ubuntu-latest') { ${ps} }`,
+    `if [ "\${RUNNER_OS#___}" = Linux ]; then ${sh}; fi`,
     `PS> if (-not $IsWindows) { ${ps} }`,
     `PS> if ($IsWindows) { ls } elseif ($a) { ${ps} } else { ${ps} }`,
     `PS> if ($env:OS -ne 'Windows_NT') { ${ps} }`,
