@@ -75,7 +75,7 @@ const AT_ROOT = [
 
 const ROOT_LOOK_ALIKES = pathsIn(String.raw`
   D:/data/photos/a.jpg | C:/dev/site/ | C:/msys64/home/me/ | C:/workspace/x | C:/opt/tool/x | D:/home/photo.jpg
-  D:/usr/manual.pdf | D:/run/results.csv | D:/path/finder/x | D:/mnt/backup/x | E:/var/reports/x
+  D:/usr/manual.pdf | D:/run/results.csv | D:/run/2024/a.gpx | D:/path/finder/x | D:/mnt/backup/x | E:/var/reports/x
 `);
 
 function machine(...paths: string[]) {

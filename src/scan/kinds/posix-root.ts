@@ -8,12 +8,14 @@ import type { Machine } from '../machine.ts';
 import { type KindDefinition, type NameMatch, named, stray } from './detector.ts';
 import { homePaths } from './variables.ts';
 
+const RUN_ENTRY = /^(containerd|desktop|docker|guest-services|host|lock|mount|secrets|user)$|\.(lock|pid|sock)$/;
+
 /** For each root folder, the child that gives it a POSIX shape. The name alone is usually deliberate. */
 const SHAPES: Record<string, (child: Dirent) => boolean> = {
   home: (child) => child.isDirectory(),
   var: folderNamed('cache', 'folders', 'lib', 'lock', 'log', 'opt', 'run', 'spool', 'tmp', 'www'),
   usr: folderNamed('bin', 'lib', 'local', 'share', 'src'),
-  run: (child) => child.isDirectory() || /\.(lock|pid|sock)$/.test(child.name),
+  run: (child) => RUN_ENTRY.test(child.name),
   path: folderNamed('to'),
 };
 
