@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { causeOf, UserError } from '../../src/host/errors.ts';
-import { parseJsonc } from '../../src/host/jsonc.ts';
-import { decodeText } from '../../src/host/text.ts';
+import { parseJsonc } from '../../src/json/jsonc.ts';
+import { decodeText } from '../../src/host/text-file.ts';
 import type { CorpusCell } from './cells.ts';
 
 export const DROPPED_LIST = '.ci/dropped-refusals.jsonc';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { readCorpus } from '../../src/trace/records/corpus.ts';
 import { diskReader } from '../../src/host/file-system.ts';
-import { decodeText } from '../../src/host/text.ts';
+import { decodeText } from '../../src/host/text-file.ts';
 
 const SEED = Number(process.env.ORACLE_SEED ?? 1);
 

@@ -1,6 +1,6 @@
 // How `install` and `doctor` see an agent's settings, whatever their format.
 import type { Environment } from '../host/environment.ts';
-import type { JsonObject } from '../host/json.ts';
+import type { JsonObject } from '../json/plain.ts';
 import type { HookName } from './agent.ts';
 import type { HookCommand, Program } from './hook-command.ts';
 

@@ -1,7 +1,7 @@
 // What the rest of the program knows of a coding agent. Each folder beside this file holds one.
 import type { ToolCall } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
-import type { JsonObject } from '../host/json.ts';
+import type { JsonObject } from '../json/plain.ts';
 import type { AgentSettings } from './agent-settings.ts';
 import type { TranscriptFormat } from './recorded-call.ts';
 

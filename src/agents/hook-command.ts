@@ -1,6 +1,6 @@
 // The command line that starts one of our hooks: how it is written, and how it is told from anyone else's.
 import { UserError } from '../host/errors.ts';
-import { unicodeEscape } from '../host/json.ts';
+import { unicodeEscape } from '../json/plain.ts';
 import { type HookName, isHookName } from './agent.ts';
 
 /** Which copy of drive-litter is started. */

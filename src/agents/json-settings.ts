@@ -1,7 +1,6 @@
 // Settings files of the form `{ "hooks": { EVENT: [entry, …] } }`, which all but one of the agents use.
-import { isObject, type JsonObject } from '../host/json.ts';
-import { appendToArray, removeValue, repeatedKey } from '../host/json-edit.ts';
-import { parseJsonc } from '../host/jsonc.ts';
+import { isObject, type JsonObject } from '../json/plain.ts';
+import { appendToArray, parseJsonc, removeValue, repeatedKey } from '../json/jsonc.ts';
 import { HOOK_NAMES, type HookName } from './agent.ts';
 import type { AgentSettings, HookEntry, SettingsContent, Trigger } from './agent-settings.ts';
 import { type HookCommand, readHookCommand, wordsOf } from './hook-command.ts';

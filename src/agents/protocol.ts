@@ -2,7 +2,7 @@
 import { posix, win32 } from 'node:path';
 import type { ToolCall } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
-import { isObject, type JsonObject } from '../host/json.ts';
+import { isObject, type JsonObject } from '../json/plain.ts';
 import type { Shell } from '../shell/model.ts';
 import type { HookCall, Reply } from './agent.ts';
 

@@ -1,5 +1,4 @@
 import { UserError } from '../host/errors.ts';
-import { askToConfirm } from '../report/confirm.ts';
 import type { Context } from './command.ts';
 
 export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print one JSON document' } } as const;
@@ -27,5 +26,6 @@ export function requireWayToConfirm({ apply, yes }: ApplyOptions, { terminal }: 
 
 /** Call after printing the plan. */
 export async function mayApply({ apply, yes }: ApplyOptions, question = 'Carry out this plan?'): Promise<boolean> {
-  return Boolean(apply) && (Boolean(yes) || askToConfirm(question));
+  if (!apply || yes) return Boolean(apply);
+  return (await import('../report/prompts.ts')).askToConfirm(question);
 }

@@ -3,7 +3,7 @@ import { type Environment, homeFolder } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, unlessMissing } from '../host/file-system.ts';
 import { ancestry } from '../paths/drive-map.ts';
-import type { Grammar } from './schema.ts';
+import type { ConfigLimits } from './schema.ts';
 import type { Config, RuleLevel } from './vocabulary.ts';
 
 export const DEFAULT_CONFIG: Config = { ignore: [], rules: {}, allow: [] };
@@ -84,7 +84,7 @@ function projectFileAbove(files: FileReader, folder: string): string | undefined
   return path;
 }
 
-async function readConfig(files: FileReader, path: string, grammar: Grammar): Promise<Config | undefined> {
+async function readConfig(files: FileReader, path: string, limits: ConfigLimits): Promise<Config | undefined> {
   try {
     const stats = unlessMissing(() => files.statSync(path, { throwIfNoEntry: false }));
     if (!stats) return undefined;
@@ -92,7 +92,7 @@ async function readConfig(files: FileReader, path: string, grammar: Grammar): Pr
     if (stats.size > MAX_CONFIG_BYTES) throw new Error('it is larger than 1 MiB');
     // Loaded late: most hook calls have no config file, and should not pay for its parser.
     const { parseConfig } = await import('./schema.ts');
-    return parseConfig(files.readFileSync(path), grammar);
+    return parseConfig(files.readFileSync(path), limits);
   } catch (error) {
     throw unusable(path, causeOf(error));
   }

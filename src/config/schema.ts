@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import { isPrintable } from '../paths/printable.ts';
 import { isAbsoluteEntry } from './ignore.ts';
 import { ALLOW_TOKENS, type Config, RULE_LEVELS } from './vocabulary.ts';
-import { parseJsonc } from '../host/jsonc.ts';
-import { decodeText } from '../host/text.ts';
+import { parseJsonc } from '../json/jsonc.ts';
+import { decodeText } from '../host/text-file.ts';
 
 function oneOf<const Names extends readonly string[]>(
   noun: string,
@@ -13,14 +13,14 @@ function oneOf<const Names extends readonly string[]>(
   return v.pipe(v.string(), v.toLowerCase(), known);
 }
 
-export interface Grammar {
+export interface ConfigLimits {
   /** Undefined for a caller that applies no rule, and so need not load the rules to learn their names. */
   ruleNames?: readonly string[] | undefined;
   /** Whether an `ignore` entry may be relative to the file's own folder. */
   allowsRelative?: boolean;
 }
 
-function schemaFor({ ruleNames, allowsRelative = false }: Grammar): v.GenericSchema<unknown, Config> {
+function schemaFor({ ruleNames, allowsRelative = false }: ConfigLimits): v.GenericSchema<unknown, Config> {
   const ignoredPath = v.pipe(
     v.string(),
     // "C:\tmp" is valid JSON, but its \t is a tab.
@@ -54,9 +54,9 @@ function schemaFor({ ruleNames, allowsRelative = false }: Grammar): v.GenericSch
   );
 }
 
-export function parseConfig(bytes: Uint8Array, grammar: Grammar = {}): Config {
+export function parseConfig(bytes: Uint8Array, limits: ConfigLimits = {}): Config {
   const value = parseJsonc(decodeText(bytes));
-  const result = v.safeParse(schemaFor(grammar), value === undefined ? {} : value);
+  const result = v.safeParse(schemaFor(limits), value === undefined ? {} : value);
   if (result.success) return result.output;
   const [issue] = result.issues;
   const key = v.getDotPath(issue);

@@ -3,13 +3,13 @@ import type { Dirent } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { exists, type FileReader } from '../host/file-system.ts';
 import { type Disks, locate } from '../host/locate.ts';
-import { decodeText } from '../host/text.ts';
+import { decodeText } from '../host/text-file.ts';
 import { ancestry, childOf, hostPathHolds, type Place, toWindowsPath } from '../paths/drive-map.ts';
 import { onDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import { MAX_TEXT_BYTES } from '../shell/budget.ts';
 import { isKnown } from '../shell/model.ts';
 import { resolvePath } from '../shell/words.ts';
-import { gitfileTarget, readLinkFile } from '../worktree/link-files.ts';
+import { gitfileTarget, readPointerFile } from '../worktree/pointer-files.ts';
 import { ASSUMED_DRIVES, type DiskFacts } from './context.ts';
 
 /** Keep a hook quick on a huge tree, and on a command that names thousands of paths. */
@@ -86,7 +86,7 @@ function isWorktreeGitfile(files: FileReader): EntryTest {
   return (entry, folder) =>
     sameName(entry.name, '.git') &&
     entry.isFile() &&
-    /[/\\]worktrees[/\\][^/\\]+$/i.test(gitfileTarget(readLinkFile(files, join(folder, entry.name)) ?? ''));
+    /[/\\]worktrees[/\\][^/\\]+$/i.test(gitfileTarget(readPointerFile(files, join(folder, entry.name)) ?? ''));
 }
 
 function isGitFolder(files: FileReader): EntryTest {

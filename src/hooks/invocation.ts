@@ -9,7 +9,7 @@ import {
 } from '../agents/index.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
-import type { JsonObject } from '../host/json.ts';
+import type { JsonObject } from '../json/plain.ts';
 import { printable } from '../paths/printable.ts';
 
 /** One run of a hook, as its command line describes it. */

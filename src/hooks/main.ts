@@ -2,7 +2,7 @@
 import type { HookName, Output, Reply } from '../agents/agent.ts';
 import type { ConfigEnvironment } from '../config/load.ts';
 import type { Environment } from '../host/environment.ts';
-import { type JsonObject, parseObject } from '../host/json.ts';
+import { type JsonObject, parseObject } from '../json/plain.ts';
 import { callIn, describeFailure, type Invocation, readInvocation } from './invocation.ts';
 import { readInput, readInputWithin, respond } from './stdio.ts';
 

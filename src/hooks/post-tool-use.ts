@@ -2,7 +2,7 @@ import type { Reply } from '../agents/agent.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader } from '../host/file-system.ts';
-import { probeOnThreads } from '../host/thread-probe.ts';
+import { probeOnThreads } from '../host/drive-probe.ts';
 import { type FinishedCall, lookAfter, type ObserverHost } from '../trace/observe/observe.ts';
 import { describeFailure } from './invocation.ts';
 

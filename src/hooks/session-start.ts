@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import type { Reply } from '../agents/agent.ts';
 import { disk } from '../host/disk.ts';
-import type { DriveProbe } from '../host/drive-probe.ts';
+import { type DriveProbe, probeOnThreads } from '../host/drive-probe.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader, exists, type FileReader } from '../host/file-system.ts';
-import { parseObject } from '../host/json.ts';
+import { parseObject } from '../json/plain.ts';
 import { readingsOf } from '../host/locate.ts';
-import { probeOnThreads } from '../host/thread-probe.ts';
 import type { Drive } from '../paths/drive-map.ts';
 import { type Machine, openMachine } from '../scan/machine.ts';
 import { litterAtTop } from '../scan/project/top.ts';

@@ -2,7 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import type { Output } from '../agents/agent.ts';
 import { errorCode } from '../host/errors.ts';
-import { asciiJson } from '../host/json.ts';
+import { asciiJson } from '../json/plain.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 

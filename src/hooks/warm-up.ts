@@ -5,7 +5,7 @@ import type { HookName } from '../agents/agent.ts';
 import { AGENT_NAMES } from '../agents/index.ts';
 import { disk } from '../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
-import { asciiJson, type JsonObject } from '../host/json.ts';
+import { asciiJson, type JsonObject } from '../json/plain.ts';
 import { callIn, type Invocation, readInvocation } from './invocation.ts';
 import type { answer as Answer } from './main.ts';
 

@@ -1,9 +1,8 @@
 // A small file that belongs to the user, read so that it can be written back as they saved it.
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Readable } from 'node:stream';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { causeOf, UserError } from './errors.ts';
 import { diskReader, exists, unlessMissing } from './file-system.ts';
-import { decodeText } from './text.ts';
 
 export interface TextFile {
   path: string;
@@ -54,4 +53,9 @@ function encodeLike({ bytes }: TextFile, text: string): Buffer {
   if (!encoding) return Buffer.from(text);
   const encoded = Buffer.from(`\ufeff${text}`, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? encoded.swap16() : encoded;
+}
+
+/** The text of a file that a user saved: UTF-8, or whichever encoding its byte order mark names. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
 }

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { UserError } from '../host/errors.ts';
-import { blockedRoute } from './route.ts';
+import { blockedRoute } from './safe-files.ts';
 import type { Step } from './step.ts';
 import { copy } from './steps/copy.ts';
 import { makeFolder, removeFolder } from './steps/folder.ts';

@@ -4,6 +4,7 @@ import { isInUse, whyRootRefused } from '../host/disk.ts';
 import { causeOf, errorCode, isMissing, UserError } from '../host/errors.ts';
 import { exists, unlessMissing } from '../host/file-system.ts';
 import { ancestry, placeOf } from '../paths/drive-map.ts';
+import { obstacleOnRoute } from '../scan/destination.ts';
 import type { RunHost } from './run-host.ts';
 
 export const DRAFT_SUFFIX = '.drive-litter-draft';
@@ -94,4 +95,10 @@ export function explain(host: RunHost, error: unknown): string {
   const place = refusal || FAULTS_OF_DESTINATION.has(code) ? dest : path;
   if (!code || !place) return causeOf(error);
   return `${causeOf(error)} at ${shown(host, place)}${refusal ? `: ${refusal}` : ''}`;
+}
+
+/** Why a path cannot be reached through real folders. */
+export function blockedRoute(host: RunHost, hostPath: string, project?: string): string | undefined {
+  const obstacle = obstacleOnRoute(host.machine, hostPath, project);
+  return obstacle && `${shown(host, obstacle)} is a link or a file`;
 }

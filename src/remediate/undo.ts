@@ -4,7 +4,7 @@ import { targetIdentityOf } from '../host/file-system.ts';
 import { isDriveRoot, type Place } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
-import { type Selection, selectPaths } from './partial/select.ts';
+import { type UndoSelection, selectPaths } from './partial/select.ts';
 import { type Split, split } from './partial/split.ts';
 import { risksLeft } from './purge/contents.ts';
 import { renewingReceipts } from './steps/copy.ts';
@@ -85,7 +85,7 @@ function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[])
   return run;
 }
 
-function requirePaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, Selection> {
+function requirePaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, UndoSelection> {
   const { selections, absent } = selectPaths(host, run, paths);
   if (absent === undefined) return selections;
   throw new UserError(
@@ -100,7 +100,7 @@ function wholeOf(item: JournalItem): Split {
 
 async function shareOf(
   item: JournalItem,
-  selection: Selection,
+  selection: UndoSelection,
   isFinished: boolean,
   context: StepContext,
 ): Promise<Split> {

@@ -1,9 +1,9 @@
-// The questions of an interactive pass. They are asked on stderr, like the confirmation, and must be given printable text.
+// Questions for a person. They are asked on stderr, and must be given printable text.
 import { MultiSelectPrompt, wrapTextWithPrefix } from '@clack/core';
 import * as clack from '@clack/prompts';
 import type { Style } from './terminal.ts';
 
-/** Thrown for Ctrl-C or Escape at any question. */
+/** Thrown for Ctrl-C or Escape at any question but the confirmation. */
 export class Cancelled extends Error {}
 
 export interface MenuItem<Value> {
@@ -39,6 +39,11 @@ export function show(lines: readonly string[]): void {
     wrapped.map((line) => line.slice(3)),
     { output },
   );
+}
+
+/** Anything but a yes, Ctrl-C included, is a no. */
+export async function askToConfirm(message: string): Promise<boolean> {
+  return (await clack.confirm({ message, initialValue: false, output })) === true;
 }
 
 export async function chooseOne<Value extends string>(message: string, answers: MenuItem<Value>[]): Promise<Value> {

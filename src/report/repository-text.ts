@@ -1,6 +1,6 @@
 import type { State } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
-import type { LockHolder } from '../worktree/link-files.ts';
+import type { LockHolder } from '../worktree/pointer-files.ts';
 import { type Risk, type RiskCounts, type RiskNames, risksIn } from '../worktree/risks.ts';
 import { counted, formatAge, formatBytes } from './format.ts';
 

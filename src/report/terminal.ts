@@ -1,5 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
-import { unicodeEscape } from '../host/json.ts';
+import { unicodeEscape } from '../json/plain.ts';
 
 export type Style = ChalkInstance;
 

@@ -6,7 +6,7 @@ import { type Place, placeOf } from '../paths/drive-map.ts';
 import { borrowsFrom, objectFoldersOf } from '../worktree/alternates.ts';
 import { needsDeregistering, parentFolder } from '../worktree/checkout.ts';
 import { hasAbandonedLock, type Repository } from '../worktree/classify.ts';
-import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/link-files.ts';
+import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/pointer-files.ts';
 import type { Blocker, Unreadable } from './finding.ts';
 import { handMovedFinder } from './hand-moved.ts';
 import type { Machine } from './machine.ts';

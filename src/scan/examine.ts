@@ -7,7 +7,7 @@ import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/driv
 import { readPhantom } from '../paths/phantom.ts';
 import type { Checkout } from '../worktree/checkout.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
-import { lockHolderOf } from '../worktree/link-files.ts';
+import { lockHolderOf } from '../worktree/pointer-files.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
 import { blockerFinder } from './blockers.ts';
 import { actionFor, type Candidate, type Finding, type Unreadable } from './finding.ts';

@@ -2,7 +2,7 @@ import { causeOf, isMissing } from '../host/errors.ts';
 import { isMountPoint } from '../host/file-system.ts';
 import { childOf, hostPathHolds, isOnDrive, type Place, rootOf } from '../paths/drive-map.ts';
 import { segmentsOf } from '../paths/windows-path.ts';
-import type { Route } from './kinds/detector.ts';
+import type { NameTests } from './kinds/detector.ts';
 import { type KindMatch, ROOT_DETECTORS, type RootDetector, rootDetector } from './kinds/index.ts';
 import { madeSince } from './kinds/new-root-folder.ts';
 import type { MountedDrive } from './drives.ts';
@@ -23,7 +23,7 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
     if (!search.skipped.some((entry) => entry.path === path)) search.skipped.push({ path, reason });
   }
 
-  function follow(detector: RootDetector, folder: Place, names: string[], [matches, ...rest]: Route): void {
+  function follow(detector: RootDetector, folder: Place, names: string[], [matches, ...rest]: NameTests): void {
     for (const place of names.filter((name) => matches?.(name)).map((name) => childOf(folder, name))) {
       try {
         const stats = files.lstatSync(place.hostPath);

@@ -7,7 +7,7 @@ import { findTypedPath, foldersHolding, listedAs, readingsOf } from '../host/loc
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import { readCheckouts } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
-import { liveTreeOf, type Registration } from '../worktree/link-files.ts';
+import { liveTreeOf, type Registration } from '../worktree/pointer-files.ts';
 import { enclosingCheckout, registrationsOf, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { examine, knownParents } from './examine.ts';

@@ -3,7 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DEPENDENCY_SCRIPT, type Program } from '../agents/hook-command.ts';
 import { diskReader, exists } from '../host/file-system.ts';
-import { parseObject } from '../host/json.ts';
+import { parseObject } from '../json/plain.ts';
 import { readTextFile } from '../host/text-file.ts';
 import { ancestry } from '../paths/drive-map.ts';
 

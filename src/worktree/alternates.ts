@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { exists } from '../host/file-system.ts';
 import { type Disks, readingsOf, routeFrom } from '../host/locate.ts';
 import { hostPathHolds } from '../paths/drive-map.ts';
-import { readLinkFile } from './link-files.ts';
+import { readPointerFile } from './pointer-files.ts';
 
 /** One line of a repository's `objects/info/alternates`. */
 export interface Alternate {
@@ -19,7 +19,7 @@ export function alternatesOf(disks: Disks, gitDir: string): Alternate[] {
 
 function alternatesIn(disks: Disks, objectsDir: string): Alternate[] {
   const file = join(objectsDir, 'info', 'alternates');
-  const lines = (readLinkFile(disks.files, file) ?? '').split(/\r?\n/);
+  const lines = (readPointerFile(disks.files, file) ?? '').split(/\r?\n/);
   return lines
     .filter((line) => line && !line.startsWith('#'))
     .map((spelling) => {

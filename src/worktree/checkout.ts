@@ -4,18 +4,18 @@ import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import { type Disks, matchCase, readingsOf } from '../host/locate.ts';
 import { isPlaceholder } from '../host/reparse-points.ts';
-import { decodeText } from '../host/text.ts';
+import { decodeText } from '../host/text-file.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import {
   gitfileTarget,
-  linkReadings,
+  pointerReadings,
   liveTreeOf,
   lockReasonOf,
   namesTree,
   OWN_LOCK_PREFIX,
-  readLinkFile,
+  readPointerFile,
   readRegistration,
-} from './link-files.ts';
+} from './pointer-files.ts';
 
 export type State =
   | 'registered'
@@ -112,7 +112,7 @@ function readGitFolder(disks: Disks, tree: string, gitDir: string): Reading {
   const core = coreSettingsOf(files, gitDir);
   const workTree = /^\s*worktree\s*=\s*"?(.*?)"?\s*$/im.exec(core)?.[1]?.replace(/\\(.)/g, '$1');
   const isSeparate = workTree
-    ? !namesTree(files, { readings: linkReadings(disks, workTree, gitDir) }, tree)
+    ? !namesTree(files, { readings: pointerReadings(disks, workTree, gitDir) }, tree)
     : parentFolder(gitDir) === gitDir && /^\s*bare\s*=\s*(false|no|off|0)\s*$/im.test(core);
   if (!isSeparate) return { state: 'repository', gitDir, commonDir: gitDir };
   const reason = `it is the separate git dir of ${workTree ?? 'a checkout somewhere else'}`;
@@ -137,14 +137,14 @@ export function orUnknown({ path, hostPath }: Place, read: () => Reading): Check
 }
 
 export function targetOf({ files }: Disks, gitfile: string | undefined): string {
-  const text = gitfile && readLinkFile(files, gitfile);
+  const text = gitfile && readPointerFile(files, gitfile);
   if (text === undefined) throw new UserError('.git vanished while it was being read');
   return gitfileTarget(text);
 }
 
 export function followGitfile(disks: Disks, tree: string, spelling: string, isNested: boolean): Reading {
   const { files } = disks;
-  const readings = linkReadings(disks, spelling, tree);
+  const readings = pointerReadings(disks, spelling, tree);
   const present = readings.filter((reading) => exists(files, reading));
   const adminDirs = present.filter((reading) => exists(files, join(reading, 'commondir')));
   const adminDir =
@@ -166,7 +166,7 @@ export function followGitfile(disks: Disks, tree: string, spelling: string, isNe
 
 function readWorktree(disks: Disks, tree: string, gitDir: string): Reading {
   const { files } = disks;
-  const common = readLinkFile(files, join(gitDir, 'commondir'))?.trimEnd() ?? '';
+  const common = readPointerFile(files, join(gitDir, 'commondir'))?.trimEnd() ?? '';
   const commonDir = readingsOf(disks, common, gitDir).find((reading) => exists(files, reading));
   if (!commonDir)
     return { state: 'parent-unreachable', reason: `${common} is gone, or on a drive that is not mounted` };

@@ -3,7 +3,7 @@ import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
-import { type LockHolder, liveTreeOf, type Registration } from './link-files.ts';
+import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
 import { type GitHost, privateTips, strayCommitCounter } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';

@@ -3,7 +3,7 @@ import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
 import { type Git, type GitCall, GitError, recordsOf } from '../host/git.ts';
 import type { Disks } from '../host/locate.ts';
-import { type Registration, withoutDotGit } from './link-files.ts';
+import { type Registration, withoutDotGit } from './pointer-files.ts';
 import { type ListedWorktree, listWorktrees } from './porcelain.ts';
 import type { GitHost } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';

@@ -4,7 +4,7 @@ import { exists } from '../host/file-system.ts';
 import type { Disks } from '../host/locate.ts';
 import { hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
 import { type Checkout, followGitfile, orUnknown, targetOf } from './checkout.ts';
-import { linkReadings } from './link-files.ts';
+import { pointerReadings } from './pointer-files.ts';
 
 /** A checkout in a quarantine, whose gitfile was taken out of it. */
 export interface StowedCheckout {
@@ -33,7 +33,7 @@ export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: 
 export function afterMove(disks: Disks, checkout: Checkout, from: string, to: string): Checkout {
   const { path, hostPath, gitfile, state } = checkout;
   if (!gitfile || state === 'unknown') return checkout;
-  const [gitDir] = linkReadings(disks, targetOf(disks, gitfile), hostPath)
+  const [gitDir] = pointerReadings(disks, targetOf(disks, gitfile), hostPath)
     .map((reading) => hostSegmentsBelow(from.toLowerCase(), reading.toLowerCase()) && to + reading.slice(from.length))
     .filter((reading) => reading && exists(disks.files, join(reading, 'commondir')));
   return gitDir

@@ -3,7 +3,7 @@ import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.t
 import { type Disks, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place } from '../paths/drive-map.ts';
 import { type Checkout, readCheckout, unlessLocked } from './checkout.ts';
-import { liveTreeOf, type Registration, readRegistration } from './link-files.ts';
+import { liveTreeOf, type Registration, readRegistration } from './pointer-files.ts';
 
 export function adminDirsOf({ files }: Pick<Disks, 'files'>, commonDir: string): string[] {
   const folder = join(commonDir, 'worktrees');

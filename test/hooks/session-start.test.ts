@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { sessionStart } from '../../src/hooks/session-start.ts';
-import { probeOnThreads } from '../../src/host/thread-probe.ts';
+import { probeOnThreads } from '../../src/host/drive-probe.ts';
 import { BUILT_COMMAND, sandbox } from '../support/sandbox.ts';
 
 const runHook = (box, options = {}) =>

@@ -2,9 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseJsonc } from '../../src/host/jsonc.ts';
-import { decodeText } from '../../src/host/text.ts';
-import { readTextFile, replaceText } from '../../src/host/text-file.ts';
+import { parseJsonc } from '../../src/json/jsonc.ts';
+import { decodeText, readTextFile, replaceText } from '../../src/host/text-file.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
 const SCRIPT = BUILT_COMMAND.replaceAll(sep, '/');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isObject, type JsonObject } from '../../host/json.ts';
+import { isObject, type JsonObject } from '../../json/plain.ts';
 import { type AgentSettings, type HookEntry, TIMEOUT_SECONDS } from '../agent-settings.ts';
 import { copilotKeys } from '../copilot/settings.ts';
 import { argumentsOf, type HookCommand, readHookCommand, shellLine, wordsOf } from '../hook-command.ts';

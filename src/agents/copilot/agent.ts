@@ -2,7 +2,7 @@
 // Claude Code's settings and plugins.
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../../host/environment.ts';
-import { parseObject } from '../../host/json.ts';
+import { parseObject } from '../../json/plain.ts';
 import type { Agent } from '../agent.ts';
 import { COMMON_EVENTS, jsonReply, readHookCall, type ToolForms } from '../protocol.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { JsonObject } from '../../host/json.ts';
+import type { JsonObject } from '../../json/plain.ts';
 import { type AgentSettings, TIMEOUT_SECONDS } from '../agent-settings.ts';
 import { type HookCommand, NEVER_FAIL, shellLine } from '../hook-command.ts';
 import { jsonSettings } from '../json-settings.ts';

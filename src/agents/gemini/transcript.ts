@@ -1,8 +1,7 @@
 // Gemini CLI's chats. A message is written again whenever one of its calls moves on, and the last copy wins.
 import { dirname, join } from 'node:path';
-import { readTextFile } from '../../host/text-file.ts';
+import { decodeText, readTextFile } from '../../host/text-file.ts';
 import { diskReader, namesIn } from '../../host/file-system.ts';
-import { decodeText } from '../../host/text.ts';
 import { ancestry } from '../../paths/drive-map.ts';
 import { nativeShell, textOf } from '../protocol.ts';
 import {

@@ -1,7 +1,7 @@
 // OpenCode runs no hook commands itself. The plugin that `install` writes passes on its events' `input` and `output`.
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../../host/environment.ts';
-import type { JsonObject } from '../../host/json.ts';
+import type { JsonObject } from '../../json/plain.ts';
 import type { Agent } from '../agent.ts';
 import { COMMON_EVENTS, jsonReply, readHookCall, type ToolForms } from '../protocol.ts';
 

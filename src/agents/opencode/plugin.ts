@@ -2,7 +2,7 @@
 // call, so only a refusal is.
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { type JsonObject, parseObject } from '../../host/json.ts';
+import { type JsonObject, parseObject } from '../../json/plain.ts';
 import type { HookName, Reply } from '../agent.ts';
 import { TIMEOUT_SECONDS } from '../agent-settings.ts';
 import { shellToolsOf, textOf } from '../protocol.ts';

@@ -1,6 +1,6 @@
 // The file that `install` writes only loads our plugin from the package, so an upgrade of the package upgrades both.
 import { join } from 'node:path';
-import { asciiJson } from '../../host/json.ts';
+import { asciiJson } from '../../json/plain.ts';
 import { HOOK_NAMES, type HookName } from '../agent.ts';
 import type { AgentSettings, HookEntry } from '../agent-settings.ts';
 import type { Program } from '../hook-command.ts';

@@ -1,7 +1,7 @@
 import { localContext } from '../../guard/local-context.ts';
 import { judge } from '../../guard/verdict.ts';
 import { UserError } from '../../host/errors.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import { verdictLines } from '../../report/guard-text.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
 import { SHELLS } from '../../shell/model.ts';

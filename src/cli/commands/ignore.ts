@@ -4,7 +4,8 @@ import { diskReader } from '../../host/file-system.ts';
 import { printable } from '../../paths/printable.ts';
 import { ignoreLines } from '../../report/ignore-text.ts';
 import { type Context, defineCommand, EXIT } from '../command.ts';
-import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
+import { confirmEdit } from '../settings-edit.ts';
+import { APPLY_OPTIONS, JSON_OPTION, requireWayToConfirm } from '../shared-options.ts';
 
 export const ignoreCommand = defineCommand({
   usage: 'ignore [patterns..]',
@@ -23,7 +24,6 @@ export const ignoreCommand = defineCommand({
   ],
   async run(options, context) {
     const { patterns = [], remove, json } = options;
-    const { terminal } = context;
     if (patterns.length === 0) {
       if (remove || options.apply) throw new UserError('Name at least one pattern');
       return listIgnored(context, json);
@@ -34,21 +34,12 @@ export const ignoreCommand = defineCommand({
     const drives = driveSource(context, diskReader)?.candidates ?? [];
     const plan = planIgnore({ ...context, drives }, remove ? 'remove' : 'add', patterns);
 
-    const lines = ignoreLines(plan, remove ? 'is not on the list' : 'is already on the list', terminal.style);
-    if (!json) terminal.print(lines);
-    else if (options.apply && !options.yes) terminal.printError(lines);
-
-    const isNeeded = plan.text !== plan.file.text;
-    const applies = isNeeded && (await mayApply(options));
-    if (applies) await replaceText(plan.file, plan.text);
-
-    if (json) {
-      const outcome = applies ? 'done' : 'planned';
-      const items = plan.changes.map((item) => ({ ...item, outcome: item.change === 'none' ? 'unchanged' : outcome }));
-      terminal.printJson({ path: plan.file.path, items });
-    } else if (applies) terminal.print(['Saved.']);
-    else if (!isNeeded) terminal.print(['Nothing to change.']);
-    else terminal.print([`Nothing was changed.${options.apply ? '' : ' Add --apply to make this change.'}`]);
+    await confirmEdit(options, context, {
+      lines: ignoreLines(plan, remove ? 'is not on the list' : 'is already on the list', context.terminal.style),
+      heading: { path: plan.file.path },
+      items: plan.changes,
+      write: () => replaceText(plan.file, plan.text).then(() => ['Saved.']),
+    });
     return EXIT.ok;
   },
 });

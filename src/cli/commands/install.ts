@@ -4,7 +4,8 @@ import { AGENT_NAMES, DEFAULT_AGENT } from '../../agents/index.ts';
 import type { Direction, SettingsPlan } from '../../setup/install/plan.ts';
 import { planLines } from '../../setup/install/text.ts';
 import { defineCommand, EXIT, type Subcommand } from '../command.ts';
-import { APPLY_OPTIONS, JSON_OPTION, mayApply, requireWayToConfirm } from '../shared-options.ts';
+import { confirmEdit } from '../settings-edit.ts';
+import { APPLY_OPTIONS, JSON_OPTION, requireWayToConfirm } from '../shared-options.ts';
 
 const OPTIONS = {
   agent: {
@@ -48,8 +49,7 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       [`${direction} --agent codex gemini --scope user --apply`, 'Make it for two other agents, in every project'],
     ],
     async run(options, context) {
-      const { scope, only, all = false, json } = options;
-      const { terminal } = context;
+      const { scope, only, all = false } = options;
       requireWayToConfirm(options, context);
       const { applySettings, planSettings } = await import('../../setup/install/plan.ts');
       const choices = { direction, scope, only, all };
@@ -57,32 +57,20 @@ function settingsCommand(direction: Direction, { summary, unchanged, done }: Wor
       const agents = named.size > 0 ? [...named] : [DEFAULT_AGENT];
       const plans = await Promise.all(agents.map((name) => planSettings(name, choices, context)));
 
-      const lines = plans.flatMap((plan) => planLines(plan, unchanged, terminal.style));
-      if (!json) terminal.print(lines);
-      else if (options.apply && !options.yes) terminal.printError(lines);
-
-      const needed = plans.filter(({ file, text }) => text !== file.text);
-      const applies = needed.length > 0 && (await mayApply(options));
-      if (applies) for (const plan of needed) await applySettings(plan);
-      if (direction === 'install' && options.apply && (applies || needed.length === 0)) await ensureCodeCaches();
-
-      if (json)
-        terminal.printJson({
-          path: plans[0]?.file.path,
-          scope,
-          items: plans.flatMap((plan) => itemsOf(plan, applies)),
-        });
-      else if (applies) terminal.print(done(needed));
-      else if (needed.length === 0) terminal.print(['Nothing to change.']);
-      else terminal.print([`Nothing was changed.${options.apply ? '' : ' Add --apply to make this change.'}`]);
+      const isInPlace = await confirmEdit(options, context, {
+        lines: plans.flatMap((plan) => planLines(plan, unchanged, context.terminal.style)),
+        heading: { path: plans[0]?.file.path, scope },
+        items: plans.flatMap(({ agent, file: { path }, changes }) => changes.map((item) => ({ agent, path, ...item }))),
+        async write() {
+          const needed = plans.filter(({ file, text }) => text !== file.text);
+          for (const plan of needed) await applySettings(plan);
+          return done(needed);
+        },
+      });
+      if (direction === 'install' && options.apply && isInPlace) await ensureCodeCaches();
       return EXIT.ok;
     },
   });
-}
-
-function itemsOf({ agent, file: { path }, changes }: SettingsPlan, isApplied: boolean): object[] {
-  const outcome = isApplied ? 'done' : 'planned';
-  return changes.map((item) => ({ agent, path, ...item, outcome: item.change === 'none' ? 'unchanged' : outcome }));
 }
 
 /** The build made them, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */

@@ -17,7 +17,7 @@ export interface Triage {
   decisions: Decisions;
 }
 
-type Action = 'inside' | 'diff' | 'keep' | 'ignore' | 'rescue' | 'rescue-to' | 'clean' | 'keep-rest';
+type TriageAnswer = 'inside' | 'diff' | 'keep' | 'ignore' | 'rescue' | 'rescue-to' | 'clean' | 'keep-rest';
 
 export async function review(triage: Triage, findings: readonly WeighedFinding[]): Promise<void> {
   const ticked = await tickForCleaning(triage, findings);
@@ -50,7 +50,7 @@ function clean({ decisions }: Triage, finding: WeighedFinding): void {
   decisions.add({ action: 'clean', paths: [pathArgument(finding)], safe: startsTicked(finding) });
 }
 
-async function decide(triage: Triage, finding: WeighedFinding, following: number): Promise<Action> {
+async function decide(triage: Triage, finding: WeighedFinding, following: number): Promise<TriageAnswer> {
   show(triageSummary(finding, triage.style, Date.now()));
   for (;;) {
     const action = await chooseOne(`What about ${printable(finding.path)}?`, menuFor(triage, finding, following));
@@ -58,7 +58,7 @@ async function decide(triage: Triage, finding: WeighedFinding, following: number
   }
 }
 
-async function isSettledBy(action: Action, triage: Triage, finding: WeighedFinding): Promise<boolean> {
+async function isSettledBy(action: TriageAnswer, triage: Triage, finding: WeighedFinding): Promise<boolean> {
   if (action === 'inside') return lookInside(triage, finding);
   if (action === 'rescue' || action === 'rescue-to') return askAboutRescue(triage, finding, action === 'rescue-to');
   if (action === 'diff') await showDifferences(triage, finding);
@@ -68,12 +68,12 @@ async function isSettledBy(action: Action, triage: Triage, finding: WeighedFindi
 }
 
 /** The first item is what Enter alone chooses, so it changes nothing. */
-function menuFor({ opened }: Triage, finding: WeighedFinding, following: number): MenuItem<Action>[] {
+function menuFor({ opened }: Triage, finding: WeighedFinding, following: number): MenuItem<TriageAnswer>[] {
   const { hostPath, intendedPath, blockers, gone } = finding;
   const isFolder = opened.scanner.machine.files.lstatSync(hostPath, { throwIfNoEntry: false })?.isDirectory();
   const canMove = blockers.length === 0;
   const canRescue = canMove && !gone;
-  const items: (MenuItem<Action> | false | null | undefined | '')[] = [
+  const items: (MenuItem<TriageAnswer> | false | null | undefined | '')[] = [
     { value: 'keep', label: 'Keep', hint: 'ask again next time' },
     isFolder && { value: 'inside', label: 'Look inside' },
     canRescue && intendedPath && { value: 'diff', label: 'Compare', hint: printable(`with ${intendedPath}`) },

@@ -1,6 +1,6 @@
 import { causeOf, UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
 import type { Flag } from '../../shell/model.ts';
 import { blankDisk, type GuardContext } from '../context.ts';

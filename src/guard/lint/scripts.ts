@@ -5,7 +5,7 @@ import { UserError } from '../../host/errors.ts';
 import { diskReader, entryAt } from '../../host/file-system.ts';
 import { type Git, GitError, recordsOf } from '../../host/git.ts';
 import { findTypedPath } from '../../host/locate.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import type { Shell } from '../../shell/model.ts';
 import { localDisks } from '../local-context.ts';
 

@@ -6,7 +6,7 @@ import { readDrivePath } from '../../paths/spellings.ts';
 import { join, resolve, sep } from 'node:path';
 import { matchesWildcard } from '../../paths/wildcard.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { linkReadings } from '../../worktree/link-files.ts';
+import { pointerReadings } from '../../worktree/pointer-files.ts';
 import { stepContext } from '../execute.ts';
 import { hostPathOf, type RunHost, unlessUnreachable } from '../run-host.ts';
 import type { Route, Step, WorktreeEntry } from '../step.ts';
@@ -94,7 +94,7 @@ function routesIn(step: Transfer, pattern: PathPattern, context: StepContext, lo
 }
 
 /** What has been named of one item. */
-export interface Selection {
+export interface UndoSelection {
   /** By the host path that each tree had before the run. An empty route is the whole tree. */
   routes: Map<string, Route[]>;
   /** The numbers of the worktree entries whose own path was named. */
@@ -103,7 +103,7 @@ export interface Selection {
 
 /** The host paths that an entry's back-pointer may mean. */
 export function treesOf({ tree, adminDir }: WorktreeEntry, { machine }: StepContext): string[] {
-  return linkReadings(machine, tree, hostPathOf(machine, adminDir));
+  return pointerReadings(machine, tree, hostPathOf(machine, adminDir));
 }
 
 interface ListedStep {
@@ -112,7 +112,12 @@ interface ListedStep {
   context: StepContext;
 }
 
-function selectIn({ step, context }: ListedStep, pattern: PathPattern, selection: Selection, lookUp: LookUp): boolean {
+function selectIn(
+  { step, context }: ListedStep,
+  pattern: PathPattern,
+  selection: UndoSelection,
+  lookUp: LookUp,
+): boolean {
   if (step.type === 'park') {
     const isNamed = treesOf(step.entry, context)
       .slice(0, 1)
@@ -160,9 +165,9 @@ export function selectPaths(
   host: RunHost,
   run: Run,
   paths: readonly string[],
-): { selections: Map<JournalItem, Selection>; absent: string | undefined } {
+): { selections: Map<JournalItem, UndoSelection>; absent: string | undefined } {
   if (paths.includes('')) throw new UserError('A path cannot be empty');
-  const selections = new Map<JournalItem, Selection>();
+  const selections = new Map<JournalItem, UndoSelection>();
   const [stepsNear, lookUp] = [indexSteps(host, run), cachedLookUp(host)];
   function add(listed: ListedStep, pattern: PathPattern): boolean {
     const selection = selections.get(listed.item) ?? { routes: new Map(), entries: new Set() };

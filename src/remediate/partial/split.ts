@@ -10,7 +10,7 @@ import type { StepContext } from '../steps/handler.ts';
 import { endsOf, isTransfer, placesOf, type Transfer } from '../steps/move.ts';
 import type { JournalItem } from '../store/journal.ts';
 import { totalSize } from '../store/runs.ts';
-import { type Selection, treesOf } from './select.ts';
+import { type UndoSelection, treesOf } from './select.ts';
 import { requireSeparable, TreeSet } from './ties.ts';
 
 export interface Split {
@@ -23,7 +23,7 @@ export interface Split {
 }
 
 /** The routes for each step. A file and the one that it displaced come back together. */
-function routesByStep(steps: readonly Step[], { routes }: Selection, context: StepContext): Map<Transfer, Route[]> {
+function routesByStep(steps: readonly Step[], { routes }: UndoSelection, context: StepContext): Map<Transfer, Route[]> {
   const transfers = steps.filter(isTransfer).map((step) => ({ step, ...endsOf(step, context) }));
   const filled = new Set(transfers.flatMap(({ origin, current }) => (routes.has(origin) ? current : [])));
   return new Map(
@@ -85,7 +85,7 @@ function isEmptied(step: Transfer, context: StepContext): boolean {
   return isGone(current);
 }
 
-export function split(item: JournalItem, selection: Selection, context: StepContext): Split {
+export function split(item: JournalItem, selection: UndoSelection, context: StepContext): Split {
   const { steps } = item;
   const routes = routesByStep(steps, selection, context);
   const named = new Map(
@@ -137,7 +137,7 @@ export function split(item: JournalItem, selection: Selection, context: StepCont
 function memberTest(
   named: readonly Transfer[],
   steps: readonly Step[],
-  selection: Selection,
+  selection: UndoSelection,
   context: StepContext,
 ): (step: Step) => boolean {
   const { machine } = context;

@@ -5,7 +5,7 @@ import { exists } from '../../host/file-system.ts';
 import { ancestry, placeOf } from '../../paths/drive-map.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { alternatesOf } from '../../worktree/alternates.ts';
-import { gitfileTarget, linkReadings, readLinkFile } from '../../worktree/link-files.ts';
+import { gitfileTarget, pointerReadings, readPointerFile } from '../../worktree/pointer-files.ts';
 import { shown } from '../safe-files.ts';
 import type { Step } from '../step.ts';
 import type { StepContext } from '../steps/handler.ts';
@@ -52,9 +52,9 @@ function checkoutsOf(step: Transfer, steps: readonly Step[], context: StepContex
     const gitDir = bare ? former : join(former, '.git');
     const needs = disk.lstatSync(dotGit).isDirectory()
       ? alternatesOf(machine, dotGit).flatMap(({ spelling }) =>
-          linkReadings(machine, spelling, join(bare ? base : join(base, '.git'), 'objects')),
+          pointerReadings(machine, spelling, join(bare ? base : join(base, '.git'), 'objects')),
         )
-      : linkReadings(machine, gitfileTarget(readLinkFile(disk, dotGit) ?? ''), base);
+      : pointerReadings(machine, gitfileTarget(readPointerFile(disk, dotGit) ?? ''), base);
     return { origin: former, gitDir, needs };
   });
   const stowed = steps.flatMap((other) =>

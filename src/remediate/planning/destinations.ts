@@ -8,7 +8,7 @@ import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import type { Part } from '../../scan/parts.ts';
 import { createListings, remembering } from '../../scan/typed-paths.ts';
-import { blockedRoute } from '../route.ts';
+import { blockedRoute } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
 import type { ExaminedPart } from './litter.ts';
 import type { Planner } from './planner.ts';

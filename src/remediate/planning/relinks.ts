@@ -7,7 +7,7 @@ import { readDrivePath, spell } from '../../paths/spellings.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { alternatesOf } from '../../worktree/alternates.ts';
 import type { Repository } from '../../worktree/classify.ts';
-import { gitfileTarget, linkReadings, readLinkFile, withoutDotGit } from '../../worktree/link-files.ts';
+import { gitfileTarget, pointerReadings, readPointerFile, withoutDotGit } from '../../worktree/pointer-files.ts';
 import type { Step } from '../step.ts';
 import { locationOf } from '../run-host.ts';
 import { isStale } from './sequences.ts';
@@ -54,17 +54,17 @@ export function relinkSteps(relocation: Relocation, repository: Repository): Ste
 
   if (state === 'registered' || state === 'locked') {
     const file = join(gitDir, 'gitdir');
-    const spelling = withoutDotGit(readLinkFile(machine.files, file) ?? '');
+    const spelling = withoutDotGit(readPointerFile(machine.files, file) ?? '');
     relink(file, /./, (line) => replacing(line, spelling, gitDir, tree));
   }
   if (gitfile) {
-    const spelling = gitfileTarget(readLinkFile(machine.files, gitfile) ?? '');
+    const spelling = gitfileTarget(readPointerFile(machine.files, gitfile) ?? '');
     relink(gitfile, /./, (line) => replacing(line, spelling, tree, gitDir));
   }
   for (const config of state === 'copy' ? [] : ['config', 'config.worktree']) {
     relink(join(gitDir, config), /^\s*worktree\s*=/i, (line) => {
       const spelling = unquoted(line.replace(/^.*?=/, '').trim());
-      if (!linkReadings(machine, spelling, gitDir).some((reading) => isSame(machine, reading, tree))) return line;
+      if (!pointerReadings(machine, spelling, gitDir).some((reading) => isSame(machine, reading, tree))) return line;
       const moved = respell(relocation, spelling, gitDir, tree);
       return moved === spelling ? line : `\tworktree = ${quoted(moved)}`;
     });

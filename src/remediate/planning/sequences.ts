@@ -5,7 +5,7 @@ import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import { needsDeregistering } from '../../worktree/checkout.ts';
 import { hasAbandonedLock, type Repository } from '../../worktree/classify.ts';
-import { readRegistration } from '../../worktree/link-files.ts';
+import { readRegistration } from '../../worktree/pointer-files.ts';
 import type { Step, StepOf, WorktreeEntry } from '../step.ts';
 import type { Planner } from './planner.ts';
 

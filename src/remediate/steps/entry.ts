@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { exists } from '../../host/file-system.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
-import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/link-files.ts';
+import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/pointer-files.ts';
 import { PIN_NAMESPACE } from '../../worktree/private-refs.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { shown } from '../safe-files.ts';

@@ -4,7 +4,7 @@ import { routeFrom } from '../../host/locate.ts';
 import { hostSegmentsBelow, placeOf } from '../../paths/drive-map.ts';
 import { walkTree } from '../../scan/walk.ts';
 import { readCheckouts } from '../../worktree/checkout.ts';
-import { liveTreeOf } from '../../worktree/link-files.ts';
+import { liveTreeOf } from '../../worktree/pointer-files.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
 import { shown } from '../safe-files.ts';
 import type { Step } from '../step.ts';

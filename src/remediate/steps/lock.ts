@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
-import { lockReasonOf, readRegistration } from '../../worktree/link-files.ts';
+import { lockReasonOf, readRegistration } from '../../worktree/pointer-files.ts';
 import { discardDraft, removeFile, replaceFile, shown } from '../safe-files.ts';
 import type { WorktreeEntry } from '../step.ts';
 import { findLockedAdminDir, ownLockReason, pathsOf } from './entry.ts';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists, identityOf } from '../../host/file-system.ts';
 import { readCheckouts } from '../../worktree/checkout.ts';
-import { linkReadings, readRegistration } from '../../worktree/link-files.ts';
+import { pointerReadings, readRegistration } from '../../worktree/pointer-files.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
 import { makeFolders, removeIfEmpty, renameWithoutOverwriting, shown } from '../safe-files.ts';
 import { findLockedAdminDir, pathsOf, vanishedParent } from './entry.ts';
@@ -51,7 +51,7 @@ export const park: Handler<'park'> = {
       return `${lost}; put it back and undo again, or take the files from ${shown(context, context.runFolder)} by hand`;
     if (!exists(disk, parkedDir)) return undefined;
 
-    const trees = linkReadings(machine, entry.tree, adminDir);
+    const trees = pointerReadings(machine, entry.tree, adminDir);
     const rival = registrationsOf(machine, commonDir).find(
       ({ readings }) => readings[0] !== undefined && readings[0] === trees[0],
     );

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { exists } from '../../host/file-system.ts';
 import { GitError } from '../../host/git.ts';
-import { readLinkFile } from '../../worktree/link-files.ts';
+import { readPointerFile } from '../../worktree/pointer-files.ts';
 import { listWorktrees } from '../../worktree/porcelain.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { replaceFile } from '../safe-files.ts';
@@ -82,7 +82,7 @@ function pausedRebase(
   const folder = ['rebase-merge', 'rebase-apply'].map((name) => join(gitDir, name)).find((path) => exists(disk, path));
   if (!folder) return undefined;
   const headNameFile = join(folder, 'head-name');
-  const branch = readLinkFile(disk, headNameFile)?.trim();
-  const start = readLinkFile(disk, join(folder, 'orig-head'))?.trim();
+  const branch = readPointerFile(disk, headNameFile)?.trim();
+  const start = readPointerFile(disk, join(folder, 'orig-head'))?.trim();
   return branch?.startsWith(HEADS) && start ? { branch, start, headNameFile } : undefined;
 }

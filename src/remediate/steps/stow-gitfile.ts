@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
-import { gitfileTarget, readLinkFile } from '../../worktree/link-files.ts';
+import { gitfileTarget, readPointerFile } from '../../worktree/pointer-files.ts';
 import { discardDraft, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
 import { findLockedAdminDir } from './entry.ts';
@@ -33,7 +33,7 @@ function followRenamedAdminDir(
 ): void {
   const adminDir = findLockedAdminDir(entry, context);
   if (!adminDir) return;
-  const text = readLinkFile(context.disk, gitfile) ?? '';
+  const text = readPointerFile(context.disk, gitfile) ?? '';
   const target = gitfileTarget(text);
   const name = new RegExp(`[^/\\\\]+(?=(?:[/\\\\]+[^/\\\\]+){${depth}}$)`);
   if (name.exec(target)?.[0].toLowerCase() === basename(adminDir).toLowerCase()) return;

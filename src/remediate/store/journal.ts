@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import * as v from 'valibot';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader } from '../../host/file-system.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import { RISKS } from '../../worktree/risks.ts';
 import { flushFolder, renameWithoutOverwriting, replaceFile } from '../safe-files.ts';
 import { stepSchema } from '../step.ts';

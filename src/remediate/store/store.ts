@@ -5,7 +5,7 @@ import { restrictToOwner } from '../../host/disk.ts';
 import { homeFolder } from '../../host/environment.ts';
 import { causeOf, errorCode, UserError } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn, unlessMissing, volumeOf } from '../../host/file-system.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';

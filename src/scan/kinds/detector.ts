@@ -44,10 +44,10 @@ export type Origin =
   | { by: 'no-command'; reason: string };
 
 /** One test for each name on the way from a drive's root to the litter. */
-export type Route = ((name: string) => boolean)[];
+export type NameTests = ((name: string) => boolean)[];
 
 export interface RootRule<Result = NameMatch> {
-  route(machine: Machine): Route;
+  route(machine: Machine): NameTests;
   /** Looks at what the route led to, which is not a link, and may be gone. */
   judge(place: Place, isFolder: boolean, machine: Machine): Result | undefined;
   /** The first name on the route is a sign of this litter even while it holds nothing. */

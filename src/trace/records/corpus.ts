@@ -1,6 +1,6 @@
 import { causeOf, UserError } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
-import { decodeText } from '../../host/text.ts';
+import { decodeText } from '../../host/text-file.ts';
 import { GUARDED_TOOLS, SHELL_TOOLS, type ToolName } from '../../agents/claude/tools.ts';
 import type { CallOrSkip } from '../../agents/recorded-call.ts';
 import { readLines } from '../../host/lines.ts';

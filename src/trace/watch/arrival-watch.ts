@@ -3,7 +3,7 @@ import { isMissing } from '../../host/errors.ts';
 import { entryAt, type FileReader } from '../../host/file-system.ts';
 import type { WatchFolder } from '../../host/folder-watch.ts';
 import { childOf, type Place } from '../../paths/drive-map.ts';
-import type { Route } from '../../scan/kinds/detector.ts';
+import type { NameTests } from '../../scan/kinds/detector.ts';
 import type { RootDetector } from '../../scan/kinds/index.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
@@ -27,7 +27,7 @@ export interface ArrivalWatch {
 /** What is left of one detector's route, from some folder on. */
 interface RouteLeft {
   detector: RootDetector;
-  route: Route;
+  route: NameTests;
 }
 
 /** Watches each of `tops`, and the folders such as `mnt` that a detector's route leads through. Nothing is watched recursively. */

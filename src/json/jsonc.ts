@@ -1,6 +1,16 @@
-// Edits to valid JSON with comments that leave every other character alone. jsonc-parser's own `modify` drops the
+// Reads JSON with comments, and edits it so that every other character stays. jsonc-parser's own `modify` drops the
 // comments beside a removed value and reformats its neighbours.
-import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree, visit } from 'jsonc-parser';
+import {
+  createScanner,
+  findNodeAtLocation,
+  type JSONPath,
+  type Node,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
 
 /** Adds `value` to the end of the array at `keys`, which is created if need be. */
 export function appendToArray(text: string, keys: readonly string[], value: unknown): string {
@@ -109,4 +119,25 @@ export function repeatedKey(text: string, topLevelKey: string): string | undefin
     },
   });
   return repeated;
+}
+
+/** JSON with comments and trailing commas. Text with no value gives undefined; an error names its line. */
+export function parseJsonc(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseWithComments(text);
+  }
+}
+
+function parseWithComments(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value;
+  const line = text.slice(0, first.offset).split('\n').length;
+  const problem = printParseErrorCode(first.error);
+  const advice =
+    problem.startsWith('InvalidEscape') || problem === 'InvalidUnicode' ? '; write a backslash as \\\\' : '';
+  throw new Error(`line ${line} is not valid JSON (${problem}${advice})`);
 }

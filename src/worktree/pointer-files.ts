@@ -4,22 +4,22 @@ import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, targetIdentityOf } from '../host/file-system.ts';
 import { type Disks, readingsOf, unconvertedReadingsOf } from '../host/locate.ts';
 import { isPlaceholder } from '../host/reparse-points.ts';
-import { decodeText } from '../host/text.ts';
+import { decodeText } from '../host/text-file.ts';
 
-const MAX_LINK_FILE_BYTES = 64 * 1024;
+const MAX_POINTER_FILE_BYTES = 64 * 1024;
 
 /** Our own locks are this prefix and a run's id. */
 export const OWN_LOCK_PREFIX = 'drive-litter:';
 
 /** Undefined if it is missing. Refuses what could block or flood the reader. */
-export function readLinkFile(files: FileReader, hostPath: string): string | undefined {
+export function readPointerFile(files: FileReader, hostPath: string): string | undefined {
   const stats = entryAt(files, hostPath);
   if (!stats) return undefined;
   const name = basename(hostPath);
   if (stats.isSymbolicLink()) throw new UserError(`${name} is a link`);
   if (!stats.isFile()) throw new UserError(`${name} is not a regular file`);
   if (isPlaceholder(hostPath, stats)) throw new UserError(`${name} is kept only in the cloud`);
-  if (stats.size > MAX_LINK_FILE_BYTES) throw new UserError(`${name} is too large to hold a path`);
+  if (stats.size > MAX_POINTER_FILE_BYTES) throw new UserError(`${name} is too large to hold a path`);
   return decodeText(files.readFileSync(hostPath));
 }
 
@@ -36,7 +36,7 @@ export function withoutDotGit(backPointer: string): string {
 }
 
 /** Every host path that a pointer written by any git, on any OS, may mean. */
-export function linkReadings(disks: Disks, spelling: string, base: string): string[] {
+export function pointerReadings(disks: Disks, spelling: string, base: string): string[] {
   return [...readingsOf(disks, spelling, base), ...unconvertedReadingsOf(disks, spelling)];
 }
 
@@ -50,8 +50,8 @@ export interface Registration {
 }
 
 export function readRegistration(disks: Disks, adminDir: string): Registration {
-  const spelling = withoutDotGit(readLinkFile(disks.files, join(adminDir, 'gitdir')) ?? '') || undefined;
-  return { adminDir, spelling, readings: spelling ? linkReadings(disks, spelling, adminDir) : [] };
+  const spelling = withoutDotGit(readPointerFile(disks.files, join(adminDir, 'gitdir')) ?? '') || undefined;
+  return { adminDir, spelling, readings: spelling ? pointerReadings(disks, spelling, adminDir) : [] };
 }
 
 export function namesTree(files: FileReader, { readings }: Pick<Registration, 'readings'>, tree: string): boolean {
@@ -66,7 +66,7 @@ export function liveTreeOf(files: FileReader, { readings }: Registration): strin
 
 /** Undefined when the worktree is not locked; empty when it is locked with no reason given. */
 export function lockReasonOf(files: FileReader, adminDir: string): string | undefined {
-  return readLinkFile(files, join(adminDir, 'locked'))?.trim();
+  return readPointerFile(files, join(adminDir, 'locked'))?.trim();
 }
 
 /** The process that a lock's reason names, as agents' locks do: `claude agent a1 (pid 4242)`. */

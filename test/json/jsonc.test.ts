@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendToArray, removeValue } from '../../src/host/json-edit.ts';
-import { parseJsonc } from '../../src/host/jsonc.ts';
+import { appendToArray, parseJsonc, removeValue } from '../../src/json/jsonc.ts';
 
 const gap = fc.constantFrom('', ' ', '\n', '\r\n  ', '\n\t', ' /* note, ] */ ', ' // note, }\n');
 const TOKENS = '{ "a" : [ 1 , { "b" : "//" } , [ ] TRAILING ] , "c" : { } TRAILING }'.split(' ');
