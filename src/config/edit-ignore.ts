@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
-import { appendToArray, removeValue, repeatedKey } from '../json/jsonc.ts';
+import { appendToArray, removeValue, repeatedKey } from '../json/edit-jsonc.ts';
 import { readTextFile, requireReplaceable, type TextFile } from '../host/text-file.ts';
 import { type Drive, isOnDrive } from '../paths/drive-map.ts';
 import { isPrintable } from '../paths/printable.ts';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendToArray, parseJsonc, removeValue } from '../../src/json/jsonc.ts';
+import { appendToArray, removeValue } from '../../src/json/edit-jsonc.ts';
+import { parseJsonc } from '../../src/json/jsonc.ts';
 
 const gap = fc.constantFrom('', ' ', '\n', '\r\n  ', '\n\t', ' /* note, ] */ ', ' // note, }\n');
 const TOKENS = '{ "a" : [ 1 , { "b" : "//" } , [ ] TRAILING ] , "c" : { } TRAILING }'.split(' ');
