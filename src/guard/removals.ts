@@ -13,7 +13,7 @@ export interface Removal {
   /** `D:\d` for `D:\d\*` too. Each other unknown piece is shown as `*`. */
   tree: WindowsPath;
   by: 'delete' | 'git' | 'forced git';
-  /** Its command deletes nothing else, so another command can stand in for it. */
+  /** Its command deletes nothing else and is fed by no pipe, so another command can stand in for it. */
   isAlone: boolean;
 }
 
@@ -27,7 +27,8 @@ export function removalsIn({ paths, gitCommands }: Analysis): Removal[] {
     if (!tree) return [];
     const git = byGit.get(use.word);
     const by = !git ? 'delete' : isOn(git, '-f', '--f[orce]') ? 'forced git' : 'git';
-    const isAlone = uses[index - 1]?.command !== use.command && uses[index + 1]?.command !== use.command;
+    const hasOthers = uses[index - 1]?.command === use.command || uses[index + 1]?.command === use.command;
+    const isAlone = !hasOthers && !use.command?.pipedPaths;
     return { use, tree, by, isAlone };
   });
 }

@@ -35,6 +35,8 @@ export interface Word extends Span {
   origins?: readonly Span[];
   /** What the value would be had Bash kept its unquoted backslashes. Absent when it dropped none. */
   withBackslashes?: string;
+  /** In double quotes, a backslash keeps Bash from expanding a variable that the script did set. */
+  escapesVariable?: boolean;
   /** The first few variables that Bash expands in it, though the script never set them. */
   unset?: readonly string[];
 }
@@ -80,6 +82,8 @@ export interface Command extends Span, Surroundings {
   redirects: readonly Redirect[];
   /** Literal text that it is fed: a here-document, a here-string, or a string piped in. */
   stdin?: Word | undefined;
+  /** The paths that are piped to `Remove-Item`. A folder stands for a listing of everything in it. */
+  pipedPaths?: readonly Word[];
   /** It lies in a branch that Windows does not take, such as `if ($IsLinux)`, or runs on another machine. */
   isForOtherSystem?: boolean;
 }

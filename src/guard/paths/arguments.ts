@@ -1,5 +1,6 @@
 // Sorts a command's arguments into the paths that it reads, writes and removes. Text is left out.
 import type { WindowsPath } from '../../paths/windows-path.ts';
+import { suppressorOf } from '../../shell/conversion.ts';
 import type { Command, Word } from '../../shell/model.ts';
 import { type Arguments, hasOption, parseArguments, valuesOf } from '../../shell/options.ts';
 import { spanOf } from '../../shell/words.ts';
@@ -49,13 +50,31 @@ export function pathArguments(command: Command): PathArgument[] {
   if (usage.fillsCwd && !found.some(({ access }) => access === 'write')) {
     found.push({ word: { ...spanOf(command.name), value: '.' }, argument: '.', access: 'write', cwd });
   }
-  return found;
+  return usage.operands === 'text' ? found : found.concat(buildProperties(command));
+}
+
+const PROPERTY = /^(?:\/|--?)(?:p|property):(\w+(?:dir|directory|path|folder|file|url))=(\/[a-z]\/[^;]*)/i;
+const OUTPUT_PROPERTY = /^(?:\w*output|out|int|publish|artifacts)(?:dir|path|url)$/i;
+
+/** MSBuild's `/p:OutDir=/d/x`, where it arrives as typed. When Git Bash converts it, the switch itself is lost. */
+function buildProperties({ shell, args, env, cwd }: Command): PathArgument[] {
+  return args.flatMap((word) => {
+    const [, name = '', value] = PROPERTY.exec(word.value) ?? [];
+    if (!value || (shell === 'bash' && !suppressorOf(word.value, env))) return [];
+    return {
+      word: { ...word, value },
+      argument: word.value,
+      access: OUTPUT_PROPERTY.test(name) ? 'write' : 'read',
+      cwd,
+    };
+  });
 }
 
 function invocationOf(command: Command): ProgramArguments {
   if (isCmdlet(command)) {
     const usage = usageOf(command.program) ?? { operands: 'text' };
-    return { usage, ...parseCmdletArguments(command) };
+    const { options, operands } = parseCmdletArguments(command);
+    return { usage, options, operands: operands.concat(command.pipedPaths ?? []) };
   }
   const git = gitCommand(command);
   if (git) {

@@ -19,7 +19,10 @@ function* check(analysis: Analysis): Iterable<Hit> {
   if (escaped) return yield escaped;
   for (const use of paths) {
     const typed = flattenedPath(use) ?? flattenedRelativePath(use);
-    if (!typed) continue;
+    if (!typed) {
+      if (use.access === 'write' && use.command?.shell === 'bash') yield* escapedDollar(use);
+      continue;
+    }
     yield {
       span: use.word,
       onlyWarns: use.access !== 'write',
@@ -56,6 +59,31 @@ function withSlashes({ command, word, cwd }: PathUse, paths: readonly PathUse[])
   // A leading slash would be Git Bash's own root, not the drive's.
   const start = word.text.startsWith('\\\\') ? '/' : cwd && `${letterOf(cwd)}:`;
   return start ? allOf([insertBefore(word, start), slashes]) : () => [];
+}
+
+/** `"C:\work\$name"`, in three parts. Each backslash up to the dollar stands alone, as a separator does. */
+const DOLLAR_AS_NAME = /"([a-z]:|[\w$.{}-]{1,80})((?:\\[^"\\/$]{1,255}){0,40})\\\$([a-z_{(][^"\\/]{0,255})/i;
+
+/** Names that really hold a dollar: a route's parameter, a nested Java class, Windows' own folders. */
+const MEANT_DOLLAR = /[\w)][._-]\\\$|\.class\b|\$(?:recycle|windows|winreagent)/i;
+
+function* escapedDollar({ word, path }: PathUse): Iterable<Hit> {
+  if (!path.includes('$')) return;
+  for (const source of sourcesOf(word)) {
+    const [typed, start = '', folders, name = ''] = DOLLAR_AS_NAME.exec(source.text) ?? [];
+    if (!typed || MEANT_DOLLAR.test(typed)) continue;
+    const isWindowsPath = Boolean(folders) || /^\.\.?$|:$/.test(start);
+    const isVariable = word.escapesVariable === true || (isWindowsPath && /^(?:\w+$|[{(])/.test(name));
+    if (!isWindowsPath && !isVariable) continue;
+    yield {
+      span: word,
+      onlyWarns: !(isWindowsPath && isVariable),
+      message:
+        `In double quotes a backslash escapes the $ after it, so this would write to ${shown(path)}, with that ` +
+        'separator gone and nothing expanded. Use forward slashes.',
+      correction: replaceMatches([source], /\\\\?(?=[^\s"`])/g, () => '/'),
+    };
+  }
 }
 
 /** `"C:\dir\"` before a space or the end, where the author meant the string to close. */

@@ -20,8 +20,7 @@ type Effect = [clause: string, isLoud?: boolean];
 function* check({ paths }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     if (use.access !== 'write') continue;
-    const hit =
-      use.isRedirect && use.path.startsWith('=') ? accidentalRedirect(use) : (wrongDevice(use) ?? reservedName(use));
+    const hit = isComparison(use) ? accidentalRedirect(use) : (wrongDevice(use) ?? reservedName(use));
     if (hit) yield hit;
   }
 }
@@ -88,6 +87,18 @@ function reservedName({ path, word, handling }: PathUse): Hit | undefined {
   };
 }
 
+const INSTALLERS = /^(?:pip[\dx.]*|py|python[\d.]*|uv|poetry|pdm|pipenv|conda|(?:micro)?mamba|p?npm|yarn|bun)$/;
+const VERSION = /^\d+(?:\.(?:\d+|\*)){0,4}(?:(?:a|b|rc)\d+)?(?:,|$)/;
+
+/** A file may be named `1.0`, so without the `=` it takes an installer, and no space on either side of the `>`. */
+function isComparison({ isRedirect, path, word, command }: PathUse): boolean {
+  if (!isRedirect || !command) return false;
+  if (path.startsWith('=')) return true;
+  if (!VERSION.test(word.text) || !INSTALLERS.test(command.program)) return false;
+  const installs = command.args.slice(0, 4).some(({ value }) => /^(?:install|add|i)$/.test(value));
+  return installs && command.args.slice(0, 200).some(({ end }) => end === word.start - 1);
+}
+
 /** `pip install widget>=2.0` installs any version, and writes the output to `=2.0`. */
 function accidentalRedirect({ word, path, command }: PathUse): Hit {
   return {
@@ -96,8 +107,8 @@ function accidentalRedirect({ word, path, command }: PathUse): Hit {
     correction(source) {
       const [before = ''] =
         /[\w@/.,[\]=~^!<-]{1,200}>$/.exec(source.slice(Math.max(0, word.start - 201), word.start)) ?? [];
-      const [after = ''] = /^=[\w.,*!=<>+-]+/.exec(source.slice(word.start)) ?? [];
-      if (!before || !after) return [];
+      const [after = ''] = /^[=\d][\w.,*!=<>+-]*/.exec(source.slice(word.start)) ?? [];
+      if (!before || !after || after === '=') return [];
       // In a script that is itself in quotes, the other kind keeps that string whole.
       const isInQuotes = (quote: string): boolean => source.slice(0, word.start).split(quote).length % 2 === 0;
       const quote = command?.shell === 'cmd' || isInQuotes("'") ? '"' : "'";

@@ -61,6 +61,7 @@ export function concatenate(pieces: readonly BashValue[]): BashValue {
   if (pieces.length === 1 && pieces[0]) return pieces[0];
   const whole: BashValue = { value: pieces.map(({ value }) => value).join('') };
   if (pieces.some(({ expands }) => expands)) whole.expands = true;
+  if (pieces.some(({ escapesVariable }) => escapesVariable)) whole.escapesVariable = true;
   if (pieces.some(({ origins }) => origins))
     whole.origins = [...new Set(pieces.flatMap(({ origins = [] }) => origins))];
   if (pieces.some(({ withBackslashes }) => withBackslashes)) {
@@ -76,6 +77,11 @@ function unquoted({ text, value }: { text: string; value: string }): BashValue {
   return DROPPED_BACKSLASH.test(text) ? { value, withBackslashes: text.replace(/\\([\\ ()])/g, '$1') } : { value };
 }
 
+function quoted({ text, value }: { text: string; value: string }, { scope }: BashSession): BashValue {
+  const name = /\\\$\{?(\w+)/.exec(text)?.[1];
+  return name && scope.get(name) ? { value, escapesVariable: true } : { value };
+}
+
 function expandPart(part: WordPart, session: BashSession, matchesFiles: boolean): BashValue {
   switch (part.type) {
     case 'Literal':
@@ -87,7 +93,7 @@ function expandPart(part: WordPart, session: BashSession, matchesFiles: boolean)
     case 'LocaleString':
       return concatenate(
         part.parts.map((inner) =>
-          inner.type === 'Literal' ? { value: inner.value } : expandPart(inner, session, false),
+          inner.type === 'Literal' ? quoted(inner, session) : expandPart(inner, session, false),
         ),
       );
     case 'SimpleExpansion':

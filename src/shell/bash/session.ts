@@ -1,6 +1,6 @@
 import type { SyntaxNode } from 'unbash';
 import type { Reader, Script, Variable, Word } from '../model.ts';
-import { WATCHED_VARIABLES } from '../variables.ts';
+import { HOME_VARIABLES, WATCHED_VARIABLES } from '../variables.ts';
 import type { BashScope, BashValue } from './scope.ts';
 
 export interface ShellFunction {
@@ -43,7 +43,9 @@ export function bind(
 ): void {
   const { scope, reader } = session;
   const current = scope.get(name);
-  const isExported = exports || current?.exported || (elements && scope.options.allexport);
+  // Every shell starts with the home folder exported, so a plain assignment reaches its children.
+  const wasExported = current ? current.exported : HOME_VARIABLES.includes(name);
+  const isExported = exports || wasExported || (elements && scope.options.allexport);
   scope.set(name, { elements: elements ?? current?.elements ?? [], exported: isExported ? by : undefined });
   const variable = WATCHED_VARIABLES.has(name) && scope.env.get(name);
   if (variable && by.scope === 'shell') reader.noteExport(name, variable);

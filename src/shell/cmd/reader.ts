@@ -39,7 +39,7 @@ function* statementsOf({ text, locate, env }: Script, reader: Reader): Generator
     } else if (!token.groups?.operator) {
       const value = token[0]
         .replace(/"([^"]*)"?|\^(.?)/gs, '$1$2')
-        .replace(/%\w+%/g, (name) => (name.toUpperCase() === '%USERPROFILE%' && home) || UNKNOWN);
+        .replace(/%\w+(?:\(x86\))?%/gi, (name) => (name.toUpperCase() === '%USERPROFILE%' && home) || UNKNOWN);
       const word = { ...locate(token.index, end), value };
       if (!pending) statement.words.push(word);
       else if (pending[0].includes('>')) {

@@ -1,4 +1,5 @@
 // Turns a call into a command of the model.
+import { COST } from '../budget.ts';
 import { type Command, isKnown, type Redirect, type Word } from '../model.ts';
 import { programName } from '../words.ts';
 import { cmdletForAlias } from './aliases.ts';
@@ -31,12 +32,21 @@ export function evaluateCall(call: Call, session: Session, input?: Value): Value
   if (input?.items.some(({ value }) => value.length > 1 || isKnown(value))) {
     command.stdin = asWord(input.items[0] ?? name, input, '\n');
   }
+  // A block, as in `-Path { … }`, computes each path from what is piped in.
+  const takesPaths = input && program === 'remove-item' && !args.some(({ value }) => value?.isBlock);
+  if (takesPaths) command.pipedPaths = pathsIn(input, session);
   session.reader.run(command);
 
   if (body) callFunction(body, args, session);
   else if (call.operator === '.' && program.endsWith('.ps1')) dotSource(name, session);
   else if (/^[a-z]:$/.test(program)) session.cwd = undefined;
   return applyCmdlet(command, args, session, input);
+}
+
+function pathsIn({ listing, items }: Value, { cwd, reader }: Session): readonly Word[] {
+  const paths = listing && listing.cwd === cwd ? listing.paths : items.filter(({ value }) => isKnown(value));
+  reader.spend(paths.reduce((work, { value }) => work + COST.word + value.length + (cwd?.length ?? 0), 0));
+  return paths;
 }
 
 /** `'text' > file` is `Write-Output 'text' > file`. */

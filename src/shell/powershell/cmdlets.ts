@@ -28,6 +28,7 @@ const REMOVE_ITEM: Cmdlet = {
   positional: [PATH],
   effect: (invocation) => setEnvironmentItem({ ...invocation, input: NOTHING }),
 };
+const LIST: Cmdlet = { positional: [PATH], output: listing };
 const SET_VARIABLE: Cmdlet = { positional: ['name', 'value'], named: ['scope', 'option'], effect: setVariable };
 const SET_ALIAS: Cmdlet = { ...SET_VARIABLE, effect: setAlias };
 const RUN_BLOCK: Cmdlet = {
@@ -60,6 +61,8 @@ const CMDLETS = new Map<string, Cmdlet>([
   ['start-threadjob', RUN_BLOCK],
   ['invoke-expression', { positional: ['command'], effect: invokeExpression }],
   ['start-process', START_PROCESS],
+  ['get-childitem', LIST],
+  ['get-item', LIST],
   ['join-path', { positional: ['path', 'childpath'], output: joinPath }],
   ['write-output', { positional: ['inputobject'], output: ({ bound }) => valuesNamed(bound, 'inputobject', 'args') }],
 ]);
@@ -128,6 +131,18 @@ function startProcessCmdlet({ command, session, bound }: CmdletCall): void {
     bound.get('argumentlist'),
     session,
   );
+}
+
+/** Any other parameter may leave something out. */
+const LISTS_ALL = /^-(?:path|literalpath|lp|fo(?:rce)?|r(?:ec(?:urse)?)?|erroraction|ea)$/i;
+
+function listing({ command, input, bound }: CmdletCall): Value {
+  const isFiltered =
+    valuesNamed(bound, 'args').items.length > 0 ||
+    command.args.some(({ value }) => value.startsWith('-') && !LISTS_ALL.test(value));
+  if (input || isFiltered) return unknownAt(command);
+  const paths = (bound.get('path') ?? stringAt(command.name, '.')).items;
+  return { ...unknownAt(command), listing: { paths, cwd: command.cwd } };
 }
 
 function joinPath({ command, bound }: CmdletCall): Value {

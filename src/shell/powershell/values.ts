@@ -1,4 +1,5 @@
 // What an expression comes to, as far as the text alone can tell.
+import type { WindowsPath } from '../../paths/windows-path.ts';
 import { type Span, UNKNOWN, type Word } from '../model.ts';
 
 export interface Value {
@@ -8,6 +9,8 @@ export interface Value {
   isArray?: boolean | undefined;
   /** A table's entries, by their keys in lower case. */
   entries?: ReadonlyMap<string, Value>;
+  /** It is these paths, or everything in them, as they were named from `cwd`. */
+  listing?: { paths: readonly Word[]; cwd: WindowsPath | undefined };
   /** It is a script block, whose commands were reported where it was written. */
   isBlock?: boolean;
   /** It was assigned on a path that may not be taken. */

@@ -46,17 +46,26 @@ describe('wrong-shell', () => {
       [r`PS> Set-Content '$env:TEMP\a' b`, r`Set-Content "$env:TEMP\a" b`],
       [r`PS> cmd /c 'mkdir $env:TEMP\a'`, r`cmd /c 'mkdir %TEMP%\a'`],
       [r`Write %TEMP%\a.txt`, r`C:\Temp\a.txt`],
+      [r`PS> mkdir "%ProgramFiles(x86)%\a"`, 'mkdir "${env:ProgramFiles(x86)}\\a"'],
+      [r`mkdir "%ProgramFiles(x86)%\a"`, null],
       [r`Write %UNSET%\a.txt`, null],
     ]);
     warns([
       ['tool --out=~/a', 'tool --out="$HOME/a"'],
       'PS> git clone url ~/a',
+      [r`cd %USERPROFILE%\app && ls`, 'cd "$USERPROFILE/app" && ls'],
+      ['cd $env:TEMP', 'cd "$TEMP"'],
+      ['PS> cd %TEMP%', 'cd "$env:TEMP"'],
       [`python -c "os.makedirs('~/a')"`, null],
     ]);
     allows([
       'mkdir ~/a "$HOME/b"',
       'cat "%TEMP%/a"',
       'echo %TEMP%',
+      'cd ~/a; cd ~; cd "$HOME"',
+      r`PS> cd ~; cd '~\a'; cmd /c "cd %TEMP%"`,
+      r`PS> cmd /c 'mkdir "%ProgramFiles(x86)%\a"'`,
+      'PS> mkdir "${env:ProgramFiles(x86)}/a"',
       'ffmpeg -i a.mp4 %03d.png',
       'yt-dlp -o "%(title)s.%(ext)s" url',
       'env=prod; touch "$env:latest"',
@@ -114,6 +123,9 @@ describe('wrong-shell', () => {
       [r`dir /b C:\work`, r`cmd //c dir //b C:\\work`],
       ['copy /y a b', 'cp a b'],
       ['set NODE_ENV=test && npm test', 'export NODE_ENV=test && npm test'],
+      ['$env:CI="1"; npm test', 'export CI="1"; npm test'],
+      ["$env:MODE = 'a b'", "export MODE='a b'"],
+      ['$env:PATH = "C:/a;$env:PATH"', null],
       ['timeout /t 5 /nobreak', 'sleep 5'],
       ['rmdir /s /q dist', null],
       ['del a.txt', null],
@@ -132,6 +144,8 @@ describe('wrong-shell', () => {
       'copy() { cp "$@"; }; copy a b',
       'set -e; set a=b c',
       'timeout 5 ls',
+      'echo $env:A=1',
+      'PS> $env:CI = 1',
       'apt-get install a; git-lfs pull',
       'grep Get-ChildItem a.ps1',
       'PS> Get-ChildItem; copy a b',
@@ -158,6 +172,8 @@ describe('nul-redirect, in every spelling', () => {
     [r`Write C:\repo\NUL`, null],
     ['Write /dev/null', null],
     ['pip install widget>=2.0.0', "pip install 'widget>=2.0.0'"],
+    ['uv add a>1.0', "uv add 'a>1.0'"],
+    ['python -m pip install a>1,<3 b', "python -m pip install 'a>1,<3' b"],
     ['pip install a[b]>=1,<2 c', "pip install 'a[b]>=1,<2' c"],
     ["bash -c 'npm i a@>=1.2'", `bash -c 'npm i "a@>=1.2"'`],
   ]);
@@ -176,6 +192,7 @@ describe('nul-redirect, in every spelling', () => {
     'mkdir null',
     'rm nul',
     "pip install 'widget>=2.0' > log.txt",
+    'pip install a>1.log; pip install a > 1.0; pip install a >1; pip freeze>1.0; echo a>1.0',
     '(( a >= 2 )); [[ a > b ]]',
     'PS> pip install widget>=2.0',
     'PS> git status 2>$null | Out-Null',
@@ -195,9 +212,14 @@ describe('backslash-path, beyond drive letters', () => {
     [r`mkdir \work\a`, 'mkdir C:/work/a'],
     [r`cp a \\server\share\a`, 'cp a //server/share/a'],
     [r`cp a "C:\work\one\" && cp b "C:\work\two\"`, r`cp a "C:\work\one" && cp b "C:\work\two"`],
+    [r`mkdir "C:\work\$name"`, 'mkdir "C:/work/$name"'],
+    [r`for n in a b; do ls > "out\logs\$n.txt"; done`, 'for n in a b; do ls > "out/logs/$n.txt"; done'],
+    [r`d="D:\a\$USER\b"; mkdir "$d"`, 'd="D:/a/$USER/b"; mkdir "$d"'],
     [r`cp a "out\one\"`, r`cp a "out\one"`],
   ]);
   warns([
+    [r`n=a; ls > "logs\$n.txt"`, 'n=a; ls > "logs/$n.txt"'],
+    [r`touch "C:\work\$name.txt"`, 'touch "C:/work/$name.txt"'],
     [r`ls "C:\work\app\"`, r`ls "C:\work\app"`],
     [r`ls "C:\" && cat "a b"`, 'ls "C:/" && cat "a b"'],
     [r`cmd //c type C:\a.txt`, r`cmd //c type C:\\a.txt`],
@@ -206,6 +228,10 @@ describe('backslash-path, beyond drive letters', () => {
     r`mkdir my\ notes; grep -E a\|b f`,
     r`touch a\:b a\$b`,
     r`mkdir "src\views"`,
+    r`id=1; touch "routes/\$id.tsx" "C:\app\users.\$id.tsx" "C:\out\A\$B.class" "a\$b"`,
+    r`mkdir "C:\work\\$name" "C:\\work\\\$id" 'C:\work\$name' "C:/work/\$id"`,
+    r`echo "C:\work\$name"`,
+    r`PS> mkdir "C:\work\$name"`,
     r`cat src\a.ts`,
     r`mkdir app/\_x`,
     r`ls "C:\work\app\\"`,
@@ -266,6 +292,54 @@ describe('mangled-argument, beyond git', () => {
     'kubectl create -f /tmp/a.yml; docker secret create a /tmp/a',
     'ssh host ls /var/log',
     'echo taskkill /F',
+  ]);
+});
+
+describe("unconverted-path, in MSBuild's properties", () => {
+  const { denies, warns, allows } = casesFor('unconverted-path');
+  denies([
+    [`${OFF} dotnet publish /p:PublishDir=/d/out/x`, `${OFF} dotnet publish /p:PublishDir=D:/out/x`],
+    ['PS> msbuild a.sln -p:OutputPath=/d/out', 'msbuild a.sln -p:OutputPath=D:/out'],
+  ]);
+  warns([[`${OFF} msbuild /p:KeyFile=/d/a.snk`, `${OFF} msbuild /p:KeyFile=D:/a.snk`]]);
+  allows([
+    `${OFF} msbuild /p:OutDir=D:/out /p:BaseHref=/c/app/`,
+    `${OFF} docker run img dotnet build /p:OutDir=/d/out`,
+    `${OFF} echo /p:OutDir=/d/out`,
+  ]);
+});
+
+describe('unsafe-delete, through a pipe or a child shell', () => {
+  const { denies, allows } = casesFor('unsafe-delete', { home: r`C:\Users\me` });
+  denies(
+    [
+      r`PS> Get-ChildItem C:\ | Remove-Item -Recurse`,
+      r`PS> gci -Path D:\* -Force -ErrorAction SilentlyContinue | rm -r -fo`,
+      'PS> cd $HOME; ls | Remove-Item -Recurse',
+      'PS> Get-Item ~ | Remove-Item -Recurse',
+      r`PS> $all = ls D:\; $all | Remove-Item -Recurse`,
+      r`PS> 'a', 'D:\' | Remove-Item -Recurse`,
+      `(HOME=/tmp/h); bash -c 'rm -rf "$HOME"'`,
+    ].map((text) => [text, null]),
+  );
+  allows([
+    r`PS> ls C:\ | Where-Object Name -eq a | Remove-Item -Recurse`,
+    r`PS> ls C:\ | ? { $_.Name -eq 'a' } | Remove-Item -Recurse`,
+    ...['-Filter a*', '*.log', '-Include a', '-File', '@options', '$filter'].map(
+      (filter) => r`PS> ls C:\ ${filter} | Remove-Item -Recurse`,
+    ),
+    r`PS> ls C:\*.log | Remove-Item -Recurse`,
+    r`PS> (ls C:\)[0] | Remove-Item -Recurse; (ls C:\).Where({ $_.a }) | Remove-Item -Recurse`,
+    r`PS> (ls C:\) -match 'a' | Remove-Item -Recurse`,
+    r`PS> ls C:\ | Remove-Item -Recurse -WhatIf`,
+    r`PS> ls C:\ | Remove-Item -Recurse -Include a`,
+    r`PS> ls C:\ | Remove-Item -Recurse -Path { "$_\cache" }`,
+    'PS> $old = ls; cd $HOME; $old | Remove-Item -Recurse',
+    'PS> cd $HOME; Get-Item build | ls | Remove-Item -Recurse',
+    'PS> ls | Remove-Item -Recurse',
+    `HOME=$(mktemp -d); bash -c 'rm -rf "$HOME"'`,
+    `HOME=/tmp/h; sh -c 'rm -rf ~'`,
+    r`USERPROFILE='D:\h'; cmd //c 'rd /s /q %USERPROFILE%'`,
   ]);
 });
 

@@ -16,6 +16,7 @@ export function* foreignCommands({ commands, unread, shell }: Analysis): Iterabl
         correction: isReadWhole ? (source) => inPowerShell(commands, index, source)(source) : undefined,
       };
     }
+    yield* environmentAssignment(command);
     const [advice, correction] = cmdBuiltin(command) ?? [];
     if (!advice) continue;
     const message = `${shown(command.text)} is cmd's syntax, which Bash does not read that way. ${advice}.`;
@@ -47,6 +48,21 @@ function* bashMkdir({ program, args }: Command, backslash: string): Iterable<Hit
         () => backslash,
       ),
     ]),
+  };
+}
+
+/** `$env:NAME = 'value'`, with or without the spaces. */
+function* environmentAssignment(command: Command): Iterable<Hit> {
+  if (command.name.unset?.[0] !== 'env') return;
+  const [, name, value = ''] = /^\$env:(\w+) *= *(.*)$/s.exec(command.text) ?? [];
+  if (!name) return;
+  // The shells differ over escapes and variables, and over how PATH is written.
+  const meansTheSame = /^(?:'[^']*'|"[^"$`\\]*"|[\w.:/-]+)$/.test(value) && name.toUpperCase() !== 'PATH';
+  yield {
+    span: command.name,
+    onlyWarns: true,
+    message: `$env:${shown(name)} is PowerShell's syntax, so Bash sets nothing and looks for a command. Use export.`,
+    correction: meansTheSame ? replaceSpan(command, `export ${name}=${value}`) : undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-// A written path that starts with a variable which its shell does not expand: `%TEMP%`, `$env:TEMP` or a quoted `~`.
+// A path to write or to change to that starts with what its shell does not expand: `%TEMP%`, `$env:TEMP`, a quoted `~`.
 import { type Dialect, isKnown } from '../../../shell/model.ts';
 import type { GuardContext } from '../../context.ts';
 import { type Correction, replaceSpan } from '../../edits.ts';
@@ -6,26 +6,31 @@ import { isCmdlet } from '../../paths/cmdlet-arguments.ts';
 import type { PathUse } from '../../paths/uses.ts';
 import { type Analysis, type Hit, shown } from '../../rule.ts';
 
-const UNEXPANDED = /^(?:%([a-z_]\w+)%|\$\{?env:(\w+)\}?|\$\{?HOME\}?|~)(?=[/\\]|$)/i;
+const UNEXPANDED = /^(?:%([a-z_]\w+(?:\(x86\))?)%|\$\{?env:(\w+(?:\(x86\))?)\}?|\$\{?HOME\}?|~)(?=[/\\]|$)/i;
+const CHANGES_FOLDER = new Set(['cd', 'pushd', 'set-location', 'push-location']);
 
 export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
   for (const use of paths) {
-    const typed = use.access === 'write' ? asTyped(use) : '';
+    const isWritten = use.access === 'write';
+    const typed = isWritten || CHANGES_FOLDER.has(use.command?.program ?? '') ? asTyped(use) : '';
     const match = /^[%$~]/.test(typed) && UNEXPANDED.exec(typed);
     if (!match || (match[0] === '~' && expandsTilde(use))) continue;
     const [start, percentName, envName] = match;
+    const name = percentName ?? envName;
+    const [toPlace, byName] = isWritten ? ['written to', 'written'] : ['looked for at', 'looked for'];
     const lands = use.path.startsWith('\0')
-      ? `Bash reads the $env of ${shown(start)} as an empty variable, so ${shown(typed)} would be written to ${shown(use.path.slice(1))}`
-      : `Nothing expands ${shown(start)} here, so ${shown(typed)} would be written under that very name`;
+      ? `Bash reads the $env of ${shown(start)} as an empty variable, so ${shown(typed)} would be ${toPlace} ${shown(use.path.slice(1))}`
+      : `Nothing expands ${shown(start)} here, so ${shown(typed)} would be ${byName} under that very name`;
     const shell = use.handling === 'inline-code' ? undefined : use.command?.shell;
-    const advice = shell
-      ? `Start it with ${shown(spelledIn(shell, percentName ?? envName, ''))}.`
-      : 'Spell the folder out.';
+    // No variable of Bash's can be named ProgramFiles(x86).
+    const hasNoSpelling = shell === 'bash' && name?.includes('(');
+    const advice =
+      shell && !hasNoSpelling ? `Start it with ${shown(spelledIn(shell, name, ''))}.` : 'Spell the folder out.';
     yield {
       span: use.span ?? use.word,
-      onlyWarns: mayExpandItself(use),
+      onlyWarns: !isWritten || mayExpandItself(use),
       message: `${lands} in the current folder. ${advice}`,
-      correction: respell(use, percentName ?? envName, start, typed.slice(start.length), context),
+      correction: hasNoSpelling ? undefined : respell(use, name, start, typed.slice(start.length), context),
     };
   }
 }
@@ -76,6 +81,7 @@ function respell(
 function spelledIn(shell: Dialect, name: string | undefined, rest: string): string {
   if (shell === 'cmd') return `%${name ?? 'USERPROFILE'}%${rest.replaceAll('/', '\\')}`.replace(/^.* .*$/, '"$&"');
   if (name?.toUpperCase() === 'CD') return `"$PWD${shell === 'bash' ? rest.replaceAll('\\', '/') : rest}"`;
+  if (shell === 'powershell' && name?.includes('(')) return `"\${env:${name}}${rest}"`;
   if (shell === 'powershell') return `"${name ? `$env:${name}` : '$HOME'}${rest}"`;
   // Bash minds the case of a name, and Windows has all of its own but one in capitals.
   const variable = name?.toUpperCase().replace('PROGRAMDATA', 'ProgramData') ?? 'HOME';
