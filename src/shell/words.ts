@@ -28,6 +28,9 @@ export function spanOf({ start, end, text }: Span): Span {
   return { start, end, text };
 }
 
+/** Commands that change to a folder which they look up, as zoxide's and autojump's do. */
+export const FOLDER_JUMPERS: readonly string[] = ['z', 'zi', 'j', 'jc', 'zz', 'cdi', 'workon'];
+
 const LONGEST_PATH = 4096;
 
 /** Where a shell itself takes a path to be, as for `cd`. Only Bash reads `/d/x` as `D:\x`. */

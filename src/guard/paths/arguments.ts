@@ -92,6 +92,8 @@ export function isPython(program: string): boolean {
 }
 
 function subcommandOf(command: Command): { usage: Usage; args: readonly Word[] } {
+  const emptied = command.program === 'find' && emptiedByFind(command.args);
+  if (emptied) return { usage: { operands: 'remove' }, args: emptied };
   if (command.program === 'tar') return tarUsage(command.args);
   const { program, args } = pythonModuleOf(command) ?? command;
   for (let depth = Math.min(2, args.length); depth >= 0; depth--) {
@@ -105,6 +107,17 @@ function pythonModuleOf({ program, args }: Command): Pick<Command, 'program' | '
   const nameAt = isPython(program) ? args.findIndex(({ value }) => !value.startsWith('-')) : -1;
   const name = args[nameAt - 1]?.value === '-m' ? args[nameAt] : undefined;
   return name && { program: name.value, args: args.slice(nameAt + 1) };
+}
+
+/** The folders of a `find … -delete` that tests nothing. */
+function emptiedByFind(args: readonly Word[]): Word[] | undefined {
+  const start = args.findIndex(({ value }) => /^[-(!]/.test(value));
+  if (start < 1 || args.length - start > 8) return undefined;
+  const expression = args
+    .slice(start)
+    .map(({ value }) => value)
+    .join(' ');
+  return /^(?:(?:-depth|-xdev|-mindepth 1|-type f) )*-delete$/.test(expression) ? args.slice(0, start) : undefined;
 }
 
 /** What tar writes depends on its mode, and its first group of options needs no dash. */
@@ -153,7 +166,7 @@ function operandAccess(invocation: ProgramArguments, pathAccess: Access): (index
   }
 }
 
-const ALWAYS_RECURSIVE = /^(?:rimraf|trash(?:-put|-cli)?)$/;
+const ALWAYS_RECURSIVE = /^(?:find|rimraf|trash(?:-put|-cli)?)$/;
 
 /** Deleting one file makes no litter and takes no worktree, so it counts as a read. */
 function removalAccess({ program, args }: Command, parsed: Arguments): Access {

@@ -55,9 +55,11 @@ function ofCheckout(removal: Removal, context: GuardContext): Hit | undefined {
     ? `the git worktree ${shown(worktree)} with any work in it${by === 'delete' ? ', and leave it registered' : ''}`
     : `the git clone ${shown(checkout)} with any commits that were never pushed`;
   const remedy = worktree ? 'deregisters it first' : 'says what exists nowhere else';
+  // Cleaning must take no more than the delete would have.
+  const asked = isAtOrBelow(litter, tree) ? tree : litter;
   return {
     span: use.word,
     message: `Deleting ${shown(tree)} would take ${loss}. drive-litter clean ${remedy}, and can be undone.`,
-    correction: runInstead(removal, 'clean', by === 'delete' ? litter : checkout),
+    correction: runInstead(removal, 'clean', by === 'delete' ? asked : checkout),
   };
 }

@@ -54,13 +54,17 @@ function hasEmptyVariable({ path, word: { text, expands } }: PathUse): boolean {
   return startsEmpty || (/[/\\]\$\{?\w+\}?"?(?:\/\*?)?"?$/.test(text.slice(-80)) && /[/\\][*\0]?$/.test(path));
 }
 
+/** `{*,.*}` and `{,.}*`, which take hidden names too. */
+const STAR_IN_BRACES = /(?:^|\/)\{(?:(?:[^{}/]*,)?\*(?:,[^{}/]*)?\}|(?:,\.|\.,)\}\*)$/;
+
 const HOME_AS_TYPED = /^"?(?:~|\$\{?(?:HOME|(?:env:)?USERPROFILE)\}?|%USERPROFILE%)"?[/\\]?\*?"?$/i;
 
 /** A drive's root, or the home folder or one above it, in words. */
 function vitalPlace(use: PathUse, { disk, home }: GuardContext): string | undefined {
   const { word, command } = use;
-  const endsInStar = /(?:^|[/\\"'])\*(?:\.\*)?["']?$/.test(word.text.slice(-6));
-  const path = (endsInStar ? use.path.replace(/[*\0](?:\.[*\0])?$/, '.') : use.path).replace(/(?<=[/\\])\.$/, '');
+  const endsInStar =
+    /(?:^|[/\\"'])\*(?:\.\*)?["']?$/.test(word.text.slice(-6)) || STAR_IN_BRACES.test(word.text.slice(-40));
+  const path = (endsInStar ? use.path.replace(/[*\0](?:\.?[*\0])?$/, '.') : use.path).replace(/(?<=[/\\])\.$/, '');
   const isMoved = word.origins || HOME_VARIABLES.some((name) => command?.env.has(name));
   const isUnknownHome = !isKnown(path) && !isMoved && HOME_AS_TYPED.test(word.text);
   if (isUnknownHome || (command && isCmdlet(command) && /^~[/\\]?$/.test(path))) return 'the home folder';

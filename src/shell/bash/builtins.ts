@@ -1,7 +1,7 @@
 // The builtins that change the shell that runs them.
 import { type Command, isKnown, type Word } from '../model.ts';
 import { hasOption, parseArguments, valuesOf } from '../options.ts';
-import { joinWords, resolvePath, spanOf } from '../words.ts';
+import { FOLDER_JUMPERS, joinWords, resolvePath, spanOf } from '../words.ts';
 import { concatenate } from './expand.ts';
 import { withOptions } from './options.ts';
 import { UNKNOWN_VALUE, type BashValue } from './scope.ts';
@@ -22,6 +22,7 @@ export const BUILTINS = new Map<string, Builtin>([
   ['cd', changeFolder],
   ['pushd', changeFolder],
   ['popd', changeFolder],
+  ...FOLDER_JUMPERS.map((name) => [name, jump] as const),
   ['eval', evaluate],
   ['source', source],
   ['.', source],
@@ -92,6 +93,10 @@ function changeFolder({ program, args }: Command, { scope, reader }: BashSession
   const [folder] = parseArguments(args).operands;
   if (!folder) scope.cwd = program === 'cd' ? reader.home : undefined;
   else scope.cwd = folder.value === '-' ? undefined : resolvePath('bash', folder.value, scope.cwd);
+}
+
+function jump(_: Command, { scope }: BashSession): void {
+  scope.cwd = undefined;
 }
 
 function evaluate(command: Command, session: BashSession): void {

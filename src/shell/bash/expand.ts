@@ -122,6 +122,7 @@ function variable(name: string, session: BashSession): BashValue {
 }
 
 function presetOf(name: string, { scope, reader }: BashSession): string | undefined {
+  if (name === 'COMSPEC' && reader.isOnWindows) return 'C:\\Windows\\system32\\cmd.exe';
   const folder = name === 'PWD' ? scope.cwd : name === 'HOME' ? reader.home : undefined;
   return name === 'USERPROFILE' ? reader.home : folder && spell(folder, 'msys');
 }

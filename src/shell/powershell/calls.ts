@@ -1,7 +1,7 @@
 // Turns a call into a command of the model.
 import { COST } from '../budget.ts';
 import { type Command, isKnown, type Redirect, type Word } from '../model.ts';
-import { programName } from '../words.ts';
+import { FOLDER_JUMPERS, programName } from '../words.ts';
 import { cmdletForAlias } from './aliases.ts';
 import { type Argument, bind, evaluateArguments, wordsOf } from './arguments.ts';
 import { applyCmdlet } from './cmdlets.ts';
@@ -39,7 +39,7 @@ export function evaluateCall(call: Call, session: Session, input?: Value): Value
 
   if (body) callFunction(body, args, session);
   else if (call.operator === '.' && program.endsWith('.ps1')) dotSource(name, session);
-  else if (/^[a-z]:$/.test(program)) session.cwd = undefined;
+  else if (/^[a-z]:$/.test(program) || FOLDER_JUMPERS.includes(program)) session.cwd = undefined;
   return applyCmdlet(command, args, session, input);
 }
 

@@ -5,11 +5,14 @@ import type { Node, Operation } from './syntax/nodes.ts';
 /** Windows PowerShell has no `$IsWindows`, but whoever tests it means the system. */
 const SYSTEM_FLAG = /^\$(?:[\w:]+[.:])?is(linux|macos|osx|unix|windows)$|::isosplatform\((.*)\)$|::is(\w+)\(\)$/i;
 const SYSTEM_NAME = /^"?\$\{?env:(?:runner_)?os\}?"?$|(?:psversiontable|osversion)\.(?:platform|os)$/i;
+const LINUX_FILE_TEST =
+  /^test-path +(?:-(?:literal)?path +)?["']?\/(?:proc\b|sys\b|\.dockerenv|etc\/[\w-]+[-_](?:release|version))/i;
 
 export function truthOf(node: Node | undefined): Truth {
   if (!node || node.span.text.length > LONGEST_CONDITION) return undefined;
   if (node.kind === 'group') return node.body.length === 1 ? truthOf(node.body[0]) : undefined;
   if (node.kind === 'operation') return operationTruth(node);
+  if (node.kind === 'call') return LINUX_FILE_TEST.test(node.span.text) ? false : undefined;
   const isValue = node.kind === 'variable' || node.kind === 'access';
   const names = isValue ? SYSTEM_FLAG.exec(node.span.text) : undefined;
   return names ? namesWindows(names.slice(1).join('')) : undefined;

@@ -12,6 +12,7 @@ describe('silent-cmd', () => {
     ['cmd /d /s /c dir /b', 'cmd //d //s //c dir //b'],
     [r`cmd /c scripts\build.bat`, r`cmd //c scripts\\build.bat`],
     [`cmd /c 'dir "a b"'`, null],
+    ['"$COMSPEC" /c ver', '"$COMSPEC" //c ver'],
     ['cmd /d/c ver', 'cmd //d //c ver'],
     ['timeout 5 /c/Windows/System32/cmd.exe /c ver', 'timeout 5 /c/Windows/System32/cmd.exe //c ver'],
     ["PS> bash -c 'cmd /c ver'", "bash -c 'cmd //c ver'"],
@@ -126,6 +127,7 @@ describe('wrong-shell', () => {
       ['$env:CI="1"; npm test', 'export CI="1"; npm test'],
       ["$env:MODE = 'a b'", "export MODE='a b'"],
       ['$env:PATH = "C:/a;$env:PATH"', null],
+      ['type nul > a.txt', ': > a.txt'],
       ['timeout /t 5 /nobreak', 'sleep 5'],
       ['rmdir /s /q dist', null],
       ['del a.txt', null],
@@ -309,7 +311,7 @@ describe("unconverted-path, in MSBuild's properties", () => {
   ]);
 });
 
-describe('unsafe-delete, through a pipe or a child shell', () => {
+describe('unsafe-delete, however the folder is reached', () => {
   const { denies, allows } = casesFor('unsafe-delete', { home: r`C:\Users\me` });
   denies(
     [
@@ -319,6 +321,10 @@ describe('unsafe-delete, through a pipe or a child shell', () => {
       'PS> Get-Item ~ | Remove-Item -Recurse',
       r`PS> $all = ls D:\; $all | Remove-Item -Recurse`,
       r`PS> 'a', 'D:\' | Remove-Item -Recurse`,
+      'rm -rf ~/{*,.*}',
+      'rm -rf ~/{,.}*',
+      'find ~ -delete',
+      'find /d -mindepth 1 -delete',
       `(HOME=/tmp/h); bash -c 'rm -rf "$HOME"'`,
     ].map((text) => [text, null]),
   );
@@ -338,9 +344,19 @@ describe('unsafe-delete, through a pipe or a child shell', () => {
     'PS> cd $HOME; Get-Item build | ls | Remove-Item -Recurse',
     'PS> ls | Remove-Item -Recurse',
     `HOME=$(mktemp -d); bash -c 'rm -rf "$HOME"'`,
+    'cd ~ && z app && rm -rf *',
+    'PS> cd $HOME; z app; Remove-Item -Recurse *',
+    'rm -rf ~/{a,b} ~/{*.log,*.tmp} ~/a{*,.*} ~/{a,b}*',
+    'find ~ -name a -delete; find ~ -empty -delete; find ~ -type l -delete; find ~; find . -delete',
     `HOME=/tmp/h; sh -c 'rm -rf ~'`,
     r`USERPROFILE='D:\h'; cmd //c 'rd /s /q %USERPROFILE%'`,
   ]);
+});
+
+describe('a test for a file that only Linux has', () => {
+  const { denies, allows } = casesFor('unconverted-path');
+  denies([['PS> if (Test-Path /proc) { ls } else { mkdir /opt/x }', null]]);
+  allows(['PS> if (Test-Path /proc) { mkdir /opt/x }', "PS> if (Test-Path '/etc/os-release') { mkdir /opt/x }"]);
 });
 
 describe('under WSL', () => {

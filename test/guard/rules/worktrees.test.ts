@@ -7,7 +7,8 @@ describe('phantom-removal', () => {
   const { denies, allows } = casesFor('phantom-removal', { disk: { worktreeIn } });
   denies([
     ['rm -rf /d/d', 'drive-litter clean D:/d'],
-    ['cd /d && rm -r d/wt && ls', 'cd /d && drive-litter clean D:/d && ls'],
+    ['rm -rf /d/d/wt/a', 'drive-litter clean D:/d/wt/a'],
+    ['cd /d && rm -r d/wt && ls', 'cd /d && drive-litter clean D:/d/wt && ls'],
     'rm --recursive D:/d/*',
     ['rm -rf build /d/d', null],
     'rm -rf /c/mnt/d',

@@ -129,6 +129,10 @@ function cmdBuiltin(command: Command): [advice: string, (Correction | undefined)
       return ["Use Bash's own command to delete"];
     case 'cd':
       return second && first?.value.toLowerCase() === '/d' ? ['Leave out the /d', removeWord(first)] : undefined;
+    case 'type':
+      return first?.value.toLowerCase() === 'nul' && !second
+        ? ['Use : for an empty output', allOf([replaceSpan(name, ':'), removeWord(first)])]
+        : undefined;
     case 'timeout':
       return second && first?.value.toLowerCase() === '/t' && command.redirects.length === 0
         ? ['Use sleep', replaceSpan(command, `sleep ${second.text}`)]
