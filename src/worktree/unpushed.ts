@@ -30,26 +30,31 @@ export async function cloneWork(host: Disks & GitHost, gitDir: string, tree: str
   return { stashes: Number(stashes), 'unpushed-commits': { count, names: [...names] } };
 }
 
-/** A remote on a server is taken at its word. One on this machine is asked what it still has. */
+/**
+ * A remote on a server is taken at its word. One on this machine is asked what it still has. A ref under
+ * `refs/remotes` that belongs to no remote, as after a fetch from a bundle, proves nothing.
+ */
 async function pushedTips(host: Disks & GitHost, call: GitCall & { gitDir: string }, tree: string): Promise<string[]> {
   const [refs, remotes] = await Promise.all([
     host.git(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], call),
     host.git(['remote', '--verbose'], call),
   ]);
-  let tracked = recordsOf(refs).map((line) => line.split(' ') as [string, string]);
+  const tracked = recordsOf(refs).map((line) => line.split(' ') as [string, string]);
   const confirmed: string[][] = [];
   for (const [, name, url = ''] of remotes.matchAll(/^(\S+)\t(.*) \(fetch\)/gm)) {
-    const path = localPathOf(url);
-    if (path === undefined) continue;
     const tips = tracked.flatMap(([id, ref]) => (ref.startsWith(`refs/remotes/${name}/`) ? id : []));
-    tracked = tracked.filter(([, ref]) => !ref.startsWith(`refs/remotes/${name}/`));
+    const path = localPathOf(url);
+    if (path === undefined) {
+      confirmed.push(tips);
+      continue;
+    }
     const [folder] = [path, `${path}.git`]
       .flatMap((text) => readingsOf(host, text, parentFolder(call.gitDir)))
       .filter((reading) => exists(host.files, reading));
     if (folder && tips.length > 0 && !routeFrom(host.files, tree, folder))
       confirmed.push(await tipsKeptBy(host, folder, tips).catch(() => []));
   }
-  return [...tracked.map(([id]) => id), ...confirmed.flat()];
+  return confirmed.flat();
 }
 
 /** Undefined for a URL, `host:path` or a network share. */

@@ -136,6 +136,13 @@ describe('a full clone', () => {
     expect(await risks(box)).toBe('');
   });
 
+  test('has pushed nothing to a remote that is not configured', async () => {
+    const box = cloned();
+    const commit = box.git(CLONE, 'commit-tree', '-m', 'From a bundle', '-p', 'HEAD', 'HEAD^{tree}');
+    box.git(CLONE, 'update-ref', 'refs/remotes/laptop/main', commit);
+    expect(await risks(box)).toBe('1 unpushed commit (on laptop/main)');
+  });
+
   test('cannot be moved while a known repository borrows from it, however indirectly', async () => {
     const box = cloned();
     box.git('D:/', 'clone', '--shared', box.at(CLONE), 'first');
