@@ -74,6 +74,14 @@ describe.each([
     expect(snapshot(box.mountRoot)).toEqual(before);
   });
 
+  test('undo says so when the rescued worktree has been removed with git', async () => {
+    const box = incident(`${phantom}/wt/a`);
+    const host = await openCore(box);
+    expect(await host.rescue([phantom])).toEqual(DONE);
+    box.git(PARENT, 'worktree', 'remove', '--force', box.at('D:/wt/a'));
+    expect(await host.undo()).toEqual(only('done', 'is no longer a worktree'));
+  });
+
   test('the rescued worktree needs nothing from the quarantine', async () => {
     const tree = `${phantom}/wt/a`;
     const box = incident(tree);

@@ -45,7 +45,11 @@ export const lock: Handler<'lock'> = {
       throw new UserError(`the entry for ${entry.tree} has changed since the plan was made`);
     takeLock(entry, replaces, context);
   },
-  reverse: ({ entry, replaces }, context) => releaseLock(entry, replaces, context),
+  reverse({ entry, replaces }, context) {
+    if (!findLockedAdminDir(entry, context) && !exists(context.disk, pathsOf(entry, context).adminDir))
+      context.note(`git's entry for ${entry.tree} has been removed since the run, so it is no longer a worktree`);
+    releaseLock(entry, replaces, context);
+  },
 };
 
 export const unlock: Handler<'unlock'> = {
