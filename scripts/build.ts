@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
@@ -56,6 +57,7 @@ async function bundle(entry: string, name: string, options: BuildOptions = {}): 
     ...options,
     metafile: true,
   });
+  if (!isAscii(readFileSync(`dist/${name}.cjs`))) throw new Error(`dist/${name}.cjs is not ASCII, as loadBundle needs`);
   return Object.keys(metafile?.inputs ?? {});
 }
 
