@@ -81,7 +81,8 @@ export function readerApart(shell: string): ReaderApart {
     name,
     setup(bundler) {
       bundler.onLoad({ filter: new RegExp(`${shell}.reader\\.ts$`) }, () => {
-        const modules = [...shared].sort().map((id) => `'${id}': () => require('${id}')`);
+        // A copy, since the bundler's exports are getters, which would be called at each use.
+        const modules = [...shared].sort().map((id) => `'${id}': () => ({ ...require('${id}') })`);
         const functions = readFileSync(entry, 'utf8').matchAll(/^export function (\w+)/gm);
         const contents = `
           const shared = { ${modules.join(', ')} };

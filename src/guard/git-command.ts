@@ -52,11 +52,11 @@ export function gitCommand(command: Command): GitCommand | undefined {
   if (!verbWord) return undefined;
   const verb = verbWords.map(({ value }) => value).join(' ');
   const cwd = valuesOf(globals, '-C').reduce((from, { value }) => resolvePath(command.shell, value, from), command.cwd);
-  const own = parseArguments(globals.operands.slice(verbWords.length), {
+  const { options, operands } = parseArguments(globals.operands.slice(verbWords.length), {
     valued: VALUED.get(verb),
     attachedOnly: verb === 'commit' ? '-u -S' : undefined,
   });
-  return { command, verb, verbWord, globals, cwd, ...own };
+  return { command, verb, verbWord, globals, cwd, options, operands };
 }
 
 /** One word for each `-m` of a commit. */

@@ -1,5 +1,3 @@
-import { win32 } from 'node:path';
-
 /** An absolute path on a drive: upper-case letter, backslashes, and a trailing one only on a root (`D:\`, `D:\x`). */
 export type WindowsPath = string;
 
@@ -15,7 +13,12 @@ export function onDrive(letter: string, ...segments: string[]): WindowsPath {
 
 /** Resolves `.`, `..` and repeated or forward slashes in what follows the drive letter. */
 export function normalizeOnDrive(letter: string, rest: string): WindowsPath {
-  return onDrive(letter, segmentsOf(win32.normalize(onDrive(letter, rest))).join('\\'));
+  const segments: string[] = [];
+  for (const name of rest.split(/[/\\]/)) {
+    if (name === '..') segments.pop();
+    else if (name !== '' && name !== '.') segments.push(name);
+  }
+  return onDrive(letter, segments.join('\\'));
 }
 
 export function letterOf(path: WindowsPath): string {

@@ -63,11 +63,12 @@ export function parseArguments(
       }
     }
   }
-  return { options, operands: operands.concat(args.slice(index)) };
+  return { options, operands: index < args.length ? operands.concat(args.slice(index)) : operands };
 }
 
 /** The options with any of `names`, which are separated by spaces. */
 export function optionsNamed({ options }: Arguments, names: string): Option[] {
+  if (options.length === 0) return options;
   const wanted = names.split(' ');
   return options.filter(({ name }) => wanted.includes(name));
 }

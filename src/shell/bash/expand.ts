@@ -9,7 +9,7 @@ import {
 } from 'unbash';
 import { spell } from '../../paths/spellings.ts';
 import { BudgetExhausted, COST, MAX_ARGUMENTS } from '../budget.ts';
-import { UNKNOWN, type Word } from '../model.ts';
+import { type Span, UNKNOWN, type Word } from '../model.ts';
 import { UNKNOWN_VALUE, type BashValue } from './scope.ts';
 import { bind, type BashSession } from './session.ts';
 
@@ -59,17 +59,21 @@ const MOST_UNSET_NAMES = 32;
 
 export function concatenate(pieces: readonly BashValue[]): BashValue {
   if (pieces.length === 1 && pieces[0]) return pieces[0];
-  const whole: BashValue = { value: pieces.map(({ value }) => value).join('') };
-  if (pieces.some(({ expands }) => expands)) whole.expands = true;
-  if (pieces.some(({ escapesVariable }) => escapesVariable)) whole.escapesVariable = true;
-  if (pieces.some(({ origins }) => origins))
-    whole.origins = [...new Set(pieces.flatMap(({ origins = [] }) => origins))];
-  if (pieces.some(({ withBackslashes }) => withBackslashes)) {
-    whole.withBackslashes = pieces.map(({ value, withBackslashes = value }) => withBackslashes).join('');
+  const whole: BashValue = { value: '' };
+  let origins: Set<Span> | undefined;
+  const unset: string[] = [];
+  for (const piece of pieces) {
+    if (piece.withBackslashes || whole.withBackslashes)
+      whole.withBackslashes = (whole.withBackslashes ?? whole.value) + (piece.withBackslashes ?? piece.value);
+    whole.value += piece.value;
+    if (piece.expands) whole.expands = true;
+    if (piece.escapesVariable) whole.escapesVariable = true;
+    for (const origin of piece.origins ?? []) (origins ??= new Set()).add(origin);
+    for (const name of piece.unset ?? [])
+      if (unset.length < MOST_UNSET_NAMES && !unset.includes(name)) unset.push(name);
   }
-  if (pieces.some(({ unset }) => unset)) {
-    whole.unset = [...new Set(pieces.flatMap(({ unset = [] }) => unset))].slice(0, MOST_UNSET_NAMES);
-  }
+  if (origins) whole.origins = [...origins];
+  if (unset.length > 0) whole.unset = unset;
   return whole;
 }
 

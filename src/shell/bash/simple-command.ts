@@ -103,7 +103,8 @@ export function redirectsOf(
       stdin = word;
     } else if (word && node.operator.includes('>') && !(node.operator === '>&' && /^(?:\d*-?|\0)$/.test(word.value))) {
       const isStdout = !node.descriptor || (node.descriptor.type === 'FileDescriptor' && node.descriptor.value === 1);
-      redirects.push({ target: word, isStdout, ...session.script.locate(node.pos, node.end) });
+      const { start, end, text } = session.script.locate(node.pos, node.end);
+      redirects.push({ start, end, text, target: word, isStdout });
     }
   }
   return { redirects: redirects.length > 0 ? redirects : NO_REDIRECTS, stdin };

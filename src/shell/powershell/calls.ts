@@ -83,7 +83,8 @@ function commandAt(
 /** None for `> $null`. */
 function evaluateRedirect({ span, isStdout, target }: Redirection, session: Session): Redirect[] {
   const value = session.evaluate(target);
-  return value.items.length === 0 ? [] : [{ ...span, isStdout, target: asWord(target.span, value) }];
+  const { start, end, text } = span;
+  return value.items.length === 0 ? [] : [{ start, end, text, isStdout, target: asWord(target.span, value) }];
 }
 
 function dotSource(path: Word, session: Session): void {
