@@ -53,7 +53,7 @@ export const benchmark: Benchmark = async (folder) => {
     ...starts.map(([name, , job]): [string, Job] => [name, job]),
     ...(await Promise.all(AGENT_NAMES.map(callOf))),
   ];
-  const seconds = medianSeconds<string>({ bare: { argv: BARE_NODE, env }, ...Object.fromEntries(jobs) }, 60);
+  const seconds = medianSeconds<string>({ bare: { argv: BARE_NODE, env }, ...Object.fromEntries(jobs) }, 150);
 
   const ratio = (name: string, base: string, limit: number, title: string): Figure => {
     return { name: title, value: (seconds[name] ?? 0) / (seconds[base] ?? 0), limit, unit: 'x' };
