@@ -21,7 +21,7 @@ class MeteredText extends String {
   }
 
   override charCodeAt(index: number): number {
-    this.#count(0.25);
+    this.#count(0.5);
     return this.#text.charCodeAt(index);
   }
 
