@@ -72,10 +72,16 @@ export function unconvertedReadingsOf({ drives }: Disks, text: string): string[]
 export function findTypedPath(disks: Disks, text: string, ...bases: string[]): string {
   const readings = text ? bases.flatMap((base) => readingsOf(disks, text, base)) : [];
   const found = readings.find((reading) => exists(disks.files, reading));
-  if (found) return found;
+  if (!found) throw missingPathError(text);
+  return found;
+}
+
+/** `advice` is given when the path's spelling suggests no cause. */
+export function missingPathError(text: string, advice?: string): UserError {
+  if (!text) return new UserError('A path cannot be empty');
   const lostBackslashes = /^[a-z]:[^/\\]/i.test(text);
-  const hint = lostBackslashes ? 'Bash drops unquoted backslashes: write the path with forward slashes.' : undefined;
-  throw new UserError(text ? `${text} does not exist` : 'A path cannot be empty', hint);
+  const hint = lostBackslashes ? 'Bash drops unquoted backslashes: write the path with forward slashes.' : advice;
+  return new UserError(`${text} does not exist`, hint);
 }
 
 /** The segments that lead from `folder` down to `hostPath`, by whatever route that reaches the folder. */

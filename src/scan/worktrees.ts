@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf } from '../host/file-system.ts';
-import { findTypedPath, foldersHolding, listedAs, readingsOf } from '../host/locate.ts';
+import { foldersHolding, listedAs, missingPathError, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
 import { readCheckouts } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
@@ -123,7 +123,8 @@ export async function examineWorktrees(
   const named = typedPaths.map((typed) => {
     const stale = findStale(typed);
     if (stale) return stale;
-    const found = findTypedPath(machine, typed, machine.cwd);
+    const found = typed && readingsOf(machine, typed, machine.cwd).find((reading) => exists(files, reading));
+    if (!found) throw missingPathError(typed, STALE_HINT);
     if (entryAt(files, found)?.isSymbolicLink())
       throw new UserError(`${typed} is a link, and links are never followed`);
     requireLinkedWorktree(machine, typed, found);
@@ -155,6 +156,7 @@ function requireLinkedWorktree(machine: Machine, typed: string, hostPath: string
 }
 
 const LIST_HINT = 'drive-litter worktrees lists the linked worktrees of a repository.';
+const STALE_HINT = 'If git still lists it as a worktree, run this in its repository, or name that with --repo.';
 
 function staleFinder({ machine }: Scanner, parents: Set<string>, walk: Walk): (typed: string) => Surveyed | undefined {
   const { entries } = readStaleEntries(machine, parents, []);

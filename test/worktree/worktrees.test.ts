@@ -145,6 +145,16 @@ describe('a worktree that is named', () => {
     await expect(examineWorktrees(await openScanner(box), {}, [typed])).rejects.toThrow(message);
   });
 
+  test.each([
+    ['D:/wt/b', '--repo'],
+    ['D:wtb', 'forward slashes'],
+  ])('and is missing, as %s is, gets a hint about %s', async (typed, advice) => {
+    const scanner = await openScanner(incident('D:/wt/a'));
+    await expect(examineWorktrees(scanner, {}, [typed])).rejects.toMatchObject({
+      hint: expect.stringContaining(advice),
+    });
+  });
+
   test('is examined once, however it is spelled', async () => {
     const box = incident('D:/wt/a');
     expect(await examineWorktrees(await openScanner(box), {}, ['/d/WT/A', 'D:\\wt\\a\\'])).toMatchObject([
