@@ -54,6 +54,11 @@ describe('install', () => {
     expect(settings()).toEqual(expected);
   });
 
+  test('says why a hook has two entries', () => {
+    const { stdout } = project().run('install', '--all');
+    expect(stdout).toContain('  add post-tool-use, for PostToolUse and for PostToolUseFailure\n');
+  });
+
   test('reports each hook as JSON', () => {
     const { run, apply, path } = project();
     expect(apply('install', '--only', 'session-start', '--json').json().items).toMatchObject([{ outcome: 'done' }]);

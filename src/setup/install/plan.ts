@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
-import type { HookEntry, SettingsScope } from '../../agents/agent-settings.ts';
+import type { AgentSettings, HookEntry, SettingsScope } from '../../agents/agent-settings.ts';
 import type { Program } from '../../agents/hook-command.ts';
 import { type AgentName, loadAgent } from '../../agents/index.ts';
 import { disk } from '../../host/disk.ts';
@@ -32,6 +32,7 @@ export interface SettingsPlan {
   agent: AgentName;
   file: SettingsFile;
   changes: HookChange[];
+  triggers: AgentSettings['triggers'];
   /** What the file is to hold. Empty when it is our own, and is to go. */
   text: string;
   /** The file is usually committed, and its hooks would work only on this machine. */
@@ -71,6 +72,7 @@ export async function planSettings(
     agent,
     file,
     changes,
+    triggers: settings.triggers,
     text,
     sharesOwnPath: isShared && program?.kind === 'path',
     firstUse: settings.firstUse,

@@ -1,3 +1,4 @@
+import type { Trigger } from '../../agents/agent-settings.ts';
 import { printable } from '../../paths/printable.ts';
 import type { Style } from '../../report/terminal.ts';
 import type { SettingsPlan } from './plan.ts';
@@ -9,7 +10,8 @@ const SHARED_FILE_NOTE = [
 ];
 
 /** `unchanged` says how a hook that needs no change stands. */
-export function planLines({ file, changes, sharesOwnPath }: SettingsPlan, unchanged: string, style: Style): string[] {
+export function planLines(plan: SettingsPlan, unchanged: string, style: Style): string[] {
+  const { file, changes, triggers, sharesOwnPath } = plan;
   const listing = (sign: string, entries: object[]): string[] =>
     entries
       .flatMap((entry) => JSON.stringify(entry, null, 2).split('\n'))
@@ -17,11 +19,16 @@ export function planLines({ file, changes, sharesOwnPath }: SettingsPlan, unchan
   return [
     style.bold(printable(file.path)),
     ...changes.flatMap(({ hook, change, removed, added }) => [
-      change === 'none' ? `  ${hook} ${unchanged}` : `  ${change} ${hook}`,
+      change === 'none' ? `  ${hook} ${unchanged}` : `  ${change} ${hook}${eventsNote(triggers[hook])}`,
       ...listing('-', removed).map((line) => style.red(line)),
       ...listing('+', added).map((line) => style.green(line)),
     ]),
     '',
     ...(sharesOwnPath ? SHARED_FILE_NOTE : []),
   ];
+}
+
+/** Without it, the equal entries of a hook with several events look like a mistake. */
+function eventsNote(triggers: Trigger[]): string {
+  return triggers.length > 1 ? `, for ${triggers.map(({ event }) => event).join(' and for ')}` : '';
 }
