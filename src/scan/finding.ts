@@ -11,6 +11,14 @@ export interface Candidate extends Place, KindMatch {
   owned?: OwnedChild[];
   /** It lies inside a finding, and has that finding's kind and evidence. */
   isPart?: boolean;
+  /** The links that were seen to lead into it. A part has none of its own. */
+  incomingLinks?: IncomingLink[];
+}
+
+export interface IncomingLink {
+  path: string;
+  /** The host path that it leads to. */
+  target: string;
 }
 
 export interface OwnedChild {

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
 import { locateReported, routeFrom } from '../host/locate.ts';
 import { hostPathHolds, placeOf } from '../paths/drive-map.ts';
-import type { Candidate } from './finding.ts';
+import type { Candidate, IncomingLink } from './finding.ts';
 import type { Machine } from './machine.ts';
 
 /** How many pairs of a folder in the litter and its intended twin are compared. */
@@ -14,10 +14,11 @@ const MAX_TWINS = 200;
 export function weighLinksInto(machine: Machine, candidate: Candidate, rootLinks: readonly string[] = []): Candidate {
   // The wider search lists folders, which is worth it only where it could change the answer.
   const links = [...rootLinks, ...(candidate.confidence === 'high' ? linksAtIntendedPaths(machine, candidate) : [])];
-  const link = links.find((each) => leadsInto(machine, each, candidate.hostPath));
-  if (!link) return candidate;
-  const evidence = `${placeOf(machine.drives, link).path} is a link into it, so it is in use`;
-  return { ...candidate, confidence: 'low', evidence: [evidence, ...candidate.evidence], isThrowaway: false };
+  const incomingLinks = [...new Set(links)].flatMap((link) => linkInto(machine, link, candidate.hostPath) ?? []);
+  const [first] = incomingLinks;
+  if (!first) return candidate;
+  const evidence = [`${first.path} is a link into it, so it is in use`, ...candidate.evidence];
+  return { ...candidate, confidence: 'low', evidence, isThrowaway: false, incomingLinks };
 }
 
 export function linksAtRoots({ mounted }: Machine): string[] {
@@ -58,7 +59,7 @@ function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Cand
   return links.filter((link) => !hostPathHolds(hostPath, link));
 }
 
-function leadsInto({ files, lostDrives }: Machine, link: string, litter: string): boolean {
+function linkInto({ files, drives, lostDrives }: Machine, link: string, litter: string): IncomingLink | undefined {
   const route = unlessFailing(() => {
     // A link to a share or a drive that does not answer could block for good.
     const target = resolve(dirname(link), linkTargetOf(files, link).toString());
@@ -66,7 +67,7 @@ function leadsInto({ files, lostDrives }: Machine, link: string, litter: string)
       return undefined;
     return routeFrom(files, litter, files.realpathSync.native(link));
   });
-  return route !== undefined;
+  return route && { path: placeOf(drives, link).path, target: join(litter, ...route) };
 }
 
 /** This only gathers evidence. The walk reports whatever cannot be read in the litter itself. */

@@ -190,6 +190,18 @@ describe('a link into the litter', () => {
     expect(existsSync(box.at(`${link}/live.txt`))).toBe(true);
   });
 
+  test.each([
+    ['D:/d', true],
+    ['D:/d/work', true],
+    ['D:/d/work/live.txt', true],
+    ['D:/d/other', false],
+  ])('is named in the plan for cleaning %s: %s', (path, isNamed) => {
+    const box = machine('D:/d/work/live.txt', 'D:/d/other/x');
+    symlinkSync(box.at('D:/d/work'), box.at('D:/work'), 'junction');
+    const { status, stdout } = box.run(['clean', path]);
+    expect([status, stdout.includes('in use through the link D:\\work,')]).toEqual([0, isNamed]);
+  });
+
   test('inside a project does too', async () => {
     const box = machine(`${PROJECT}/data;C/db`);
     symlinkSync(box.at(`${PROJECT}/data;C`), box.at(`${PROJECT}/data`), 'junction');

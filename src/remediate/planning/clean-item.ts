@@ -1,7 +1,7 @@
 // The steps that take one tree, or one stale entry, away.
 import { dirname } from 'node:path';
 import { routeFrom } from '../../host/locate.ts';
-import { ancestry, hostSegmentsBelow, isOnDrive, pathBelow, toHostPath } from '../../paths/drive-map.ts';
+import { ancestry, hostPathHolds, hostSegmentsBelow, isOnDrive, pathBelow, toHostPath } from '../../paths/drive-map.ts';
 import { ownerOf } from '../../scan/parts.ts';
 import type { Target } from '../../scan/targets.ts';
 import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
@@ -24,7 +24,12 @@ export function cleanItem(planner: Planner, target: ProvenPart): PlannedItem {
     risks: totalRisks(repositories.map(({ riskCounts }) => riskCounts)),
     riskNames: totalRiskNames(repositories),
     onlyCopies: proof.onlyCopies,
-    notes: [...ownerNotes(target), ...deadLockNotes(repositories), ...proof.doubts.map((doubt) => `${doubt}.`)],
+    notes: [
+      ...ownerNotes(target),
+      ...linkNotes(target),
+      ...deadLockNotes(repositories),
+      ...proof.doubts.map((doubt) => `${doubt}.`),
+    ],
     store: planner.storeFor(hostPath),
     steps: gone
       ? deregistering(planner, parked, [])
@@ -39,6 +44,13 @@ function ownerNotes({ path, source, owned = [] }: ExaminedPart): string[] {
   const owner = source && ownerOf(source);
   const kept = owner ? [{ path, owner }] : owned.map((child) => ({ ...child, path: pathBelow(path, child.name) }));
   return kept.map((each) => `${each.owner} keeps ${each.path} there on purpose, and may still need it.`);
+}
+
+function linkNotes(part: ExaminedPart): string[] {
+  const { incomingLinks = [] } = part.source?.root ?? part;
+  return incomingLinks
+    .filter(({ target }) => hostPathHolds(part.hostPath, target) || hostPathHolds(target, part.hostPath))
+    .map(({ path }) => `Warning: this is in use through the link ${path}, and will be missing there.`);
 }
 
 /** An entry needs no parking when its repository moves too: inside the tree, or as a parked worktree's submodule. */
