@@ -43,6 +43,7 @@ describe('statements', () => {
     'a |\n b ||\n c',
     'a\n  # why\n  | b\n  | c',
     'a & b & c &',
+    '$:x = a; $::y = b; $:: = c',
     'if (a) { b }\nelse { c }',
     'if ($x) { a } elseif (b) { } ; c',
     'try { a } catch [IO.IOException], [Exception] { b } finally { c }',

@@ -108,7 +108,7 @@ function nextTerminator(text: string, from: number): number {
 }
 
 // `\p{L}` is slow to compile, so these ranges stand in for it. They leave out the spaces, dashes and quotes.
-const VARIABLE = /[$@][$^?]|[$@][\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]+/y;
+const VARIABLE = /[$@](?:[$^?]|:?[\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]+|:)/y;
 const NAME_AFTER_COLON = /:(?!:)[\w?\xc0-\u167f\u1681-\u1fff\u2070-\u2fff\u3001-\ufefe]*/y;
 const BRACED_PIECE = /[^`}]+|`[^]?/y;
 
