@@ -136,9 +136,12 @@ describe('install', () => {
 
   test.skipIf(process.platform === 'win32')('leaves the file whole when the write is cut short', () => {
     const content = JSON.stringify({ note: 'x'.repeat(2000) });
-    const { cwd, env, path } = project(content);
-    const args = ['-c', 'ulimit -f 1; exec "$@"', 'sh', process.execPath, BUILT_COMMAND, 'install', '--apply', '--yes'];
-    expect(spawnSync('sh', args, { cwd, env }).status).not.toBe(0);
+    const { cwd, env, home, path } = project(content);
+    // The size limit stands for a full disk, which fails the write but sends no signal to end the process.
+    const ignoreSignal = writeFile(join(home, 'ignore-signal.cjs'), "process.on('SIGXFSZ', () => {});");
+    const command = [process.execPath, '--require', ignoreSignal, BUILT_COMMAND, 'install', '--apply', '--yes'];
+    const result = spawnSync('sh', ['-c', 'ulimit -f 1; exec "$@"', 'sh', ...command], { cwd, env, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('The file was left as it was.') });
     expect([readFileSync(path, 'utf8'), readdirSync(join(cwd, '.claude'))]).toEqual([content, ['settings.local.json']]);
   });
 
