@@ -81,7 +81,7 @@ const otherFiles = await Promise.all([
     ];
     return bundle('src/hooks/main.ts', hook, { ...SMALL, plugins });
   }),
-  bundle('src/agents/opencode/plugin.ts', 'opencode', { plugins: [leavingOut(SETUP_FILES)] }),
+  bundle('src/agents/opencode/plugin.ts', 'opencode'),
   bundle('src/cli/main.ts', 'cli', {
     ...CACHED,
     inject: ['scripts/module-url.ts'],

@@ -36,12 +36,12 @@ export const withoutUnusedPatterns: Plugin = {
   },
 };
 
-/** Leaves out each `import('./NAME.ts')` of these names, which the bundle must never reach. */
+/** Leaves out each `import('./NAME.ts')` and `import('./FOLDER/NAME.ts')` of these names, which the bundle must never reach. */
 export function leavingOut(names: string[]): Plugin {
   return {
     name: 'leaving-out',
     setup(bundler) {
-      bundler.onResolve({ filter: new RegExp(`^\\./(${names.join('|')})\\.ts$`) }, ({ kind }) =>
+      bundler.onResolve({ filter: new RegExp(`^\\./(\\w+/)?(${names.join('|')})\\.ts$`) }, ({ kind }) =>
         kind === 'dynamic-import' ? { external: true } : undefined,
       );
     },

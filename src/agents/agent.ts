@@ -2,8 +2,6 @@
 import type { ToolCall } from '../guard/context.ts';
 import type { Environment } from '../host/environment.ts';
 import type { JsonObject } from '../json/plain.ts';
-import type { AgentSettings } from './agent-settings.ts';
-import type { TranscriptFormat } from './recorded-call.ts';
 
 export const HOOK_NAMES = ['session-start', 'pre-tool-use', 'post-tool-use'] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
@@ -27,9 +25,6 @@ export interface Agent {
   samplePayload(command: string): JsonObject;
   /** The files that it sources before each Bash call, in order. */
   sourcedFiles?(environment: Environment, sessionId?: string): SourcedFile[];
-  /** These two are loaded late, since no hook needs them. */
-  loadSettings(): Promise<AgentSettings>;
-  loadTranscripts(): Promise<TranscriptFormat>;
 }
 
 export interface SourcedFile {

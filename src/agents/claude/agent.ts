@@ -33,9 +33,6 @@ export const agent: Agent = {
   },
 
   samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
-
-  loadSettings: async () => (await import('./settings.ts')).settings,
-  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
 
 /** Each SessionStart hook gets a numbered file of its own to export variables in. */

@@ -20,7 +20,4 @@ export const agent: Agent = {
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
 
   samplePayload: (command) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
-
-  loadSettings: async () => (await import('./settings.ts')).settings,
-  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

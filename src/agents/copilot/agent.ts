@@ -44,9 +44,6 @@ export const agent: Agent = {
   },
 
   samplePayload: (command) => ({ toolName: 'bash', toolArgs: { command } }),
-
-  loadSettings: async () => (await import('./settings.ts')).settings,
-  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
 
 /** Its documentation has the arguments as JSON in a string. */

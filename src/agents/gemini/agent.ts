@@ -32,7 +32,4 @@ export const agent: Agent = {
     tool_name: 'run_shell_command',
     tool_input: { command },
   }),
-
-  loadSettings: async () => (await import('./settings.ts')).settings,
-  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };

@@ -31,7 +31,4 @@ export const agent: Agent = {
   writeReply: (reply, hook) => ({ json: jsonReply(reply, COMMON_EVENTS[hook]) }),
 
   samplePayload: (command) => ({ input: { tool: 'bash' }, output: { args: { command } } }),
-
-  loadSettings: async () => (await import('./settings.ts')).settings,
-  loadTranscripts: async () => (await import('./transcript.ts')).transcripts,
 };
