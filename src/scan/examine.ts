@@ -9,6 +9,7 @@ import type { Checkout } from '../worktree/checkout.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
 import { lockHolderOf } from '../worktree/pointer-files.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
+import { lastGitActivity } from './activity.ts';
 import { blockerFinder } from './blockers.ts';
 import { actionFor, type Candidate, type Finding, type Unreadable } from './finding.ts';
 import type { Machine } from './machine.ts';
@@ -16,6 +17,7 @@ import { partOf } from './parts.ts';
 import { findingByName } from './search-roots.ts';
 import { readStaleEntries, staleCheckoutsIn, surveyGone } from './stale-entries.ts';
 import type { Surveyed } from './survey.ts';
+import { lastChangeIn } from './walk.ts';
 
 /** The git dirs that may list stale entries: those met in the litter, and those that hold `folders` or are in `repos`. */
 export function knownParents(machine: Machine, litter: Surveyed[], folders: string[], repos: string[]): Set<string> {
@@ -73,6 +75,10 @@ export async function examine(
     const own = byTree.get(candidate) ?? [];
     const unreadable: Unreadable[] = [...tree.unreadable, ...stale.unreadable];
     const notes = tree.changed ? ['it changed while it was being read, so something may still be writing to it'] : [];
+    const activeMs = own.reduce(
+      (last, each) => Math.max(last, lastGitActivity(machine.files, each)),
+      lastChangeIn(tree),
+    );
     return {
       ...candidate,
       evidence: [...candidate.evidence, ...notes],
@@ -80,6 +86,8 @@ export async function examine(
       bytes: tree.bytes,
       createdAt: new Date(tree.createdMs).toISOString(),
       modifiedAt: new Date(tree.modifiedMs).toISOString(),
+      activeAt: new Date(activeMs).toISOString(),
+      ignored: tree.ignored,
       repositories: own.toSorted((left, right) => (left.path < right.path ? -1 : 1)),
       unreadable,
       blockers: blockersOf(surveyed, own, unreadable),

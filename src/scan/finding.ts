@@ -58,8 +58,12 @@ export interface Finding extends Candidate {
   bytes: number;
   createdAt: string;
   modifiedAt: string;
+  /** What its age counts from: the last time that anything in it was made or changed, or that git worked there. */
+  activeAt: string;
   repositories: Repository[];
   unreadable: Unreadable[];
+  /** The paths in it that the config ignores. */
+  ignored: string[];
   blockers: Blocker[];
   action: Action;
   /** Nothing is at its path. All that is left of it is an entry in a repository's list of worktrees. */

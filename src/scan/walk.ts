@@ -18,6 +18,8 @@ interface Totals {
 export interface Tree extends Totals {
   links: number;
   createdMs: number;
+  /** The latest creation of anything in it. A file that was unpacked or copied keeps an older date of change. */
+  lastCreatedMs: number;
   gitFolders: GitFolder[];
   unreadable: Unreadable[];
   ignored: string[];
@@ -63,6 +65,11 @@ export function creationTime({ birthtimeMs, mtimeMs }: Stats): number {
   return birthtimeMs || mtimeMs;
 }
 
+/** When anything in a tree was last made or changed. */
+export function lastChangeIn({ modifiedMs, lastCreatedMs }: Tree): number {
+  return Math.max(modifiedMs, lastCreatedMs);
+}
+
 /** Measures a file or folder and notes every git checkout in it, following no link. Throws only if the root fails. */
 export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, onChild }: WalkOptions = {}): Tree {
   const rootStats = files.lstatSync(root.hostPath);
@@ -71,6 +78,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     bytes: 0,
     links: 0,
     createdMs: creationTime(rootStats),
+    lastCreatedMs: 0,
     modifiedMs: 0,
     gitFolders: [],
     unreadable: [],
@@ -87,6 +95,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
 
   function count(hostPath: string, stats: Stats, inGitDir: boolean, within: readonly Totals[]): void {
     addEntry(tree, stats);
+    if (stats.birthtimeMs > tree.lastCreatedMs) tree.lastCreatedMs = stats.birthtimeMs;
     if (stats.isSymbolicLink()) tree.links++;
     else if (!stats.isDirectory()) return;
     else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats.dev, rootStats.dev))

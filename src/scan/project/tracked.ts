@@ -11,7 +11,7 @@ import { type KindMatch, projectJudge } from '../kinds/index.ts';
 import { whyNoCheckout } from '../kinds/invalid-name.ts';
 import type { Machine } from '../machine.ts';
 import type { Scanner } from '../scan.ts';
-import { walkTree } from '../walk.ts';
+import { lastChangeIn, walkTree } from '../walk.ts';
 import { withFolders } from './search.ts';
 
 /** What the next commit would add, or everything in the index. */
@@ -106,6 +106,8 @@ export function trackedFinding({ files }: Machine, candidate: Candidate, trackin
     bytes: tree?.bytes ?? 0,
     createdAt: new Date(tree?.createdMs ?? Date.now()).toISOString(),
     modifiedAt: new Date(tree?.modifiedMs ?? Date.now()).toISOString(),
+    activeAt: new Date(tree ? lastChangeIn(tree) : Date.now()).toISOString(),
+    ignored: [],
     repositories: [],
     unreadable: tree?.unreadable ?? [],
     blockers: [
