@@ -75,6 +75,7 @@ const otherFiles = await Promise.all([
     const plugins = [
       lazyDecoder,
       lazyJsonc,
+      lazyStringWidth,
       withoutUnusedPatterns,
       leavingOut([...others, ...SETUP_FILES]),
       ...readers.map(({ inHook }) => inHook),

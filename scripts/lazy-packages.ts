@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
 
-/** yargs measures its help with string-width, whose Unicode tables take longer to set up than Node takes to start. */
+/** Its Unicode tables take longer to set up than Node takes to start, and most of what is measured is ASCII. */
 export const lazyStringWidth = behindWrapper(
   'string-width',
   (real) => `export default (text, options) => /^[ -~]*$/.test(text) ? text.length : ${real}.default(text, options);`,

@@ -6,7 +6,7 @@ import { ancestry } from '../paths/drive-map.ts';
 import type { ConfigLimits } from './schema.ts';
 import type { Config, RuleLevel } from './vocabulary.ts';
 
-export const DEFAULT_CONFIG: Config = { ignore: [], rules: {}, allow: [] };
+export const DEFAULT_CONFIG: Config = { ignore: [], disposable: [], rules: {}, allow: [] };
 
 const PROJECT_FILE = '.drive-litter.json';
 const MAX_CONFIG_BYTES = 1024 * 1024;

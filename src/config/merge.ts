@@ -13,6 +13,8 @@ export function withTrustedFile(base: LoadedConfig, added: Config, path: string)
     ...base,
     files: [...base.files, path],
     ignore: [...base.ignore, ...added.ignore.map((entry) => absoluteEntry(entry, path))],
+    disposable: [...base.disposable, ...added.disposable],
+    autoFix: added.autoFix ?? base.autoFix,
     rules: { ...base.rules, ...added.rules },
     allow: [...base.allow, ...added.allow],
     commitSubjectPattern: added.commitSubjectPattern ?? base.commitSubjectPattern,
@@ -51,8 +53,12 @@ export function withProjectFile(
     );
   });
   const allow = project.allow.filter((token) => keeps(base.allow.includes(token), `allow ${token}`));
+  keeps(project.disposable.length === 0, 'make names disposable');
+  keeps(project.autoFix !== true || base.autoFix !== false, 'switch autoFix on');
 
-  return withTrustedFile({ ...base, leftOut }, { ...project, ignore, allow, rules: Object.fromEntries(raised) }, path);
+  const safe = { ignore, allow, rules: Object.fromEntries(raised), disposable: [] };
+  const autoFix = project.autoFix === false ? false : undefined;
+  return withTrustedFile({ ...base, leftOut }, { ...project, ...safe, autoFix }, path);
 }
 
 function absoluteEntry(entry: string, file: string): string {

@@ -35,6 +35,8 @@ function schemaFor({ ruleNames, allowsRelative = false }: ConfigLimits): v.Gener
   );
   const entries = {
     ignore: v.optional(v.array(ignoredPath), []),
+    disposable: v.optional(v.array(v.string()), []),
+    autoFix: v.optional(v.boolean()),
     rules: v.optional(
       v.record(ruleNames ? oneOf('rule', ruleNames) : v.pipe(v.string(), v.toLowerCase()), oneOf('level', RULE_LEVELS)),
       {},

@@ -15,6 +15,10 @@ export type AllowToken = (typeof ALLOW_TOKENS)[number];
 export interface Config {
   /** Absolute paths, in whichever spelling the user wrote them. */
   ignore: string[];
+  /** Names that need no second copy, in the syntax of `.gitignore`. */
+  disposable: string[];
+  /** When false, the hook only refuses and warns. It is on unless a file says otherwise. */
+  autoFix?: boolean | undefined;
   rules: Partial<Record<string, RuleLevel>>;
   allow: AllowToken[];
   commitSubjectPattern?: RegExp | undefined;

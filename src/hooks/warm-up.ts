@@ -1,6 +1,6 @@
 // Only what runs here ends up in a hook's code cache, and all that is in the cache costs time to load. So the samples
 // are the commonest calls, on a pretend machine in a new temporary folder.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { HookName } from '../agents/agent.ts';
 import { AGENT_NAMES } from '../agents/index.ts';
 import { disk } from '../host/disk.ts';
@@ -35,9 +35,9 @@ export async function answerSamples(hook: HookName, answer: typeof Answer): Prom
   const [cwd, home] = [join(folder, 'c', 'app'), join(folder, 'c', 'Users', 'me')];
   const env = { HOME: home, [MOUNT_ROOT_VARIABLE]: folder, DRIVE_LITTER_CONFIG: join(home, 'config.json') };
   try {
-    for (const [path, text] of Object.entries(FILES)) disk.outputFileSync(join(folder, path), text);
+    for (const [path, text] of Object.entries(FILES)) stage(join(folder, path), text);
     // A look at the drives passes over old litter. The start note would describe it, which is not its common case.
-    if (hook === 'post-tool-use') disk.outputFileSync(join(folder, 'c/tmp/old/a'), '');
+    if (hook === 'post-tool-use') stage(join(folder, 'c/tmp/old/a'), '');
     for (const name of AGENT_NAMES) {
       const invocation = await readInvocation(hook, ['--agent', name], { env, cwd, platform: 'linux' });
       for (const where of ['C:\\app', cwd]) await answerEach(invocation, where, answer);
@@ -45,6 +45,12 @@ export async function answerSamples(hook: HookName, answer: typeof Answer): Prom
   } finally {
     disk.rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Not by fs-extra, which every hook call would then load. */
+function stage(file: string, text: string): void {
+  disk.mkdirSync(dirname(file), { recursive: true });
+  disk.writeFileSync(file, text);
 }
 
 /** The folder decides which shell some agents are taken to use. */

@@ -18,7 +18,6 @@ import {
   symlinkSync,
   unlinkSync,
   utimesSync,
-  type WriteFileOptions,
   writeFileSync,
   writeSync,
 } from 'node:fs';
@@ -50,11 +49,6 @@ export const disk = {
   unlinkSync: (hostPath: string): void => onceReleased(() => unlinkSync(hostPath)),
   rmdirSync: (folder: string): void => onceReleased(() => rmdirSync(folder)),
   rmSync: (...call: Parameters<typeof rmSync>): void => onceReleased(() => rmSync(...call)),
-  ensureDirSync: (folder: string): void => makeFolder(folder, { recursive: true }),
-  outputFileSync: (hostPath: string, content: string | Uint8Array, options?: WriteFileOptions): void => {
-    makeFolder(dirname(hostPath), { recursive: true });
-    writeFileSync(hostPath, content, options);
-  },
 };
 
 export type Disk = typeof disk;

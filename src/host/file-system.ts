@@ -124,14 +124,27 @@ export function volumeOf(files: FileReader, hostPath: string): bigint {
   }
 }
 
-/** Whether another volume is mounted at a folder. A walk passes the two `dev`s that it has, and seldom needs more. */
+/** Whether an entry is a folder at which another volume is mounted. A walk passes what it knows, and seldom needs more. */
 export function isMountPoint(
   files: FileReader,
-  folder: string,
-  dev = files.lstatSync(folder).dev,
-  devAbove = files.statSync(dirname(folder)).dev,
+  hostPath: string,
+  stats: fs.Stats = files.lstatSync(hostPath),
+  devAbove?: number,
 ): boolean {
-  return dev !== devAbove && volumeOf(files, folder) !== volumeOf(files, files.realpathSync.native(dirname(folder)));
+  if (!stats.isDirectory()) return false;
+  const above = dirname(hostPath);
+  if (stats.dev === (devAbove ?? files.statSync(above).dev)) return false;
+  return volumeOf(files, hostPath) !== volumeOf(files, files.realpathSync.native(above));
+}
+
+/** Where a search stops. Windows shows a volume that is mounted in a folder as a plain folder. */
+export function leadsElsewhere(files: FileReader, hostPath: string, stats = files.lstatSync(hostPath)): boolean {
+  return stats.isSymbolicLink() || isMountPoint(files, hostPath, stats);
+}
+
+/** For a walk that must see all of a tree, and so cannot pass over a mounted volume. */
+export function requireSameVolume(files: FileReader, hostPath: string, stats: fs.Stats, devAbove?: number): void {
+  if (isMountPoint(files, hostPath, stats, devAbove)) throw new Error('another volume is mounted there');
 }
 
 /** A link's target, for comparing. Before libuv 1.49.2 a new junction's target gains a separator, which is dropped. */

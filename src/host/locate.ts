@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, isOnDrive, toHostPath } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
-import { letterOf, normalizeOnDrive, sameName, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
+import { letterOf, normalizeOnDrive, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import { UserError } from './errors.ts';
-import { exists, type FileReader, identityOf, namesIn, targetIdentityOf } from './file-system.ts';
+import { exists, type FileReader, identityOf, targetIdentityOf } from './file-system.ts';
+import { Listing } from './listing.ts';
 
 /** What it takes to find a path, in any spelling, on this machine. */
 export interface Disks {
@@ -25,10 +26,7 @@ export function matchCase(files: FileReader, folder: string, segments: readonly 
 
 /** The path of a folder's entry in the case that the folder lists it. An exact match wins. */
 export function listedAs(files: FileReader, folder: string, name: string): string {
-  const matches = namesIn(files, folder).filter((entry) => sameName(entry, name));
-  const [match = name, twin] = matches.includes(name) ? [name] : matches;
-  if (twin) throw new UserError(`${join(folder, name)} is ambiguous: both ${match} and ${twin} exist`);
-  return join(folder, match);
+  return join(folder, new Listing(files, folder).find(name) ?? name);
 }
 
 /** Undefined when the path's drive is not mounted. */

@@ -31,7 +31,7 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
     // Never deleteFile for a link: clearing its attributes would change its target.
     if (stats.isSymbolicLink()) return disk.unlinkSync(hostPath);
     if (!stats.isDirectory()) return deleteFile(hostPath);
-    if (hostPath !== root && isMountPoint(disk, hostPath, stats.dev))
+    if (hostPath !== root && isMountPoint(disk, hostPath, stats))
       throw new UserError(`another volume is mounted at ${shown(host, hostPath)}; unmount it first`);
 
     if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);

@@ -2,10 +2,12 @@ import { createHash, type Hash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
+import { agreements, chunksOf } from '../scan/second-copies/contents.ts';
 import { shown } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
 
-const chunk = Buffer.allocUnsafe(1024 * 1024);
+/** Not the proof's own buffers, since these are held across a pause. */
+const [FIRST_BUFFER, SECOND_BUFFER] = [Buffer.allocUnsafe(1024 * 1024), Buffer.allocUnsafe(1024 * 1024)];
 
 /** A SHA-256 over the names, contents and link targets of a file or tree, less the files in it that are `excepted`. */
 export async function digestOf(
@@ -19,8 +21,8 @@ export async function digestOf(
   async function add(hostPath: string): Promise<void> {
     const stats = disk.lstatSync(hostPath);
     if (stats.isSymbolicLink()) hash.update('link ').update(linkTargetOf(disk, hostPath)).update('\0');
-    else if (stats.isFile()) await addContent(host, hash.update(`file ${stats.size}\0`), hostPath, stats.size);
-    else if (!stats.isDirectory()) throw new UserError(`${shown(host, hostPath)} is not a file, a folder or a link`);
+    else if (stats.isFile()) await addContent(host, hash.update(`file ${stats.size}\0`), hostPath);
+    else if (!stats.isDirectory()) throw oddEntryError(host, hostPath);
     else {
       for (const name of disk.readdirSync(hostPath).sort()) {
         if (excepted?.(hostPath, name) && disk.lstatSync(join(hostPath, name)).isFile()) continue;
@@ -34,32 +36,48 @@ export async function digestOf(
   return hash.digest('hex');
 }
 
-async function addContent(host: RunHost, hash: Hash, file: string, size: number): Promise<void> {
-  const { disk } = host;
+async function addContent(host: RunHost, hash: Hash, file: string): Promise<void> {
   host.say?.(`Comparing ${basename(file)}`);
-  const descriptor = disk.openSync(file, 'r');
-  try {
-    for (let offset = 0; offset < size; ) {
-      const length = disk.readSync(descriptor, chunk, 0, chunk.length, offset);
-      // A short read must never let two different files pass for identical.
-      if (length === 0) throw new UserError(`${shown(host, file)} shrank while it was being read`);
-      hash.update(chunk.subarray(0, length));
-      offset += length;
-      await host.checkpoint();
-    }
-  } finally {
-    disk.closeSync(descriptor);
+  for (const chunk of chunksOf(host.disk, file, FIRST_BUFFER)) {
+    hash.update(chunk);
+    await host.checkpoint();
   }
 }
 
-/** Whether two files, links or trees both exist and hold the same. */
+/** Whether two files, links or trees both exist and hold the same bytes. */
 export async function haveSameContent(host: RunHost, left: string, right: string): Promise<boolean> {
-  const [one, other] = [entryAt(host.disk, left), entryAt(host.disk, right)];
-  if (!one || !other || (one.isFile() && one.size !== other.size)) return false;
-  const isComparable = one.isFile()
-    ? other.isFile()
-    : one.isDirectory()
-      ? other.isDirectory()
-      : one.isSymbolicLink() && other.isSymbolicLink();
-  return isComparable && (await digestOf(host, left)) === (await digestOf(host, right));
+  const { disk } = host;
+  const [one, other] = [entryAt(disk, left), entryAt(disk, right)];
+  if (!one || !other) return false;
+  if (one.isSymbolicLink()) return other.isSymbolicLink() && linkTargetOf(disk, left).equals(linkTargetOf(disk, right));
+  if (one.isFile()) return other.isFile() && one.size === other.size && haveSameBytes(host, left, right, one.size);
+  if (!one.isDirectory()) throw oddEntryError(host, left);
+  if (!other.isDirectory()) return false;
+  const names = disk.readdirSync(left).sort();
+  if (names.join('/') !== disk.readdirSync(right).sort().join('/')) return false;
+  for (const name of names) if (!(await haveSameContent(host, join(left, name), join(right, name)))) return false;
+  return true;
+}
+
+async function haveSameBytes(host: RunHost, left: string, right: string, size: number): Promise<boolean> {
+  host.say?.(`Comparing ${basename(left)}`);
+  let read = 0;
+  function* counting(chunks: Iterable<Buffer>): Generator<Buffer> {
+    for (const chunk of chunks) {
+      read += chunk.length;
+      yield chunk;
+    }
+  }
+  const leftChunks = counting(chunksOf(host.disk, left, FIRST_BUFFER));
+  for (const agrees of agreements(leftChunks, chunksOf(host.disk, right, SECOND_BUFFER))) {
+    if (!agrees) return false;
+    await host.checkpoint();
+  }
+  // Two reads that end early must never let different files pass for identical.
+  if (read < size) throw new UserError(`${shown(host, left)} shrank while it was being read`);
+  return true;
+}
+
+function oddEntryError(host: RunHost, hostPath: string): UserError {
+  return new UserError(`${shown(host, hostPath)} is not a file, a folder or a link`);
 }

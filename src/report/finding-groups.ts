@@ -1,11 +1,11 @@
 // Hundreds of findings in a project are the same mistake again, so reports show them by repository and kind.
 import { dirname, join } from 'node:path';
+import { groupBy, remembering } from '../collections/maps.ts';
 import { exists } from '../host/file-system.ts';
 import type { Disks } from '../host/locate.ts';
 import { hostPathHolds, type Place, placeOf } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import { KINDS, type Kind } from '../scan/kinds/index.ts';
-import { remembering } from '../scan/typed-paths.ts';
 import { counted } from './format.ts';
 
 export interface FindingGroup<Item> {
@@ -30,15 +30,12 @@ export function groupFindings<Item extends Place & { kind: Kind }>(
     if (folder === project.hostPath || !hostPathHolds(project.hostPath, folder)) return project.hostPath;
     return exists(files, join(folder, '.git')) ? folder : folderOf(dirname(folder));
   });
-  const groups = new Map<string, FindingGroup<Item>>();
-  for (const item of items) {
-    const folder = folderOf(dirname(item.hostPath));
-    const key = `${item.kind} ${folder}`;
-    const group = groups.get(key) ?? { folder: placeOf(drives, folder), kind: item.kind, items: [] };
-    groups.set(key, group);
-    group.items.push(item);
-  }
-  return [...groups.values()];
+  const holderOf = ({ hostPath }: Item): string => folderOf(dirname(hostPath));
+  return Array.from(groupBy(items, (item) => `${item.kind} ${holderOf(item)}`).values(), (members) => ({
+    folder: placeOf(drives, holderOf(members[0])),
+    kind: members[0].kind,
+    items: members,
+  }));
 }
 
 /** `26 findings, reserved name (nul, a\nul, b\nul, …)`, ready to print. */

@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+
 /** `1 file`, `1,290 files`. */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? singular : plural}`;
@@ -28,14 +30,25 @@ export function formatAge(time: string, now: number): string {
   return age >= 60_000 ? `${formatDuration(age)} ago` : 'just now';
 }
 
-/** Left-aligned columns, two spaces apart. The cells must carry no colour. */
+/** Left-aligned columns, two spaces apart. A CJK letter takes two cells of the terminal, and an accent none. */
 export function formatTable(rows: readonly (readonly string[])[]): string[] {
-  const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const cellWidths = rows.map((row) => row.map((cell) => stringWidth(cell)));
+  const widthOf = (column: number): number => cellWidths.reduce((most, row) => Math.max(most, row[column] ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+  const gapAfter = (row: number, column: number): string =>
+    ' '.repeat(Math.max((widths[column] ?? 0) - (cellWidths[row]?.[column] ?? 0), 0));
+  return rows.map((cells, row) =>
+    cells
+      .map((cell, column) => cell + gapAfter(row, column))
       .join('  ')
       .trimEnd(),
   );
+}
+
+/** As much of a text's end as fits into a column, after `…` if that is not all of it. */
+export function withoutStart(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  const letters = Array.from(text).slice(1 - width);
+  while (stringWidth(letters.join('')) >= width) letters.shift();
+  return `…${letters.join('')}`;
 }

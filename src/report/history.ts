@@ -2,12 +2,12 @@ import { printable } from '../paths/printable.ts';
 import type { RunEntry } from '../remediate/store/contents.ts';
 import { type History, itemsOf, type Run, totalSize } from '../remediate/store/runs.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
+import { abridgeUnlessVerbose, firstNames } from './abridge.ts';
 import { formatAge, formatTable } from './format.ts';
 import type { PlanView } from './plan-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { describeSize } from './step-text.ts';
 import { commandLine } from './suggest.ts';
-import { abridge } from './undo-text.ts';
 import { interruptedRunLines } from './scan-text.ts';
 
 interface RunSummary extends Pick<Run, 'runId' | 'state' | 'createdAt'> {
@@ -41,8 +41,7 @@ export function summariseRun(run: Run): RunSummary {
 export function historyLines({ runs, unreadable }: History, now: number, projectArguments: string[]): string[] {
   const rows = runs.map(summariseRun).map((run) => {
     const { runId, command, state, createdAt, paths, risks, reason, folders } = run;
-    const more = paths.length > MAX_PATHS_SHOWN ? ` and ${paths.length - MAX_PATHS_SHOWN} more` : '';
-    const what = reason ? `${folders.join(', ')}: ${reason}` : paths.slice(0, MAX_PATHS_SHOWN).join(', ') + more;
+    const what = reason ? `${folders.join(', ')}: ${reason}` : firstNames(paths, MAX_PATHS_SHOWN);
     return [
       runId,
       command ?? '-',
@@ -82,7 +81,7 @@ export function contentsLines(
     ...[
       ...(work ? [`It holds ${work}.`] : []),
       '',
-      ...abridge(
+      ...abridgeUnlessVerbose(
         largestFirst,
         verbose,
         (entry) => entryLines(entry, verbose),
@@ -99,7 +98,7 @@ function entryLines(entry: RunEntry, verbose: boolean): string[] {
   if (!currentPath) return [`${path}  ${action}, but ${reason ?? 'it is no longer there'}`];
   const isCheckout = checkouts.includes(path);
   const list = <Member>(members: Member[], rowOf: (member: Member) => string[]): string[][] =>
-    abridge(
+    abridgeUnlessVerbose(
       members,
       verbose,
       (member) => [rowOf(member)],

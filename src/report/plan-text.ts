@@ -1,4 +1,5 @@
 // The plan of a clean or a rescue, and its result.
+import type { Some } from '../collections/maps.ts';
 import { printable } from '../paths/printable.ts';
 import type { Group, Outcome, Plan, PlannedItem } from '../remediate/plan.ts';
 import { totalSize } from '../remediate/store/runs.ts';
@@ -6,7 +7,7 @@ import { KINDS } from '../scan/kinds/index.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
 import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
-import { firstFew, grouped, onlyCopiesIn, type Some } from './plan-groups.ts';
+import { firstFew, grouped, onlyCopiesIn } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { block, describeSize, forwardRows, outcomeLines } from './step-text.ts';

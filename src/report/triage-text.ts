@@ -1,14 +1,14 @@
 import { printable } from '../paths/printable.ts';
 import type { WeighedFinding } from '../scan/weighed-findings.ts';
+import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
-import { counted, formatAge, formatBytes, formatDuration, formatTable } from './format.ts';
+import { counted, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
 import { whyNotSpare } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 
 const COMFORTABLE_PATH = 24;
 const SHORTEST_PATH = 12;
-const MOST_LINES = 12;
 
 /** One row for each finding. A narrow window loses the age first, and then the start of the path. */
 export function triageRows(findings: readonly WeighedFinding[], width: number, now: number): string[] {
@@ -28,7 +28,7 @@ export function triageRows(findings: readonly WeighedFinding[], width: number, n
   const room = Math.max(showsAge ? withoutAge - widest('age') : withoutAge, SHORTEST_PATH);
   const cells = rows.map(({ size, path, age, verdict }) => [
     size,
-    path.length > room ? `…${path.slice(1 - room)}` : path,
+    withoutStart(path, room),
     ...(showsAge ? [age] : []),
     verdict,
   ]);
@@ -73,20 +73,15 @@ export function triageSummary(finding: WeighedFinding, style: Style, now: number
     ...(finding.isPart
       ? []
       : [style.dim(printable(`${describeKind(finding)}; ${confidence} confidence: ${evidence.join('; ')}`))]),
-    ...abridged(checkouts),
+    ...abridgeLines(checkouts),
     ...owners.map((each) =>
       style.yellow(printable(`${each.name} belongs to ${each.owner}, which keeps it here on purpose.`)),
     ),
     proof.spare
       ? style.green('Everything in it has a second copy.')
       : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'Its git work exists nowhere else.')),
-    ...abridged(
+    ...abridgeLines(
       blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
     ),
   ];
-}
-
-/** The first few lines, and how many follow. */
-export function abridged(lines: readonly string[], most = MOST_LINES): string[] {
-  return lines.length > most + 1 ? [...lines.slice(0, most), `and ${lines.length - most} more`] : [...lines];
 }

@@ -7,6 +7,7 @@ import { totalSize } from '../remediate/store/runs.ts';
 import type { UndoItem, UndoPlan } from '../remediate/undo.ts';
 import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { totalRisks } from '../worktree/risks.ts';
+import { abridgeUnlessVerbose, MOST_LINES } from './abridge.ts';
 import { counted, formatBytes } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { grouped } from './plan-groups.ts';
@@ -14,23 +15,8 @@ import type { PlanView } from './plan-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { backwardRows, block, describeSize, outcomeLines } from './step-text.ts';
 
-const MAX_LISTED = 12;
-
-/** All of a short list; of a long one the first few, and a line that counts the rest. */
-export function abridge<Member, Line>(
-  members: readonly Member[],
-  verbose: boolean,
-  linesOf: (member: Member) => Line[],
-  lineForRest: (text: string) => Line,
-): Line[] {
-  const listed = verbose || members.length <= MAX_LISTED ? members : members.slice(0, MAX_LISTED - 2);
-  const rest = members.length - listed.length;
-  const more = rest > 0 ? [lineForRest(`and ${counted(rest, 'more', 'more')}; --verbose lists them all`)] : [];
-  return [...listed.flatMap(linesOf), ...more];
-}
-
 function abridgeRows(rows: string[][], { verbose }: PlanView, columns: number): string[][] {
-  return abridge(
+  return abridgeUnlessVerbose(
     rows,
     verbose,
     (row) => [row],
@@ -44,7 +30,7 @@ export function abridgedOutcomeLines(
   doneWord: string,
   { style, verbose }: PlanView,
 ): string[] {
-  const view = { verbose: verbose || outcomes.length <= MAX_LISTED };
+  const view = { verbose: verbose || outcomes.length <= MOST_LINES };
   const groups = grouped(outcomes, view, ({ outcome, reason }) => JSON.stringify([outcome, reason]));
   return outcomeLines(
     groups.map((group) => ({ ...group[0], path: firstAndCount(group.map(({ path }) => path)) })),
@@ -68,7 +54,7 @@ export function undoLines({ run, items, refusals }: UndoPlan, view: PlanView): s
     return block(`${firstAndCount(paths)}  (run ${runId})`, details, rows, view.style);
   }
   const blocks =
-    view.verbose || items.length <= MAX_LISTED
+    view.verbose || items.length <= MOST_LINES
       ? items.flatMap(itemBlock)
       : block(
           `${counted(items.length, 'path')}  (run ${run?.runId}; ${describeSize(totalSize(items.map(({ item }) => item)))})`,
@@ -97,7 +83,7 @@ export function purgeLines(plan: PurgePlan, view: PlanView): string[] {
   const loss = describeOnlyCopies(onlyCopiesOf(plan));
   const total = `In all, ${describeSize(totalSize(deletions))} will be deleted.${loss && ` ${loss}.`}`;
   return [
-    ...abridge(
+    ...abridgeUnlessVerbose(
       blocks,
       view.verbose,
       ({ purged, deletion }) => deletionBlock(purged, deletion, view),
@@ -143,7 +129,7 @@ function refusalLines(refusals: readonly PurgeRefusal[], { style, verbose }: Pla
   const wayForward = refusals.some(({ runId }) => runId)
     ? ['What is left stays in the quarantine, and undo can bring it back.']
     : [];
-  return [...abridge(refusals, verbose, linesOf, (text) => `… ${text}.`), ...wayForward];
+  return [...abridgeUnlessVerbose(refusals, verbose, linesOf, (text) => `… ${text}.`), ...wayForward];
 }
 
 export function purgeQuestion(plan: PurgePlan): string {

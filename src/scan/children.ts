@@ -1,5 +1,6 @@
 // What a finding holds at its top, for a person who is choosing what to keep.
 import { sep } from 'node:path';
+import { addTo } from '../collections/maps.ts';
 import { ignorePolicy } from '../config/ignore.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
@@ -123,7 +124,7 @@ class ChildFacts {
     this.#finding = finding;
     for (const repository of finding.repositories) {
       const name = this.#childHolding(repository.hostPath);
-      this.#repositories.set(name, [...(this.#repositories.get(name) ?? []), repository]);
+      addTo(this.#repositories, name, repository);
     }
   }
 

@@ -1,9 +1,10 @@
 // The part of a scan that asks git.
+import { addTo, groupBy } from '../collections/maps.ts';
 import { UserError } from '../host/errors.ts';
 import { exists } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
-import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../paths/drive-map.ts';
+import { hostSegmentsBelow, pathBelow, type Place, placeOf } from '../paths/drive-map.ts';
 import { readPhantom } from '../paths/phantom.ts';
 import type { Checkout } from '../worktree/checkout.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
@@ -67,8 +68,7 @@ export async function examine(
   await addWorktreeFacts(machine, git, repositories);
   await weighOrphans(machine, git, repositories, litter);
 
-  const byTree = new Map<Place, Repository[]>(trees.map((tree) => [tree, []]));
-  for (const repository of repositories) byTree.get(repository.foundIn)?.push(repository);
+  const byTree = groupBy(repositories, ({ foundIn }) => foundIn);
   const blockersOf = blockerFinder(machine, parents, allLitter ?? litter, allLitter ? trees : []);
   return litter.map((surveyed) => {
     const { candidate, tree } = surveyed;
@@ -103,8 +103,7 @@ async function addWorktreeFacts(machine: Machine, git: Git, repositories: readon
     const { state, reason = '', commonDir, head } = repository;
     if (state === 'locked') repository.lockHolder = lockHolderOf(reason, machine.env);
     if (!commonDir || !head || state === 'repository') continue;
-    const member = Object.assign(repository, { head });
-    if (!families.get(commonDir)?.push(member)) families.set(commonDir, [member]);
+    addTo(families, commonDir, Object.assign(repository, { head }));
   }
   await Promise.all(
     [...families].map(async ([commonDir, family]) => {

@@ -1,8 +1,10 @@
 // The one resolver from typed PATHs to findings and parts of findings. It takes time in proportion to the PATHs.
 import { basename, dirname, sep } from 'node:path';
+import { remembering } from '../collections/maps.ts';
 import { ignorePolicy } from '../config/ignore.ts';
 import { UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf, namesIn } from '../host/file-system.ts';
+import { createListings } from '../host/listing.ts';
 import { matchCase } from '../host/locate.ts';
 import { ancestry, hostSegmentsBelow, isOnDrive, type Place, placeOf } from '../paths/drive-map.ts';
 import { readCheckout } from '../worktree/checkout.ts';
@@ -10,7 +12,7 @@ import { isBareRepository } from '../worktree/registrations.ts';
 import type { Candidate, Search } from './finding.ts';
 import { KINDS } from './kinds/index.ts';
 import type { Machine } from './machine.ts';
-import { createListings, type Expansion, pathExpander, remembering } from './typed-paths.ts';
+import { type Expansion, pathExpander } from './typed-paths.ts';
 
 /** A finding, or a path inside one. */
 export interface Part {
@@ -49,7 +51,7 @@ export function resolveParts(
   const { project, entersCheckouts, whenMissing } = options;
   const listings = createListings(machine.files);
   const expand = pathExpander(machine, listings, project ? [machine.cwd, project.hostPath] : [machine.cwd]);
-  const locate = locator(machine, search.candidates, (folder, name) => listings.find(folder, name) ?? name);
+  const locate = locator(machine, search.candidates, (folder, name) => listings(folder).find(name) ?? name);
   const ignored = ignorePolicy(machine);
 
   function partsOf(typed: string, { hostPaths, isPattern }: Expansion): Part[] {

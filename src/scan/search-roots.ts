@@ -1,5 +1,5 @@
 import { causeOf, isMissing } from '../host/errors.ts';
-import { isMountPoint } from '../host/file-system.ts';
+import { leadsElsewhere } from '../host/file-system.ts';
 import { childOf, hostPathHolds, isOnDrive, type Place, rootOf } from '../paths/drive-map.ts';
 import { segmentsOf } from '../paths/windows-path.ts';
 import type { NameTests } from './kinds/detector.ts';
@@ -27,9 +27,7 @@ export function searchRoots(machine: Machine, drives: readonly MountedDrive[], s
     for (const place of names.filter((name) => matches?.(name)).map((name) => childOf(folder, name))) {
       try {
         const stats = files.lstatSync(place.hostPath);
-        // Windows shows a volume that is mounted in a folder as a plain folder.
-        if (stats.isSymbolicLink() || (stats.isDirectory() && isMountPoint(files, place.hostPath, stats.dev)))
-          skip(place, 'link');
+        if (leadsElsewhere(files, place.hostPath, stats)) skip(place, 'link');
         else if (rest.length === 0) consider(place, detector.judge(place, stats.isDirectory(), machine));
         else if (stats.isDirectory()) follow(detector, place, files.readdirSync(place.hostPath), rest);
       } catch (error) {

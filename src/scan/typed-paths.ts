@@ -1,49 +1,11 @@
 // From the PATHs that a user typed to the files they name. Each folder is listed once, however many PATHs lie in it.
 import { join } from 'node:path';
-import { UserError } from '../host/errors.ts';
-import { entryAt, type FileReader, namesIn } from '../host/file-system.ts';
+import { remembering } from '../collections/maps.ts';
+import { entryAt } from '../host/file-system.ts';
+import { type Listings } from '../host/listing.ts';
 import { type Disks, findTypedPath, readingsOf } from '../host/locate.ts';
 import { readDrivePath } from '../paths/spellings.ts';
-import { matchesWildcard } from '../paths/wildcard.ts';
 import { segmentsOf } from '../paths/windows-path.ts';
-
-export interface Listings {
-  /** The name in the case that the folder lists it, if it is there. An exact match wins. */
-  find(folder: string, name: string): string | undefined;
-  /** The names that fit a `*` pattern in any case, in order. */
-  match(folder: string, pattern: string): string[];
-}
-
-export function createListings(files: FileReader): Listings {
-  const listingOf = remembering((folder) => {
-    const listing = new Map<string, string[]>();
-    for (const name of namesIn(files, folder))
-      listing.set(name.toLowerCase(), [...(listing.get(name.toLowerCase()) ?? []), name]);
-    return listing;
-  });
-  return {
-    find(folder, name) {
-      const matches = listingOf(folder).get(name.toLowerCase()) ?? [];
-      const [match, twin] = matches.includes(name) ? [name] : matches;
-      if (twin) throw new UserError(`${join(folder, name)} is ambiguous: both ${match} and ${twin} exist`);
-      return match;
-    },
-    match(folder, pattern) {
-      const lowerCase = pattern.toLowerCase();
-      return [...listingOf(folder)]
-        .flatMap(([key, names]) => (matchesWildcard(lowerCase, key) ? names : []))
-        .toSorted();
-    },
-  };
-}
-
-export function remembering<Result>(compute: (key: string) => Result): (key: string) => Result {
-  const results = new Map<string, Result>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
-  };
-}
 
 export interface Expansion {
   /** None only for a pattern. */
@@ -57,8 +19,8 @@ export function pathExpander(disks: Disks, listings: Listings, bases: readonly s
 
   function below(folder: string, [name, ...rest]: string[]): string[] {
     if (name === undefined) return [folder];
-    const exact = listings.find(folder, name);
-    return (exact ? [exact] : name.includes('*') ? listings.match(folder, name) : [])
+    const exact = listings(folder).find(name);
+    return (exact ? [exact] : name.includes('*') ? listings(folder).match(name) : [])
       .map((match) => join(folder, match))
       .filter((hostPath) => rest.length === 0 || entryAt(disks.files, hostPath)?.isDirectory())
       .flatMap((hostPath) => below(hostPath, rest));

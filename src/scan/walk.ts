@@ -98,7 +98,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     if (stats.birthtimeMs > tree.lastCreatedMs) tree.lastCreatedMs = stats.birthtimeMs;
     if (stats.isSymbolicLink()) tree.links++;
     else if (!stats.isDirectory()) return;
-    else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats.dev, rootStats.dev))
+    else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats, rootStats.dev))
       level.push({
         hostPath,
         inGitDir,

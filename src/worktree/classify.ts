@@ -1,3 +1,4 @@
+import { groupBy } from '../collections/maps.ts';
 import { causeOf } from '../host/errors.ts';
 import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
@@ -43,10 +44,8 @@ type Inspection = Partial<Repository> & { work?: Work };
 
 /** Confirms each checkout with git and weighs its risks. Whatever fails makes that checkout `unknown`. */
 export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promise<Repository[]> {
-  const families = new Map<string, Member[]>();
-  for (const member of checkouts.filter((each): each is Member => Boolean(each.gitDir && each.commonDir))) {
-    if (!families.get(member.commonDir)?.push(member)) families.set(member.commonDir, [member]);
-  }
+  const members = checkouts.filter((each): each is Member => Boolean(each.gitDir && each.commonDir));
+  const families = groupBy(members, ({ commonDir }) => commonDir);
   const inspections = new Map<Checkout, Promise<Inspection>>();
   for (const [commonDir, family] of families) {
     const inspect = familyInspector(host, commonDir, family);

@@ -1,5 +1,6 @@
 // Is a worktree's work in the default branch? Answered for all of a repository's worktrees at once, writing nothing.
 import { join } from 'node:path';
+import { addTo } from '../collections/maps.ts';
 import { exists } from '../host/file-system.ts';
 import { type Git, type GitCall, recordsOf } from '../host/git.ts';
 import { type TreeDiff, type CommitPair, readChanges, readPatchIds } from './changes.ts';
@@ -103,7 +104,7 @@ function indexBy(
 ): Map<string, TreeDiff[]> {
   const index = new Map<string, TreeDiff[]>();
   for (const change of changes) {
-    for (const key of keysOf(change)) if (!index.get(key)?.push(change)) index.set(key, [change]);
+    for (const key of keysOf(change)) addTo(index, key, change);
   }
   return index;
 }

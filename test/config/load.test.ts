@@ -9,7 +9,12 @@ test.each([
   ['UTF-16 LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['UTF-16 BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
 ])('reads a config saved as %s', (_, bytes) => {
-  expect(parseConfig(bytes)).toEqual({ ignore: ['C:/tmp/hïve'], rules: { 'no-verify': 'deny' }, allow: [] });
+  expect(parseConfig(bytes)).toEqual({
+    ignore: ['C:/tmp/hïve'],
+    rules: { 'no-verify': 'deny' },
+    allow: [],
+    disposable: [],
+  });
 });
 
 test('reads rules and levels in any letter case', () => {

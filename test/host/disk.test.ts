@@ -8,8 +8,7 @@ import { sandbox } from '../support/sandbox.ts';
 test("a drive's root can be ensured, though it cannot be made", () => {
   const box = sandbox();
   expect(() => mkdirSync(box.at('C:/'), { recursive: true })).toThrow('EPERM');
-  disk.outputFileSync(box.at('C:/a.txt'), 'a');
-  expect(readFileSync(box.at('C:/a.txt'), 'utf8')).toBe('a');
+  expect(() => disk.mkdirSync(box.at('C:/'), { recursive: true })).not.toThrow();
 });
 
 test('a file that is held for a moment is renamed and deleted', () => {

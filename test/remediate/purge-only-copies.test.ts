@@ -298,7 +298,7 @@ test('a read-only drive is reported as that, by clean and by undo', async () => 
     throw options?.recursive ? Object.assign(new Error('ENOENT'), { code: 'ENOENT' }) : failure('EROFS', { path });
   };
   const readOnly = await openCore(box, {
-    disk: { ...disk, mkdirSync, ensureDirSync: (path) => mkdirSync(path, { recursive: true }) },
+    disk: { ...disk, mkdirSync },
   });
   expect(await readOnly.clean(['C:/tmp/deep'])).toEqual(
     only('failed', 'read-only file system (EROFS) at C:\\.drive-litter'),

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
+import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
 import { demoIntroduction, demoNextSteps } from '../../report/demo-text.ts';
 import { scanDocument } from '../../report/scan-json.ts';
@@ -17,15 +18,15 @@ export const demoCommand = defineCommand({
   options: (cli) => cli.options(JSON_OPTION),
   examples: [['demo', 'Works on any OS, and touches no real drive']],
   async run({ json }, { terminal, ...environment }) {
-    const { disk } = await import('../../host/disk.ts');
-    const mountRoot = disk.realpathSync.native(disk.mkdtempSync(join(tmpdir(), 'drive-litter-demo-')));
+    const { default: fs } = await import('fs-extra');
+    const mountRoot = diskReader.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'drive-litter-demo-')));
     // The user's own settings must not change what the demo shows.
     const noSettings = join(mountRoot, 'no-settings');
     const isolated = { DRIVE_LITTER_CONFIG: noSettings, GIT_CONFIG_GLOBAL: noSettings, GIT_CONFIG_NOSYSTEM: '1' };
     const env: NodeJS.ProcessEnv = { ...environment.env, ...isolated, [MOUNT_ROOT_VARIABLE]: mountRoot };
 
-    const transcripts = stageTranscript(mountRoot, disk.outputFileSync);
-    await stageIncident(mountRoot, createGit(env), disk.outputFileSync);
+    const transcripts = stageTranscript(mountRoot, fs.outputFileSync);
+    await stageIncident(mountRoot, createGit(env), fs.outputFileSync);
     const { scanner, scope } = await openScope({}, { ...environment, env, cwd: mountRoot });
     const result = await scan(scanner, scope);
 

@@ -68,9 +68,9 @@ export const watchCommand = defineCommand({
 });
 
 async function saveReport(path: string, text: string): Promise<void> {
-  const { disk } = await import('../../host/disk.ts');
+  const { default: fs } = await import('fs-extra');
   try {
-    disk.outputFileSync(path, text);
+    await fs.outputFile(path, text);
   } catch (error) {
     throw new UserError(`--json-file cannot write ${path}: ${causeOf(error)}`);
   }

@@ -5,10 +5,10 @@ import type { Comparison, Plan } from '../../remediate/plan.ts';
 import { plan, type RescueChoice } from '../../remediate/planning/plan-choices.ts';
 import { type Preference, twinDiff } from '../../remediate/planning/twins.ts';
 import { runHostOf } from '../../remediate/run-host.ts';
+import { abridgeLines } from '../../report/abridge.ts';
 import { counted } from '../../report/format.ts';
 import { askForText, chooseOne, show } from '../../report/prompts.ts';
 import { pathArgument } from '../../report/suggest.ts';
-import { abridged } from '../../report/triage-text.ts';
 import { colouredDiff, describeDifference, describeWarning } from '../../report/twin-text.ts';
 import type { Finding } from '../../scan/finding.ts';
 import type { Triage } from './review.ts';
@@ -31,7 +31,7 @@ export async function askAboutRescue(triage: Triage, finding: Finding, elsewhere
   const comparisons = trial ? comparisonsIn(trial) : [];
   const twins = comparisons.filter(({ difference }) => difference);
   if (!trial || trial.items.length + twins.length === 0) {
-    show(abridged(refusalLines(trial)));
+    show(abridgeLines(refusalLines(trial)));
     return false;
   }
 
@@ -41,7 +41,7 @@ export async function askAboutRescue(triage: Triage, finding: Finding, elsewhere
   const settledTrial = twins.length > 0 ? await tryOut(triage, choices) : trial;
   const warnings = (settledTrial ? comparisonsIn(settledTrial) : []).flatMap((each) => each.warnings ?? []);
   if (warnings.length > 0) {
-    show(abridged(warnings.map((warning) => triage.style.yellow(printable(describeWarning(warning))))));
+    show(abridgeLines(warnings.map((warning) => triage.style.yellow(printable(describeWarning(warning))))));
     const answer = await chooseOne(`Move ${warnings.length === 1 ? 'this file' : 'these files'} too?`, [
       { value: 'hold', label: 'No, hold back' },
       { value: 'move', label: 'Yes, move' },
@@ -62,14 +62,14 @@ export async function showDifferences(triage: Triage, finding: Finding): Promise
   const comparisons = comparisonsIn(trial);
   const twins = comparisons.filter(({ difference }) => difference);
   const others = comparisons.filter(({ difference }) => !difference);
-  show(abridged(others.map(({ status, intendedPath }) => printable(`${status.padEnd(9)}  at ${intendedPath}`))));
-  if (comparisons.length === 0) show(abridged(refusalLines(trial)));
+  show(abridgeLines(others.map(({ status, intendedPath }) => printable(`${status.padEnd(9)}  at ${intendedPath}`))));
+  if (comparisons.length === 0) show(abridgeLines(refusalLines(trial)));
   await showDiffs(triage, twins);
 }
 
 /** Sets the choice's preference, or resolves to one choice for each file that was settled by itself. */
 async function settleTwins(triage: Triage, twins: Comparison[], choice: RescueChoice): Promise<RescueChoice[]> {
-  show(abridged(twins.map(twinLine)));
+  show(abridgeLines(twins.map(twinLine)));
   const question = `${counted(twins.length, 'file differs', 'files differ')} from what is there. The loser is quarantined.`;
   // With --to, a single file would land at the top of the folder and not at its place below it.
   const mayAskEach = twins.length > 1 && choice.to === undefined;
@@ -102,7 +102,7 @@ async function settleEach(triage: Triage, twins: Comparison[], tree: RescueChoic
 }
 
 async function askAboutRest({ path }: Finding, leftOver: string[]): Promise<boolean> {
-  show(abridged(leftOver));
+  show(abridgeLines(leftOver));
   const answer = await chooseOne(`That stays behind in ${printable(path)}. What then?`, [
     { value: 'keep', label: 'Keep it there' },
     { value: 'clean', label: 'Clean it', hint: 'into the quarantine' },
@@ -112,10 +112,10 @@ async function askAboutRest({ path }: Finding, leftOver: string[]): Promise<bool
 
 async function showDiffs({ opened, style }: Triage, twins: readonly Comparison[]): Promise<void> {
   const inLineEndings = twins.filter(({ difference }) => difference?.lineEndingsOnly);
-  show(abridged(inLineEndings.map(twinLine), 3));
+  show(abridgeLines(inLineEndings.map(twinLine), 3));
   for (const twin of twins.filter(({ difference }) => !difference?.lineEndingsOnly)) {
     const diff = await twinDiff(runHostOf(opened.scanner), twin);
-    show([twinLine(twin), ...abridged(colouredDiff(diff, style), MOST_DIFF_LINES)]);
+    show([twinLine(twin), ...abridgeLines(colouredDiff(diff, style), MOST_DIFF_LINES)]);
   }
 }
 

@@ -1,10 +1,11 @@
 // The pass over a list of findings. Looking inside one starts the same pass over its children.
 import { printable } from '../../paths/printable.ts';
+import { abridgeLines } from '../../report/abridge.ts';
 import { formatAge, formatBytes, formatTable } from '../../report/format.ts';
 import { chooseOne, labelWidth, type MenuItem, show, tick } from '../../report/prompts.ts';
 import { pathArgument } from '../../report/suggest.ts';
 import type { Style } from '../../report/terminal.ts';
-import { abridged, triageRows, triageSummary } from '../../report/triage-text.ts';
+import { triageRows, triageSummary } from '../../report/triage-text.ts';
 import { childrenOf } from '../../scan/children.ts';
 import { type WeighedFinding, weighChildren } from '../../scan/weighed-findings.ts';
 import type { OpenScope } from '../scope.ts';
@@ -97,11 +98,11 @@ async function lookInside(triage: Triage, finding: WeighedFinding): Promise<bool
       printable(name),
       formatAge(modifiedAt, Date.now()),
     ]);
-    show(rows.length > 0 ? [...abridged(formatTable(rows), 30), 'A checkout moves whole.'] : ['It is empty.']);
+    show(rows.length > 0 ? [...abridgeLines(formatTable(rows), 30), 'A checkout moves whole.'] : ['It is empty.']);
     return false;
   }
 
-  show(abridged(triageRows(children, labelWidth(), Date.now())));
+  show(abridgeLines(triageRows(children, labelWidth(), Date.now())));
   const answer = await chooseOne('Decide on these separately?', [
     { value: 'separately', label: 'Yes' },
     { value: 'whole', label: `No, go back to ${printable(finding.path)}` },

@@ -1,3 +1,4 @@
+import { addTo } from '../../collections/maps.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text-file.ts';
@@ -135,9 +136,7 @@ function correctedLines(allEdits: readonly Edit[], lines: Lines): string | undef
   for (const edit of allEdits) {
     const { line } = lines.positionOf(edit.start);
     const start = lines.startOf(line);
-    const edits = editsByLine.get(line) ?? [];
-    edits.push({ ...edit, start: edit.start - start, end: edit.end - start });
-    editsByLine.set(line, edits);
+    addTo(editsByLine, line, { ...edit, start: edit.start - start, end: edit.end - start });
   }
   const fix = [...editsByLine]
     .map(([line, edits]) => applyEdits(lines.text.slice(lines.startOf(line), lines.endOf(line)), edits).trim())

@@ -1,4 +1,5 @@
 // `# drive-litter-ignore rule-a, rule-b -- why`, at the end of a line or alone on the line before.
+import { addTo } from '../../collections/maps.ts';
 import { UserError } from '../../host/errors.ts';
 import { RULE_NAMES } from '../catalogue.ts';
 import type { Lines } from './lines.ts';
@@ -12,7 +13,7 @@ export function suppressionsIn(
   lines: Lines,
   commands: readonly { start: number; end: number }[],
 ): Map<number, readonly string[]> {
-  const written = new Map<number, readonly string[]>();
+  const written = new Map<number, string[]>();
   for (const { 1: rest = '', index } of lines.text.matchAll(DIRECTIVE)) {
     const { line } = lines.positionOf(index);
     const rules = rest.replace(/(?:--|#>).*/, '').match(/[^\s,:]+/g) ?? RULE_NAMES;
@@ -25,7 +26,7 @@ export function suppressionsIn(
     }
     const standsAlone = /^\s*<?$/.test(lines.text.slice(lines.startOf(line), index));
     const covered = standsAlone ? line + 1 : line;
-    written.set(covered, [...(written.get(covered) ?? []), ...rules]);
+    for (const rule of rules) addTo(written, covered, rule);
   }
 
   // No comment fits after a `\` or in a here-document, so one on a command covers all of its lines.

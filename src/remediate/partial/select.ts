@@ -1,6 +1,8 @@
 // From the paths that a user names to the parts of a run that they mean. A run's things may not exist where they are named.
+import { addTo, remembering } from '../../collections/maps.ts';
 import { UserError } from '../../host/errors.ts';
-import { entryAt, namesIn } from '../../host/file-system.ts';
+import { entryAt } from '../../host/file-system.ts';
+import { Listing } from '../../host/listing.ts';
 import { toHostPath } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import { join, resolve, sep } from 'node:path';
@@ -60,20 +62,10 @@ function covers(pattern: PathPattern, hostPath: string): boolean {
 type LookUp = (folder: string, wanted: string) => string[];
 
 function cachedLookUp({ disk }: RunHost): LookUp {
-  const listings = new Map<string, Map<string, string[]>>();
-  return (folder, wanted) => {
-    let listing = listings.get(folder);
-    if (!listing) {
-      listings.set(folder, (listing = new Map()));
-      for (const name of entryAt(disk, folder)?.isDirectory() ? namesIn(disk, folder) : [])
-        addTo(listing, name.toLowerCase(), name);
-    }
-    return wanted.includes('*') ? [...listing.values()].flat() : (listing.get(wanted.toLowerCase()) ?? []);
-  };
-}
-
-function addTo<Member>(lists: Map<string, Member[]>, key: string, member: Member): void {
-  if (!lists.get(key)?.push(member)) lists.set(key, [member]);
+  const listingOf = remembering((folder) =>
+    entryAt(disk, folder)?.isDirectory() ? new Listing(disk, folder) : undefined,
+  );
+  return (folder, wanted) => listingOf(folder)?.match(wanted) ?? [];
 }
 
 /** The routes into a step's tree that a pattern names. A rescued thing may be named where it was or where it is. */
@@ -129,9 +121,7 @@ function selectIn(
   const routes = routesIn(step, pattern, context, lookUp);
   if (routes.length === 0) return false;
   const { origin } = endsOf(step, context);
-  const named = selection.routes.get(origin) ?? [];
-  for (const route of routes) named.push(route);
-  selection.routes.set(origin, named);
+  for (const route of routes) addTo(selection.routes, origin, route);
   return true;
 }
 

@@ -1,6 +1,8 @@
 // Decides, entry by entry, what rescuing a tree means for the place that it was meant to be.
 import { basename, dirname, join } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
 import { entryAt, identityOf, namesIn } from '../../host/file-system.ts';
+import { Listing } from '../../host/listing.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { ancestry, isDriveRoot } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
@@ -9,7 +11,6 @@ import { registrationsOf } from '../../worktree/registrations.ts';
 import { haveSameContent } from '../digest.ts';
 import type { Comparison } from '../plan.ts';
 import { shown } from '../safe-files.ts';
-import { remembering } from '../../scan/typed-paths.ts';
 import type { Planner } from './planner.ts';
 import { isStale } from './sequences.ts';
 import type { Target } from '../../scan/targets.ts';
@@ -89,12 +90,8 @@ export async function compareTrees(planner: Planner, target: Target, destination
     if (match) return void matches.push(match);
     const names = namesIn(disk, from).sort();
     if (names.length === 0) emptyFolders.push(from);
-    const present = namesIn(disk, to);
-    const [exact, byLowerCase] = [new Set(present), new Map(present.map((name) => [name.toLowerCase(), name]))];
-    for (const name of names) {
-      const counterpart = exact.has(name) ? name : (byLowerCase.get(name.toLowerCase()) ?? name);
-      await visit(join(from, name), join(to, counterpart));
-    }
+    const present = new Listing(disk, to);
+    for (const name of names) await visit(join(from, name), join(to, present.spellingsOf(name)[0] ?? name));
   }
 
   await visit(target.hostPath, destination);

@@ -1,13 +1,14 @@
 // Where a rescue sends each of its targets.
 import { dirname, join } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
 import { homeFolder } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
+import { createListings } from '../../host/listing.ts';
 import { locateReported, readingsOf } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import type { Part } from '../../scan/parts.ts';
-import { createListings, remembering } from '../../scan/typed-paths.ts';
 import { blockedRoute } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
 import type { ExaminedPart } from './litter.ts';
@@ -27,7 +28,7 @@ export function destinationFinder(
   /** By host names, since a name with a backslash in it cannot be read back from a Windows path. */
   function follow(from: string, hostPath: string, start: string): string | Blocker {
     const destination = (hostSegmentsBelow(from, hostPath) ?? []).reduce(
-      (above, name) => join(above, listings.find(above, name) ?? name),
+      (above, name) => join(above, listings(above).find(name) ?? name),
       start,
     );
     const reason = blockedRoute(host, destination, project?.hostPath);

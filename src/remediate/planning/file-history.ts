@@ -1,5 +1,6 @@
 // What the repository around an intended path remembers of the files there.
 import { dirname } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
 import { causeOf } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
@@ -7,7 +8,6 @@ import { enclosingCheckout } from '../../worktree/registrations.ts';
 import type { Commit } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
-import { remembering } from '../../scan/typed-paths.ts';
 
 /** What one commit did to one file. */
 export interface FileChange {

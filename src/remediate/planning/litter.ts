@@ -2,11 +2,12 @@
 import { join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
+import { createListings } from '../../host/listing.ts';
 import type { Finding, Unreadable } from '../../scan/finding.ts';
 import { childParts, outermost, type Part, resolveParts } from '../../scan/parts.ts';
 import { examineGoneEntries, type Scanner, type Scope, type ScopeSurvey, surveyScope } from '../../scan/scan.ts';
 import { examineParts, surveyParts, type Target } from '../../scan/targets.ts';
-import { createListings, pathExpander } from '../../scan/typed-paths.ts';
+import { pathExpander } from '../../scan/typed-paths.ts';
 import { hasInvalidName } from '../../scan/walk.ts';
 import { examineWorktrees, findStaleEntry } from '../../scan/worktrees.ts';
 import type { PathSet } from './planner.ts';

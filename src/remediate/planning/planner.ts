@@ -1,12 +1,12 @@
 // What the items of one plan need to know of each other.
 import { dirname, join } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
 import { exists, identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { OnlyCopies } from '../../scan/second-copies/prove.ts';
-import { remembering } from '../../scan/typed-paths.ts';
 import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';

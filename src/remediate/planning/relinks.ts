@@ -1,5 +1,6 @@
 // Moving `D:\d\x` to `D:\x` changes both the path and the depth, so absolute and relative pointers each need rewriting.
 import { basename, dirname, join, relative, sep } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
 import { entryAt, exists, identityOf, targetIdentityOf } from '../../host/file-system.ts';
 import { locate, readingsOf } from '../../host/locate.ts';
 import { toWindowsPath } from '../../paths/drive-map.ts';
@@ -11,7 +12,6 @@ import { gitfileTarget, pointerReadings, readPointerFile, withoutDotGit } from '
 import type { Step } from '../step.ts';
 import { locationOf } from '../run-host.ts';
 import { isStale } from './sequences.ts';
-import { remembering } from '../../scan/typed-paths.ts';
 
 export interface Relocation {
   machine: Machine;

@@ -2,7 +2,7 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { causeOf, errorCode, isMissing } from '../../host/errors.ts';
-import { isMountPoint } from '../../host/file-system.ts';
+import { requireSameVolume } from '../../host/file-system.ts';
 import { placeOf } from '../../paths/drive-map.ts';
 import { hasInvalidName, INVALID_NAME } from '../../scan/walk.ts';
 import type { RunHost } from '../run-host.ts';
@@ -35,8 +35,7 @@ export function checkDeletable(host: RunHost, root: string): Deletable {
   }
 
   function checkFolder(folder: string, stats: Stats, devAbove: number | undefined): void {
-    if (devAbove !== undefined && isMountPoint(disk, folder, stats.dev, devAbove))
-      throw new Error('another volume is mounted there');
+    if (devAbove !== undefined) requireSameVolume(disk, folder, stats, devAbove);
     const names = unlessOwnMode(stats, () => disk.readdirSync(folder)) ?? [];
     const { W_OK, X_OK } = disk.constants;
     if (names.length > 0) unlessOwnMode(stats, () => disk.accessSync(folder, W_OK | X_OK));

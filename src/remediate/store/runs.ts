@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { addTo } from '../../collections/maps.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
 import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
@@ -47,7 +48,7 @@ export function readHistory(machine: Machine, project?: Place): History {
     try {
       for (const runId of runIdsIn(files, store)) {
         const folder = childOf(store, runId);
-        if (!isEmptyShell(files, folder.hostPath)) folders.set(runId, [...(folders.get(runId) ?? []), folder]);
+        if (!isEmptyShell(files, folder.hostPath)) addTo(folders, runId, folder);
       }
     } catch (error) {
       noteFailure(store, error);

@@ -1,7 +1,6 @@
-import type { Dirent } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { causeOf } from '../../host/errors.ts';
-import { entryAt, exists, isMountPoint } from '../../host/file-system.ts';
+import { entryAt, exists, leadsElsewhere } from '../../host/file-system.ts';
 import { type Git, recordsOf } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
@@ -70,10 +69,9 @@ function matchFinder(machine: Machine, project: Place, search: Search): (top: st
   const judge = projectJudge(machine, project);
   const isTwin = twinSpotter();
 
-  function consider(entry: Dirent, place: Place, match: KindMatch): void {
+  function consider(place: Place, match: KindMatch): void {
     const { path, hostPath } = place;
-    if (entry.isSymbolicLink() || (entry.isDirectory() && isMountPoint(files, hostPath)))
-      search.skipped.push({ path, reason: 'link' });
+    if (leadsElsewhere(files, hostPath)) search.skipped.push({ path, reason: 'link' });
     else if (ignored.covers(hostPath)) search.skipped.push({ path, reason: 'ignored' });
     else search.candidates.push({ ...place, ...match });
   }
@@ -88,7 +86,7 @@ function matchFinder(machine: Machine, project: Place, search: Search): (top: st
         if (!match && (!entry.isDirectory() || NOT_ENTERED.has(name.toLowerCase()))) continue;
         if (isTwin(name, hostPath + sep + name))
           search.unreadable.push({ path: childOf(folder(), name).path, reason: INVALID_NAME });
-        else if (match) consider(entry, childOf(folder(), name), match);
+        else if (match) consider(childOf(folder(), name), match);
         else pending.push(hostPath + sep + name);
       }
     } catch (error) {

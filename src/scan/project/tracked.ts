@@ -1,5 +1,6 @@
 // Litter that git tracks. It is found by the names in the index, since such a name may be one that no disk can hold.
 import { join, resolve } from 'node:path';
+import { groupBy } from '../../collections/maps.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
@@ -75,9 +76,7 @@ function indexJudge(
   earlier: ReadonlySet<string>,
 ): (route: string[], isFolder: boolean) => KindMatch | undefined {
   const judge = projectJudge(machine, project);
-  const spellings = new Map<string, string[]>();
-  for (const path of withFolders(all))
-    spellings.set(path.toLowerCase(), [...(spellings.get(path.toLowerCase()) ?? []), path]);
+  const spellings = groupBy(withFolders(all), (path) => path.toLowerCase());
   const filePaths = new Set(all);
 
   return (route, isFolder) => {

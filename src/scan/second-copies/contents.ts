@@ -13,11 +13,11 @@ const [FIRST_BUFFER, SECOND_BUFFER] = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.a
 /** In a file with any of these, a CR before an LF may well be data. UTF-16 has them too. */
 const BINARY_BYTE = /[\0-\x07\x0e-\x1a\x1c-\x1f]/;
 
-function* chunksOf(files: FileReader, hostPath: string, buffer: Buffer): Generator<Buffer> {
+export function* chunksOf(files: FileReader, hostPath: string, buffer: Buffer): Generator<Buffer> {
   const descriptor = files.openSync(hostPath, 'r');
   try {
     for (;;) {
-      const length = files.readSync(descriptor, buffer, 0, CHUNK_BYTES, null);
+      const length = files.readSync(descriptor, buffer, 0, buffer.length, null);
       if (length === 0) return;
       yield buffer.subarray(0, length);
     }
@@ -58,29 +58,35 @@ function withLineEndings(content: Content, ending: '\n' | '\r\n'): Content {
   };
 }
 
-function areEqual(left: Content, right: Content): boolean {
-  const others = right()[Symbol.iterator]();
+/** Says of each stretch in turn whether both sides have it, so that the caller can pause. It ends at the first no. */
+export function* agreements(left: Iterable<Buffer>, right: Iterable<Buffer>): Generator<boolean> {
+  const others = right[Symbol.iterator]();
   let other: Buffer | undefined;
   const refill = (): Buffer | undefined => {
     for (let next = others.next(); !next.done; next = others.next()) if (next.value.length > 0) return next.value;
     return undefined;
   };
   try {
-    for (let chunk of left()) {
+    for (let chunk of left) {
       while (chunk.length > 0) {
         other ??= refill();
-        if (!other) return false;
-        const length = Math.min(chunk.length, other.length);
-        if (chunk.compare(other, 0, length, 0, length) !== 0) return false;
+        const length = Math.min(chunk.length, other?.length ?? 0);
+        if (!other || chunk.compare(other, 0, length, 0, length) !== 0) return yield false;
         other = length < other.length ? other.subarray(length) : undefined;
+        yield true;
         if (length === chunk.length) break;
         chunk = chunk.subarray(length);
       }
     }
-    return !other && !refill();
+    if (other ?? refill()) yield false;
   } finally {
     others.return?.();
   }
+}
+
+function areEqual(left: Content, right: Content): boolean {
+  for (const agrees of agreements(left(), right())) if (!agrees) return false;
+  return true;
 }
 
 export type Likeness = 'identical' | 'line-endings' | 'different';

@@ -1,7 +1,8 @@
 // The world outside the litter: the only place where a second copy counts.
 import type { Stats } from 'node:fs';
 import { basename, dirname, join, parse, sep } from 'node:path';
-import { entryAt, identityOf, namesIn } from '../../host/file-system.ts';
+import { entryAt, identityOf } from '../../host/file-system.ts';
+import { Listing } from '../../host/listing.ts';
 import { hostSegmentsBelow, isOnDrive, placeOf } from '../../paths/drive-map.ts';
 import { letterOf, segmentsOf } from '../../paths/windows-path.ts';
 import { objectFoldersOf } from '../../worktree/alternates.ts';
@@ -24,8 +25,8 @@ export interface IntendedFolder {
   hostPath?: string;
   /** The common dir of the repository that holds it, or would hold it. */
   repository?: string;
-  /** Its names by their lower case, read when one is first not found as it is spelled. */
-  names?: Map<string, string>;
+  /** Read when a name is first not found as it is spelled. */
+  listing?: Listing;
 }
 
 export class Outside {
@@ -143,14 +144,9 @@ export class Outside {
       return this.#projectLitter(entry, () => placeOf(drives, above)) ? undefined : { hostPath, stats };
     };
     return orNothing(() => {
-      const { names } = folder;
-      const lowerCase = name.toLowerCase();
       // No listing shows Windows' short names, such as RUNNER~1.
-      if (names && !names.has(lowerCase) && !name.includes('~')) return undefined;
-      const exact = at(name);
-      if (exact) return exact;
-      folder.names ??= new Map(namesIn(files, above).map((listed) => [listed.toLowerCase(), listed]));
-      return at(folder.names.get(lowerCase));
+      if (folder.listing?.spellingsOf(name).length === 0 && !name.includes('~')) return undefined;
+      return at(name) ?? at((folder.listing ??= new Listing(files, above)).spellingsOf(name)[0]);
     });
   }
 }

@@ -1,4 +1,5 @@
 // Where is the second copy? A file for which none is found is an only copy, whatever the reason.
+import { addTo } from '../../collections/maps.ts';
 import { causeOf } from '../../host/errors.ts';
 import type { Git } from '../../host/git.ts';
 import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
@@ -86,8 +87,8 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
   function pass(file: Pending, asked?: string): void {
     const { repositories } = file.setting;
     const next = repositories[asked ? repositories.indexOf(asked) + 1 : 0];
-    if (!next) countOnlyCopy(file);
-    else if (!waiting.get(next)?.push(file)) waiting.set(next, [file]);
+    if (next) addTo(waiting, next, file);
+    else countOnlyCopy(file);
   }
 
   const inquiries = subjects.map((subject) => {

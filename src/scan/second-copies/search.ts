@@ -1,7 +1,7 @@
 // The part of a proof that needs no git: one walk that sets aside every file with a second copy on disk, or no need of one.
 import type { Dirent, Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { entryAt, exists, identityOf, isMountPoint, linkTargetOf } from '../../host/file-system.ts';
+import { entryAt, exists, identityOf, linkTargetOf, requireSameVolume } from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
@@ -144,7 +144,7 @@ export class TreeSearch {
           if (entry.isSymbolicLink() && hasRebuildableName(name, hasFile)) continue;
           const stats = files.lstatSync(hostPath);
           if (stats.isDirectory()) {
-            if (isMountPoint(files, hostPath, stats.dev, dev)) throw new Error('another volume is mounted here');
+            requireSameVolume(files, hostPath, stats, dev);
             const inner =
               checkout && isDotGit(name)
                 ? { ...setting, gitDir: hostPath }

@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import fs from 'fs-extra';
 import type { HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
 import { argumentsOf, DEPENDENCY_SCRIPT } from '../../agents/hook-command.ts';
@@ -76,7 +77,7 @@ function questionFor(
 
 /** Starts a hook on a staged drive and the default config. Throws unless it answers rightly. */
 function probe([program = '', ...args]: string[], hook: HookName, setup: AgentSetup, env: NodeJS.ProcessEnv): void {
-  const cwd = disk.mkdtempSync(join(tmpdir(), 'drive-litter-probe-'));
+  const cwd = fs.mkdtempSync(join(tmpdir(), 'drive-litter-probe-'));
   const [input, answer, exitCode] = questionFor(hook, setup, cwd);
   const staged = join(cwd, ...STAGED_LITTER);
   const scratch = { [MOUNT_ROOT_VARIABLE]: cwd, DRIVE_LITTER_CONFIG: join(cwd, 'no-config') };
@@ -85,7 +86,7 @@ function probe([program = '', ...args]: string[], hook: HookName, setup: AgentSe
   const configAt = args.findIndex((word) => word.startsWith('--config'));
   if (configAt >= 0) args.splice(configAt, args[configAt] === '--config' ? 2 : 1);
   try {
-    disk.outputFileSync(staged, '');
+    fs.outputFileSync(staged, '');
     const { error, status, stdout, stderr } = spawnSync(program, args, {
       cwd,
       env: { ...env, ...scratch, ...noState },

@@ -1,5 +1,6 @@
 import { loadAgents } from '../../agents/index.ts';
 import type { RecordedCall } from '../../agents/recorded-call.ts';
+import { addTo } from '../../collections/maps.ts';
 import { analyse, partForWindows } from '../../guard/analysis.ts';
 import type { Analysis } from '../../guard/rule.ts';
 import { readStartupFiles, type StartupExport } from '../../guard/startup-files.ts';
@@ -65,7 +66,7 @@ export async function blame(machine: Machine, subjects: BlameSubject[], records:
     for (const landing of landings) addWays(uses, landing, index);
     for (const effect of effects) {
       const way = sideEffectOf(analysis, effect);
-      if (way) uses.set(effect.subject, [...(uses.get(effect.subject) ?? []), way]);
+      if (way) addTo(uses, effect.subject, way);
     }
     if (mayExport) exports.follow(analysis, call.line);
     return uses;

@@ -1,6 +1,7 @@
 // The subjects of one search, indexed by path, so that a thousand findings cost little more than one.
 import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
+import { addTo } from '../../collections/maps.ts';
 import { ancestry, isOnDrive, placeOf, readAgentCwd } from '../../paths/drive-map.ts';
 import {
   isAtOrBelow,
@@ -42,10 +43,7 @@ export class SubjectIndex {
     this.subjects = subjects;
     for (const subject of subjects) {
       const key = indexedPath(subject.finding.path).toLowerCase();
-      const siblings = this.#byFinding.get(key);
-      const entry = { subject, path: indexedPath(subject.path) };
-      if (siblings) siblings.push(entry);
-      else this.#byFinding.set(key, [entry]);
+      addTo(this.#byFinding, key, { subject, path: indexedPath(subject.path) });
     }
     this.likelyFolders = [...new Set(subjects.map((subject) => this.folderThatMakes(subject)))];
   }

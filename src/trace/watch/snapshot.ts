@@ -31,7 +31,7 @@ export function takeSnapshot(files: FileReader, top: Place, ignored: IgnorePolic
       volume ??= stats.dev;
       // The change time catches a copy that puts the old modification time back.
       snapshot.stamps.set(route, [stats.size, stats.mtimeMs, stats.ctimeMs].join());
-      if (!stats.isDirectory() || isMountPoint(files, hostPath, stats.dev, volume)) continue;
+      if (!stats.isDirectory() || isMountPoint(files, hostPath, stats, volume)) continue;
       for (const name of files.readdirSync(hostPath)) pending.push(route + sep + name);
     } catch (error) {
       if (!isMissing(error)) snapshot.unreadable.push({ path: pathAt(top, route), reason: causeOf(error) });
