@@ -7,7 +7,7 @@ import { openCore } from '../support/core.ts';
 
 const FORBIDDEN_GIT = /\bworktree (prune|remove|move|repair)\b|^(gc|prune|maintenance)\b/;
 
-test.each(STOPPED_RUNS)('$title recovers from a full disk at every step', async (run) => {
+test.each(STOPPED_RUNS)('$title recovers from a full disk at any step', async (run) => {
   const gitCommands: string[] = [];
   const steps = await recoverFromEveryStep(run, async (failingStep, box) => {
     let step = 0;
@@ -30,6 +30,6 @@ test.each(STOPPED_RUNS)('$title recovers from a full disk at every step', async 
       expect(JSON.stringify(outcomes), `step ${failingStep}`).toMatch(/no space left|git failed/);
     return wasStopped;
   });
-  expect(steps).toBeGreaterThan(10);
+  expect(steps).toBeGreaterThan(11);
   expect(gitCommands.filter((call) => FORBIDDEN_GIT.test(call))).toEqual([]);
 });

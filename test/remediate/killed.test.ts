@@ -4,7 +4,7 @@ import { recoverFromEveryStep, STOPPED_RUNS } from '../support/recovery.ts';
 import { preloading } from '../support/sandbox.ts';
 
 test.skipIf(process.platform === 'win32').each(STOPPED_RUNS)(
-  '$title recovers from SIGKILL at every step',
+  '$title recovers from SIGKILL at any step',
   async (run) => {
     const { args } = run.stopped;
     const steps = await recoverFromEveryStep(run, (step, box) => {
@@ -13,6 +13,6 @@ test.skipIf(process.platform === 'win32').each(STOPPED_RUNS)(
       expect([null, args.includes('--safe') ? 1 : 0]).toContain(status);
       return status === null;
     });
-    expect(steps).toBeGreaterThan(5);
+    expect(steps).toBeGreaterThan(6);
   },
 );

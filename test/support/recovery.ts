@@ -119,26 +119,42 @@ function stage({ tree = TREE, more }: StoppedRun) {
   return box;
 }
 
+/** `npm test` stops a run at every ninth step, from one that the seed picks. With STOP_POINTS=all it stops at each. */
+const STRIDE = process.env.STOP_POINTS === 'all' ? 1 : 9;
+const SEED = process.env.STOP_SEED ?? '1';
+
+const firstStep = (title: string) => 1 + (createHash('sha1').update(`${SEED} ${title}`).digest()[0] % STRIDE);
+
+/** Copies the drives aside, and gives the function that brings them back as they are now. */
+function saveDrives(box: Sandbox) {
+  const saved = join(box.folder, 'saved');
+  const copy = (from: string, to: string) => cpSync(from, to, { recursive: true, preserveTimestamps: true });
+  copy(box.mountRoot, saved);
+  return () => {
+    rmSync(box.mountRoot, { recursive: true });
+    copy(saved, box.mountRoot);
+  };
+}
+
 /**
- * Calls `stopAt` with step 1, 2, … on the same starting point, until it says that the run got through. After each
- * stop someone prunes and collects garbage, and then one more undo or purge must put everything right.
+ * Calls `stopAt` with ever later steps on the same starting point, until it says that the run got through, and gives
+ * the step that was not reached. After each stop someone prunes and collects garbage, and then one more undo or purge
+ * must put everything right.
  */
 export async function recoverFromEveryStep(
   run: StoppedRun,
   stopAt: (step: number, box: Sandbox) => Promise<boolean> | boolean,
 ) {
-  const { stopped, earlier = [], tree = TREE, meanwhile } = run;
+  const { title, stopped, earlier = [], tree = TREE, meanwhile } = run;
   const box = stage(run);
   const [state, files] = [gitState(box, tree), drivesSnapshot(box)];
   const core = await openCore(box);
-  const saved = join(box.folder, 'saved');
-  cpSync(box.mountRoot, saved, { recursive: true });
+  for (const change of earlier) await change.perform(core);
+  meanwhile?.(box);
+  const restoreDrives = saveDrives(box);
 
-  for (let step = 1; ; step++) {
-    rmSync(box.mountRoot, { recursive: true });
-    cpSync(saved, box.mountRoot, { recursive: true });
-    for (const change of earlier) await change.perform(core);
-    meanwhile?.(box);
+  for (let step = firstStep(title); ; step += STRIDE) {
+    restoreDrives();
     const wasStopped = await stopAt(step, box);
     pruneAndCollect(box);
 
@@ -160,6 +176,6 @@ export async function recoverFromEveryStep(
     if (stopped === PURGE_SAFELY) expect(readdirSync(box.at('D:/d/wt')), at).toEqual(['a']);
     else if (stopped !== PURGE) expect(drivesSnapshot(box), at).toEqual(files);
     expectSoundRepository(box);
-    if (!wasStopped) return step - 1;
+    if (!wasStopped) return step;
   }
 }
