@@ -356,3 +356,37 @@ posixTest.each(['D:/d', 'C:/d'])('a file named ..\\x in %s is rescued, and that 
   expect(read(box, 'D:/wt/..\\x')).toBe('content');
   expect([await host.undo(), snapshot(box.at(phantom)), gitState(box, TREE)]).toEqual([DONE, files, state]);
 });
+
+describe.each([
+  ['--safe', { safe: true }],
+  ['with no flag', {}],
+])('purge %s keeps', (_, choices) => {
+  test('files that the journal does not list', async () => {
+    const box = sandbox();
+    for (const path of ['D:/d/x/file', 'D:/x/file']) box.write(path, 'same');
+    const host = await openCore(box);
+    await host.clean(['D:/d']);
+    const unlisted = `D:/.drive-litter/${host.runs()[0].runId}/9-thesis/chapter.md`;
+    box.write(unlisted, 'only');
+    expect(await host.carryOut(await host.purgePlan(choices))).toEqual(
+      expect.arrayContaining(only('refused', 'does not list')),
+    );
+    expect(read(box, unlisted)).toBe('only');
+  });
+});
+
+test('purge --safe keeps a folder that it could not read', async () => {
+  const box = sandbox();
+  for (const path of ['D:/d/x/closed/file', 'D:/x/closed/file']) box.write(path, 'same');
+  const { clean, host } = await openCore(box);
+  await clean(['D:/d']);
+  const before = snapshot(box.mountRoot);
+  const readdirSync = (folder, options) => {
+    if (String(folder).endsWith('closed') && String(folder).includes('.drive-litter')) throw failure('EACCES');
+    return disk.readdirSync(folder, options);
+  };
+  // Only the proof is refused, as when the folder's owner can still open it up to delete it.
+  const blind = await openCore(box, { machine: { ...host.machine, files: { ...disk, readdirSync } } });
+  expect(await blind.purgeSafely()).toEqual(only('refused', 'could not be read'));
+  expect(snapshot(box.mountRoot)).toEqual(before);
+});
