@@ -1,6 +1,9 @@
+// Runs git, so that it changes nothing unasked and starts no program of a repository's. The commands are in src/git.
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import { causeOf, errorCode, UserError } from './errors.ts';
+import type { Readable } from 'node:stream';
+import pLimit from 'p-limit';
+import { UserError } from './errors.ts';
 
 export interface GitCall {
   /** Where git starts. It looks for a repository here, and above only with `searchUpwards`. */
@@ -14,10 +17,10 @@ export interface GitCall {
   /** Variables for this call. */
   env?: Readonly<Record<string, string>>;
   input?: string;
-  /** Of the input and the output. With `latin1` each character is one byte. */
-  encoding?: 'utf8' | 'latin1';
   /** Takes the output line by line, so that none is kept. Returning false stops git, and the call succeeds. */
   onLine?: (line: string) => boolean | void;
+  /** Of those lines. With `latin1` each character is one byte. */
+  encoding?: 'utf8' | 'latin1';
   /** An exit code that is an answer rather than a failure. */
   alsoAccept?: number;
 }
@@ -57,83 +60,126 @@ export function createGit(env: NodeJS.ProcessEnv): Git {
   const ownEnv = Object.fromEntries(
     Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || KEPT_GIT_VARIABLES.test(name)),
   );
-  const inTurn = limitConcurrency(Math.min(availableParallelism() + 1, 8));
+  const inTurn = pLimit(Math.min(availableParallelism() + 1, 8));
+  const trusted = safeDirectoriesIn(env);
   let timeouts = 0;
 
   return (args, call) =>
     inTurn(async () => {
-      const silence = `git did not answer within ${seconds} s; ${TIMEOUT_VARIABLE} sets how long to wait`;
-      const output = timeouts < MAX_TIMEOUTS ? await runGit(args, call, ownEnv, seconds) : undefined;
+      const command = {
+        args: [...optionsFor(call, trusted), ...args],
+        env: { ...ownEnv, ...variablesFor(call) },
+        call,
+      };
+      const output = timeouts < MAX_TIMEOUTS ? await unlessSilent(command, seconds) : undefined;
       timeouts = output === undefined ? timeouts + 1 : 0;
-      if (output === undefined) throw new GitError(silence);
-      return output;
+      if (output !== undefined) return output;
+      throw new GitError(`git did not answer within ${seconds} s; ${TIMEOUT_VARIABLE} sets how long to wait`);
     });
 }
 
+/** A sandbox that runs as another user names the repositories that it trusts in the environment, as does `git -c`. */
+function safeDirectoriesIn(env: NodeJS.ProcessEnv): string[] {
+  const counted: string[] = [];
+  for (let index = 0; index < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${index}`]; index++)
+    counted.push(`${env[`GIT_CONFIG_KEY_${index}`]}=${env[`GIT_CONFIG_VALUE_${index}`] ?? ''}`);
+  const quoted = (env.GIT_CONFIG_PARAMETERS?.match(/(?:'[^']*'|\\.|=)+/g) ?? []).map((setting) =>
+    setting.replace(/'([^']*)'|\\(.)/g, '$1$2'),
+  );
+  return [...counted, ...quoted].filter((setting) => /^safe\.directory=/i.test(setting));
+}
+
+interface Command {
+  args: string[];
+  env: NodeJS.ProcessEnv;
+  call: GitCall;
+}
+
+/** Ends git when it is aborted, and is told of git's pipes. */
+interface Watchdog {
+  signal: AbortSignal;
+  watch: (stdout: Readable, stderr: Readable) => void;
+}
+
+/** Windows looks for a program in the starting folder first, so git never starts inside a found tree. */
+const STARTING_FOLDER = dirname(process.execPath);
+
 /** Undefined if git fell silent for that many seconds. */
-async function runGit(
-  args: readonly string[],
-  call: GitCall,
-  inherited: NodeJS.ProcessEnv,
-  seconds: number,
-): Promise<string | undefined> {
-  const { spawn } = await import('node:child_process');
-  const { input = '', encoding = 'utf8', onLine } = call;
-  const child = spawn('git', [...optionsFor(call), ...args], {
-    // Windows looks for a program in the starting folder first, so never start inside a found tree.
-    cwd: dirname(process.execPath),
-    env: { ...inherited, ...variablesFor(call) },
-    windowsHide: true,
-  });
-  let [output, errors] = ['', ''];
+async function unlessSilent(command: Command, seconds: number): Promise<string | undefined> {
+  const stopper = new AbortController();
+  const pipes: Readable[] = [];
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise((resolve, reject) => {
-      /** False once the caller has had enough. */
-      function handOver(lines: readonly string[]): boolean {
-        try {
-          if (lines.every((line) => onLine?.(line) !== false)) return true;
-          resolve('');
-        } catch (error) {
-          reject(error);
-        }
-        child.stdout.destroy();
-        return false;
+      function watch(stdout: Readable, stderr: Readable): void {
+        pipes.push(stdout, stderr);
+        timer = setTimeout(resolve, seconds * 1000, undefined);
+        stdout.on('data', () => timer?.refresh());
       }
-
-      timer = setTimeout(resolve, seconds * 1000, undefined);
-      child.on('error', (error) => reject(new GitError(whyNotStarted(error))));
-      child.on('close', (exitCode) => {
-        const failure = failureOf(exitCode, errors, call);
-        if (failure) reject(new GitError(failure));
-        else if (!onLine) resolve(output);
-        else if (handOver(recordsOf(output))) resolve('');
-      });
-      // Git may exit without reading its input. Its exit code says whether that is a failure.
-      child.stdin.on('error', () => {}).end(input, encoding);
-      child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += text));
-      child.stdout.setEncoding(encoding).on('data', (text: string) => {
-        output += text;
-        if (onLine && text.includes('\n')) {
-          const lines = output.split('\n');
-          output = lines.pop() ?? '';
-          if (!handOver(lines)) return;
-        }
-        timer?.refresh();
-      });
+      (command.call.onLine ? stream : collect)(command, { signal: stopper.signal, watch }).then(resolve, reject);
     });
   } finally {
     clearTimeout(timer);
+    stopper.abort();
     // What git started may outlive it, and would hold the pipes open.
-    child.kill();
-    for (const stream of child.stdio) stream?.destroy();
-    child.unref();
+    for (const pipe of pipes) pipe.destroy();
   }
 }
 
-function optionsFor({ cwd, gitDir, workTree, config = [] }: GitCall): string[] {
+async function collect({ args, env, call }: Command, { signal, watch }: Watchdog): Promise<string> {
+  const { simpleGit } = await import('simple-git');
+  let failure: string | undefined;
+  const output = await simpleGit({
+    baseDir: STARTING_FOLDER,
+    abort: signal,
+    // By default it settles for the output that has come 50 ms after git's exit.
+    completion: { onClose: true, onExit: false },
+    // Its checks are for arguments from strangers. These settings and variables are the ones that make git inert.
+    allowConfig: ['*'],
+    allowEnvironment: Object.keys(env),
+    unsafe: { allowUnsafeConfigPaths: true },
+    // For an empty string it would leave git's input open.
+    input: () => Buffer.from(call.input ?? ''),
+    // By default a git that is killed, or fails in silence, has succeeded.
+    errors: (_, { exitCode, stdErr }) => void (failure = failureOf(exitCode, Buffer.concat(stdErr).toString(), call)),
+  })
+    .env(env)
+    .outputHandler((_, stdout, stderr) => {
+      watch(stdout as Readable, stderr as Readable);
+      // After a command that printed nothing, it would wait 50 ms more.
+      stdout.once('end', () => stdout.emit('data', Buffer.alloc(0)));
+    })
+    .raw(args);
+  if (failure) throw new GitError(failure);
+  return output;
+}
+
+/** For output with no bound, since simple-git keeps all of it. */
+async function stream({ args, env, call }: Command, { signal, watch }: Watchdog): Promise<string> {
+  const { spawn } = await import('node:child_process');
+  const child = spawn('git', args, { cwd: STARTING_FOLDER, env, signal, windowsHide: true });
+  watch(child.stdout, child.stderr);
+  let [rest, errors] = ['', ''];
+  const closed = new Promise<number | null>((resolve) => child.on('close', resolve));
+  child.on('error', (error) => (errors += String(error)));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += text));
+  // Git may exit without reading its input. Its exit code says whether that is a failure.
+  child.stdin.on('error', () => {}).end(call.input ?? '');
+  for await (const text of child.stdout.setEncoding(call.encoding ?? 'utf8') as AsyncIterable<string>) {
+    const lines = text.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    if (lines.some((line) => call.onLine?.(line) === false)) return '';
+  }
+  const failure = failureOf(await closed, errors, call);
+  if (failure) throw new GitError(failure);
+  if (rest) call.onLine?.(rest);
+  return '';
+}
+
+function optionsFor({ cwd, gitDir, workTree, config = [] }: GitCall, trusted: readonly string[]): string[] {
   return [
-    ...[...INERT_CONFIG, LONG_PATHS, ...config].flatMap((setting) => ['-c', setting]),
+    ...[...INERT_CONFIG, LONG_PATHS, ...trusted, ...config].flatMap((setting) => ['-c', setting]),
     '-C',
     cwd,
     ...(gitDir ? [`--git-dir=${gitDir}`] : []),
@@ -154,37 +200,15 @@ function variablesFor({ cwd, searchUpwards, env }: GitCall): NodeJS.ProcessEnv {
   };
 }
 
-function whyNotStarted(error: Error): string {
-  return errorCode(error) === 'ENOENT' ? 'git was not found on the PATH' : `git could not start: ${causeOf(error)}`;
-}
-
 function failureOf(exitCode: number | null, stderr: string, { alsoAccept }: GitCall): string | undefined {
   const lines = stderr.trim().split(/\r?\n/);
+  // Node gives a negative code to a program that it could not start.
+  if (exitCode !== null && exitCode < 0)
+    return lines[0]?.includes('ENOENT') ? 'git was not found on the PATH' : `git could not start: ${lines[0]}`;
   if (exitCode === 0 || exitCode === alsoAccept) {
     const warning = lines.find((line) => UNREAD_WARNING.test(line));
     return warning && `git could not read everything: ${warning.replace(/^warning: /, '')}`;
   }
   const complaint = lines.find((line) => line.startsWith('fatal:')) ?? lines[0];
   return `git ${exitCode === null ? 'was killed' : `failed with exit code ${exitCode}`}${complaint ? `: ${complaint}` : ''}`;
-}
-
-function limitConcurrency(limit: number): <Result>(task: () => Promise<Result>) => Promise<Result> {
-  const waiting: (() => void)[] = [];
-  let running = 0;
-  return async (task) => {
-    if (running < limit) running++;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await task();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else running--;
-    }
-  };
-}
-
-/** The records of git's output: lines, or what `-z` separates. */
-export function recordsOf(output: string, separator: '\n' | '\0' = '\n'): string[] {
-  return output.split(separator).filter(Boolean);
 }

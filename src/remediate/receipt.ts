@@ -1,5 +1,7 @@
 // Whether a copy, or its original, has changed since the copy was made. A receipt is the digest of the tree as it was.
 import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { indexEntries } from '../git/files.ts';
 import { entryAt, exists, namesIn } from '../host/file-system.ts';
 import { GitError } from '../host/git.ts';
 import { digestOf, haveSameContent } from './digest.ts';
@@ -71,11 +73,9 @@ async function isRefreshedIndex(host: RunHost, ...files: [string, string]): Prom
   const isIndex = (file: string): boolean =>
     basename(file) === 'index' && entryAt(host.disk, file)?.isFile() === true && isGitDir(host, dirname(file));
   if (!files.every(isIndex)) return false;
-  const entriesOf = (gitDir: string): Promise<string> =>
-    host.git(['ls-files', '--stage', '-v', '-z'], { cwd: gitDir, gitDir, workTree: gitDir });
   try {
-    const [left, right] = await Promise.all(files.map((file) => entriesOf(dirname(file))));
-    return left === right;
+    const [left, right] = await Promise.all(files.map((file) => indexEntries(host.git, dirname(file))));
+    return isDeepStrictEqual(left, right);
   } catch (error) {
     if (error instanceof GitError) return false;
     throw error;

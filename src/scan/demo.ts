@@ -1,9 +1,8 @@
 import { join } from 'node:path';
+import { addDetachedWorktree, commitFile, initRepository } from '../git/demo.ts';
 import type { Git } from '../host/git.ts';
 
 type WriteFile = (hostPath: string, content: string) => void;
-
-const IDENTITY = ['user.name=Demo', 'user.email=demo@example.com'];
 
 /** Builds drives C: and D: under an empty folder: the incident on D:, and on C: a restore that only looks like one. */
 export async function stageIncident(mountRoot: string, git: Git, write: WriteFile): Promise<void> {
@@ -12,17 +11,16 @@ export async function stageIncident(mountRoot: string, git: Git, write: WriteFil
 
   async function commit(cwd: string, file: string, content: string): Promise<void> {
     write(join(cwd, file), content);
-    await git(['add', '--verbose', file], { cwd });
-    await git(['commit', '--message', `Add ${file}`], { cwd, config: IDENTITY });
+    await commitFile(git, cwd, file);
   }
 
   write(join(repository, 'README.md'), '# app\n');
-  await git(['init', '--initial-branch=main'], { cwd: repository });
+  await initRepository(git, repository);
   await commit(repository, 'README.md', '# app\n');
-  await git(['worktree', 'add', '--detach', join(mountRoot, 'd', 'worktrees', 'baseline')], { cwd: repository });
+  await addDetachedWorktree(git, repository, join(mountRoot, 'd', 'worktrees', 'baseline'));
 
   // Where `git worktree add /d/worktrees/measure` lands once MSYS_NO_PATHCONV is exported.
-  await git(['worktree', 'add', '--detach', phantom], { cwd: repository });
+  await addDetachedWorktree(git, repository, phantom);
   await commit(phantom, 'measure.js', 'console.log(performance.now());\n');
   for (const run of [1, 2, 3]) write(join(phantom, 'results', `run-${run}.csv`), `run,ms\n${run},${40 + run}\n`);
 

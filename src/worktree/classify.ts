@@ -1,4 +1,6 @@
 import { groupBy } from '../collections/maps.ts';
+import { ancestorsIn, strayCommits } from '../git/history.ts';
+import { resolveRef } from '../git/refs.ts';
 import { causeOf } from '../host/errors.ts';
 import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
@@ -6,7 +8,7 @@ import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
-import { type GitHost, privateTips, strayCommitCounter } from './private-refs.ts';
+import { type GitHost, privateTips } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
 import {
   gitDirWork,
@@ -88,15 +90,15 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
   const tips = new Map(
     family.map((member) => [member, opened.then(() => privateTips(host, member.gitDir, commonDir))]),
   );
-  const counter = Promise.allSettled(tips.values()).then((results) => {
+  const strays = Promise.allSettled(tips.values()).then((results) => {
     const allTips = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-    return strayCommitCounter(host.git, commonDir, allTips);
+    return strayCommits(host.git, commonDir, allTips);
   });
 
   return async (member) => {
-    const [parent, countStrays, ownTips = [], inFiles] = await Promise.all([
+    const [parent, strayGraph, ownTips = [], inFiles] = await Promise.all([
       opened,
-      counter,
+      strays,
       tips.get(member),
       opened.then((ready) => (member.gitDir === member.hostPath ? {} : fileWork(host, member, ready))),
     ]);
@@ -105,7 +107,7 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
     const work: Work = {
       ...inFiles,
       ...(await gitDirWork(host, member.gitDir)),
-      'unreachable-commits': countStrays(ownTips),
+      'unreachable-commits': ancestorsIn(strayGraph, ownTips).size,
     };
     // When its branch has moved on, the untouched index of a parked worktree differs from HEAD too.
     if (risksOf(work).riskCounts.staged && (await hasMovedOn(host, member))) work.staged = 0;
@@ -117,9 +119,7 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
 }
 
 async function hasMovedOn({ git }: Host, { gitDir, parkedHead }: Member): Promise<boolean> {
-  if (parkedHead === undefined) return false;
-  const head = await git(['rev-parse', '--quiet', '--verify', 'HEAD'], { cwd: gitDir, gitDir, alsoAccept: 1 });
-  return head.trim() !== (parkedHead ?? '');
+  return parkedHead !== undefined && (await resolveRef(git, gitDir, 'HEAD')) !== parkedHead;
 }
 
 function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { hashFiles, indexEntries } from '../git/files.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
-import { type GitCall, recordsOf } from '../host/git.ts';
+import type { GitCall } from '../host/git.ts';
 import type { GitHost } from './private-refs.ts';
 
 export type TreeCall = GitCall & { gitDir: string; workTree: string };
@@ -12,19 +13,20 @@ export type TreeCall = GitCall & { gitDir: string; workTree: string };
 export async function hiddenEdits({ files, git }: GitHost, call: TreeCall, head: string | null): Promise<string[]> {
   if (head && isPlainIndex(files, call.gitDir, head.length / 2)) return [];
 
-  const records = recordsOf(await git(['ls-files', '-v', '--stage', '-z'], call), '\0');
-  const filledSubmodules = records.flatMap((record) => {
-    const [, path] = /^. 160000 \w+ \d\t(.*)$/s.exec(record) ?? [];
-    return path && holdsLooseFiles(files, join(call.workTree, path)) ? path : [];
-  });
-  const marked = records.flatMap((record) => {
-    const [, id, path] = /^[a-zS] (?!160000)\d+ (\w+) \d\t(.*)$/s.exec(record) ?? [];
-    const stats = path ? entryAt(files, join(call.workTree, path)) : undefined;
-    return stats && path ? [{ id, path, hashable: stats.isFile() && !/^"|[\r\n]/.test(path) }] : [];
+  const entries = await indexEntries(git, call.gitDir, call.workTree);
+  const filledSubmodules = entries.flatMap(({ mode, path }) =>
+    mode === '160000' && holdsLooseFiles(files, join(call.workTree, path)) ? path : [],
+  );
+  const marked = entries.flatMap(({ tag, mode, id, path }) => {
+    const stats = /[a-zS]/.test(tag) && mode !== '160000' && entryAt(files, join(call.workTree, path));
+    return stats ? [{ id, path, hashable: stats.isFile() && !/^"|[\r\n]/.test(path) }] : [];
   });
   const hashable = marked.filter((entry) => entry.hashable);
-  const input = hashable.map(({ path }) => `${path}\n`).join('');
-  const hashes = input ? recordsOf(await git(['hash-object', '--stdin-paths'], { ...call, input })) : [];
+  const hashes = await hashFiles(
+    git,
+    call,
+    hashable.map(({ path }) => path),
+  );
   const unchanged = new Set(hashable.filter(({ id }, index) => id === hashes[index]));
   return [...marked.flatMap((entry) => (unchanged.has(entry) ? [] : entry.path)), ...filledSubmodules];
 }

@@ -1,10 +1,11 @@
 // Is a worktree's work in the default branch? Answered for all of a repository's worktrees at once, writing nothing.
 import { join } from 'node:path';
 import { addTo } from '../collections/maps.ts';
+import { type CommitPair, readChanges, readPatchIds, type TreeDiff } from '../git/diffs.ts';
+import { ancestorsIn, type CommitGraph, readGraph } from '../git/history.ts';
+import { listRefs } from '../git/refs.ts';
 import { exists } from '../host/file-system.ts';
-import { type Git, type GitCall, recordsOf } from '../host/git.ts';
-import { type TreeDiff, type CommitPair, readChanges, readPatchIds } from './changes.ts';
-import { ancestorsIn, type CommitGraph, readGraph } from './commit-graph.ts';
+import type { Git } from '../host/git.ts';
 import type { GitHost } from './private-refs.ts';
 
 export interface CheckedOut {
@@ -21,8 +22,7 @@ export async function areMerged(
   commonDir: string,
   positions: readonly CheckedOut[],
 ): Promise<(boolean | null)[]> {
-  const call = { cwd: commonDir, gitDir: commonDir };
-  const targets = await defaultBranches(git, call);
+  const targets = await defaultBranches(git, commonDir);
   const isShallow = exists(files, join(commonDir, 'shallow'));
   const answers = new Map<CheckedOut, boolean | null>();
   // A worktree that has the default branch checked out is measured against its other copies only.
@@ -32,22 +32,18 @@ export async function areMerged(
     const group = positions.filter((position) => ownTarget(position) === own);
     const tips = [...targets].flatMap(([name, id]) => (name === own ? [] : id));
     const heads = group.map(({ head }) => head);
-    const merged = tips.length > 0 ? await mergedHeads(git, call, heads, tips, isShallow) : undefined;
+    const merged = tips.length > 0 ? await mergedHeads(git, commonDir, heads, tips, isShallow) : undefined;
     for (const position of group) answers.set(position, merged?.get(position.head) ?? null);
   }
   return positions.map((position) => answers.get(position) ?? null);
 }
 
 /** The branch that a remote's HEAD names, or else `main` or `master`, or else the main checkout's: here and on each remote. */
-async function defaultBranches(git: Git, call: GitCall): Promise<Map<string, string>> {
-  const format = '--format=%(refname) %(objectname) %(symref) %(HEAD)';
-  const refs = recordsOf(await git(['for-each-ref', format, 'refs/heads', 'refs/remotes'], call)).map((line) => {
-    const [name = '', id = '', symref = '', star] = line.split(' ');
-    return { name, id, symref, isCurrent: star === '*' };
-  });
+async function defaultBranches(git: Git, commonDir: string): Promise<Map<string, string>> {
+  const refs = await listRefs(git, commonDir, ['refs/heads', 'refs/remotes']);
   const branchOf = (name: string): string => name.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
   const choices = [
-    refs.flatMap(({ name, symref }) => (symref && branchOf(name) === 'HEAD' ? branchOf(symref) : [])),
+    refs.flatMap(({ name, target }) => (target && branchOf(name) === 'HEAD' ? branchOf(target) : [])),
     ['main', 'master'],
     refs.flatMap(({ name, isCurrent }) => (isCurrent ? branchOf(name) : [])),
   ];
@@ -65,12 +61,12 @@ interface Branch {
 
 async function mergedHeads(
   git: Git,
-  call: GitCall,
+  commonDir: string,
   heads: readonly string[],
   tips: readonly string[],
   isShallow: boolean,
 ): Promise<Map<string, boolean | null>> {
-  const unmerged = await readGraph(git, call, [...heads, ...tips.map((id) => `^${id}`)]);
+  const unmerged = await readGraph(git, commonDir, [...heads, ...tips.map((id) => `^${id}`)]);
   const answers = new Map<string, boolean | null>();
   const branches: Branch[] = [];
   for (const head of new Set(heads)) {
@@ -80,15 +76,20 @@ async function mergedHeads(
     else answers.set(head, commits.length === 0 || (isShallow ? null : false));
   }
   // A partial clone may lack what is compared. The answers so far stand.
-  if (branches.length > 0) await findCopies(git, call, unmerged, branches, tips, answers).catch(() => {});
+  if (branches.length > 0) await findCopies(git, commonDir, unmerged, branches, tips, answers).catch(() => {});
   return answers;
 }
 
 /** The default branch, newest first, back to where the oldest of the branches left it. */
-async function readRecent(git: Git, call: GitCall, branches: Branch[], tips: readonly string[]): Promise<CommitGraph> {
+async function readRecent(
+  git: Git,
+  commonDir: string,
+  branches: Branch[],
+  tips: readonly string[],
+): Promise<CommitGraph> {
   let waiting = branches;
   const allForks = new Set(branches.flatMap(({ forks }) => forks));
-  return readGraph(git, call, tips, (id, count) => {
+  return readGraph(git, commonDir, tips, (id, count) => {
     if (allForks.has(id)) waiting = waiting.filter(({ forks }) => !forks.includes(id));
     return waiting.length > 0 && count < MAX_COMMITS_SEARCHED;
   });
@@ -112,13 +113,13 @@ function indexBy(
 /** Looks for each branch's changes among the commits that the default branch has gained since it left. */
 async function findCopies(
   git: Git,
-  call: GitCall,
+  commonDir: string,
   unmerged: CommitGraph,
   branches: Branch[],
   tips: readonly string[],
   answers: Map<string, boolean | null>,
 ): Promise<void> {
-  const recent = await readRecent(git, call, branches, tips);
+  const recent = await readRecent(git, commonDir, branches, tips);
   const ages = new Map([...recent.keys()].map((id, age) => [id, age]));
   const based = branches.flatMap((branch) => {
     const [base] = branch.forks.filter((id) => ages.has(id)).sort((a, b) => (ages.get(a) ?? 0) - (ages.get(b) ?? 0));
@@ -127,11 +128,11 @@ async function findCopies(
   const [wholes, own, landed] = await Promise.all([
     readChanges(
       git,
-      call,
+      commonDir,
       based.map(({ whole }) => whole),
     ),
-    readChanges(git, call, commitPairsIn(unmerged)),
-    readChanges(git, call, commitPairsIn(recent)),
+    readChanges(git, commonDir, commitPairsIn(unmerged)),
+    readChanges(git, commonDir, commitPairsIn(recent)),
   ]);
   const ownByCommit = new Map(own.map((change) => [change.to, change]));
   const byResult = indexBy(landed, ({ results }) => results);
@@ -162,7 +163,7 @@ async function findCopies(
   }
 
   const compared = claims.flatMap(({ pairs }) => pairs.flatMap(({ change, candidates }) => [change, ...candidates]));
-  const patchIds = await readPatchIds(git, call, [...new Set(compared)]);
+  const patchIds = await readPatchIds(git, commonDir, [...new Set(compared)]);
   for (const { head, pairs } of claims) {
     const isSame = pairs.every(({ change, candidates }) =>
       candidates.some((other) => patchIds.get(other) === patchIds.get(change)),

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { configKeys, type ListedWorktree, listWorktrees } from '../git/repository.ts';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
-import { type Git, type GitCall, GitError, recordsOf } from '../host/git.ts';
+import { type Git, type GitCall, GitError } from '../host/git.ts';
 import type { Disks } from '../host/locate.ts';
 import { type Registration, withoutDotGit } from './pointer-files.ts';
-import { type ListedWorktree, listWorktrees } from './porcelain.ts';
 import type { GitHost } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
 
@@ -57,7 +57,7 @@ export interface Filters {
 
 /** `git status` pipes files through the filters that a repository configures, and those are programs. */
 export async function readFilters(git: Git, call: GitCall): Promise<Filters> {
-  const keys = recordsOf(await git(['config', '--list', '--name-only', '-z'], call), '\0');
+  const keys = await configKeys(git, call);
   const filters = new Set(keys.flatMap((key) => /^filter\..*(?=\.[^.]+$)/s.exec(key) ?? []));
   if ([...filters].some((name) => /[=\ufffd]/.test(name))) {
     throw new GitError('it configures a filter whose name makes it impossible to switch off');

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { readStatus, stagedFiles } from '../git/files.ts';
+import { reftableRefs } from '../git/refs.ts';
 import { exists, namesIn } from '../host/file-system.ts';
-import { type Git, recordsOf } from '../host/git.ts';
+import type { Git } from '../host/git.ts';
 import { hiddenEdits, type TreeCall } from './hidden-edits.ts';
-import { type GitHost, reftableRefs, usesReftable } from './private-refs.ts';
+import { type GitHost, usesReftable } from './private-refs.ts';
 import { rebuildableTest } from './rebuildable.ts';
 
 export const RISKS = [
@@ -65,51 +67,23 @@ function named(names: readonly string[]): Work[Risk] {
   return { count: names.length, names: names.slice(0, NAMES_SHOWN) };
 }
 
-// Looking inside a submodule would run git there with filters that we have not switched off.
-const STATUS = [
-  'status',
-  '--porcelain=v2',
-  '--branch',
-  '-z',
-  '--no-renames',
-  '--no-ahead-behind',
-  '--ignore-submodules=dirty',
-];
-
-/** Each matches a record of that kind up to its path. */
-const STATUS_RECORDS = {
-  modified: /^(1 .[^.]( \S+){6}|u( \S+){9}) /,
-  staged: /^1 [^.].( \S+){6} /,
-  untracked: /^\? /,
-  ignored: /^! /,
-} as const;
-
 /** What the files and the index hold that no commit does, and no tool can make again. */
 export async function workingTreeWork(host: GitHost, call: TreeCall): Promise<Work> {
-  const records = recordsOf(await host.git([...STATUS, '--untracked-files=all', '--ignored=matching'], call), '\0');
-  const head = /^# branch\.oid (\w+)$/.exec(records[0] ?? '')?.[1] ?? null;
+  const { head, modified, staged, untracked, ignored } = await readStatus(host.git, call);
   const isRebuildable = rebuildableTest(host.files, call.workTree);
   const unlessRebuildable = (paths: string[]): string[] => paths.filter((path) => !isRebuildable(path));
   return {
-    modified: named(pathsIn(records, 'modified')),
-    staged: named(pathsIn(records, 'staged')),
-    untracked: named(unlessRebuildable(pathsIn(records, 'untracked'))),
-    ignored: named(unlessRebuildable(pathsIn(records, 'ignored'))),
+    modified: named(modified),
+    staged: named(staged),
+    untracked: named(unlessRebuildable(untracked)),
+    ignored: named(unlessRebuildable(ignored)),
     'hidden-edits': named(await hiddenEdits(host, call, head)),
   };
 }
 
 /** For an entry whose folder is gone: only its index is left. */
 export async function indexWork(git: Git, gitDir: string, config: string[]): Promise<Work> {
-  const output = await git([...STATUS, '--untracked-files=no'], { cwd: gitDir, gitDir, workTree: gitDir, config });
-  return { staged: named(pathsIn(recordsOf(output, '\0'), 'staged')) };
-}
-
-function pathsIn(records: string[], kind: keyof typeof STATUS_RECORDS): string[] {
-  return records.flatMap((record) => {
-    const start = STATUS_RECORDS[kind].exec(record)?.[0];
-    return start ? record.slice(start.length) : [];
-  });
+  return { staged: named(await stagedFiles(git, gitDir, config)) };
 }
 
 const OPERATION_MARKERS = [

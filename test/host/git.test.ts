@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { createGit } from '../../src/host/git.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -34,10 +34,49 @@ test('a warning about something else is no failure', async () => {
   expect(await git(['add', '.'], { config: ['core.autocrlf=true'] })).toBe('');
 });
 
-test('latin1 carries any bytes in and out', async () => {
-  const { git, store } = repository();
-  const [bytes, call] = ['\xff\0\xc3(', { encoding: 'latin1' }];
-  expect(await git(['cat-file', 'blob', await store(bytes, call)], call)).toBe(bytes);
+test('latin1 carries any bytes out', async () => {
+  const { box, git } = repository();
+  box.write('D:/app/bytes', Buffer.from('\xff\0\xc3(', 'latin1'));
+  const lines = [];
+  const show = ['cat-file', 'blob', box.git('D:/app', 'hash-object', '-w', 'bytes').trim()];
+  await git(show, { encoding: 'latin1', onLine: (line) => void lines.push(line) });
+  expect(lines).toEqual(['\xff\0\xc3(']);
+});
+
+describe.each([
+  ['collected', {}],
+  ['streamed', { onLine: () => {} }],
+])('when the output is %s', (_, call) => {
+  test('a failure with no message is a failure', async () => {
+    await expect(repository().git(['config', 'no.such'], call)).rejects.toThrow('git failed with exit code 1');
+  });
+
+  test('an empty input ends', async () => {
+    expect(await repository().git(['cat-file', '--batch-check'], { ...call, input: '' })).toBe('');
+  });
+
+  test('a missing git is named', async () => {
+    const { box } = repository();
+    const git = createGit({ PATH: box.at('D:/app') });
+    await expect(git(['version'], { cwd: box.home, ...call })).rejects.toThrow('git was not found on the PATH');
+  });
+});
+
+test.each([
+  {
+    GIT_CONFIG_COUNT: '2',
+    GIT_CONFIG_KEY_0: 'core.pager',
+    GIT_CONFIG_VALUE_0: 'x',
+    GIT_CONFIG_KEY_1: 'Safe.Directory',
+    GIT_CONFIG_VALUE_1: "D:/it's here",
+  },
+  { GIT_CONFIG_PARAMETERS: `'core.pager'='x' 'safe.directory'='D:/it'\\''s here'` },
+  { GIT_CONFIG_PARAMETERS: `'safe.directory=D:/it'\\''s here' 'core.pager=x'` },
+])('of the settings in the environment, only safe.directory is passed on: %#', async (variables) => {
+  const { box } = repository();
+  const git = createGit({ ...box.env, ...variables, EDITOR: 'vi', PAGER: 'less' });
+  const found = await git(['config', '--get-regexp', 'safe.directory|core.pager'], { cwd: box.at('D:/app') });
+  expect(found).toBe("safe.directory D:/it's here\n");
 });
 
 test('lines are handed over whole, up to the one that is enough', async () => {

@@ -1,9 +1,10 @@
 // Finds the files to lint, and tells how each is to be read.
 import { extname, join, relative, sep } from 'node:path';
+import { trackedFiles } from '../../git/files.ts';
 import type { Environment } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
 import { diskReader, entryAt } from '../../host/file-system.ts';
-import { type Git, GitError, recordsOf } from '../../host/git.ts';
+import { type Git, GitError } from '../../host/git.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { decodeText } from '../../host/text-file.ts';
 import type { Shell } from '../../shell/model.ts';
@@ -31,7 +32,7 @@ export interface ScriptSearch {
 
 export async function trackedScripts(cwd: string, git: Git, { all }: ScriptSearch): Promise<ScriptFile[]> {
   try {
-    const names = new Set(recordsOf(await git(['ls-files', '-z'], { cwd, searchUpwards: true }), '\0'));
+    const names = new Set(await trackedFiles(git, { cwd, searchUpwards: true }));
     return [...names].flatMap((name) => asScript(join(cwd, name), cwd, all));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;

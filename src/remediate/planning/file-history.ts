@@ -1,20 +1,13 @@
 // What the repository around an intended path remembers of the files there.
 import { dirname } from 'node:path';
 import { remembering } from '../../collections/maps.ts';
+import { type FileChange, fileChanges } from '../../git/history.ts';
 import { causeOf } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import { enclosingCheckout } from '../../worktree/registrations.ts';
-import type { Commit } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
-
-/** What one commit did to one file. */
-export interface FileChange {
-  commit: Commit;
-  /** Null when the commit deleted the file. */
-  blobId: string | null;
-}
 
 export interface FileHistory {
   /** The changes in the history of HEAD, latest first. */
@@ -25,22 +18,6 @@ export interface FileHistory {
 
 /** Beyond this many, the folder that holds them all is asked about, since Windows limits a command line. */
 const MAX_PATHS_NAMED = 50;
-
-const LOG = [
-  'log',
-  '--raw',
-  '-z',
-  '--root',
-  '--no-abbrev',
-  '--no-renames',
-  '--no-follow',
-  '--no-color',
-  '--no-show-signature',
-  '--encoding=UTF-8',
-  '--format=%H %ct %s',
-  '--ignore-missing',
-  'HEAD',
-];
 
 /** Asks git once for each repository. `hostPaths` are files or folders, and need not exist. */
 export async function readFileHistory(host: RunHost, hostPaths: readonly string[]): Promise<FileHistory> {
@@ -58,8 +35,8 @@ export async function readFileHistory(host: RunHost, hostPaths: readonly string[
   const changes = remembering((): FileChange[] => []);
   const reading = [...byCheckout].map(async ([checkout, paths]) => {
     try {
-      const output = await host.git([...LOG, '--', ...pathspecs(checkout, paths)], { cwd: checkout });
-      for (const [path, change] of parseLog(output)) changes(keyOf(`${checkout}/${path}`)).push(change);
+      for (const change of await fileChanges(host.git, checkout, pathsToName(checkout, paths)))
+        changes(keyOf(`${checkout}/${change.path}`)).push(change);
     } catch (error) {
       failures.push(
         `The history of ${shown(host, checkout)} could not be read (${causeOf(error)}), so a file that was deleted there on purpose goes unnoticed.`,
@@ -74,19 +51,8 @@ function keyOf(hostPath: string): string {
   return hostPath.replaceAll('\\', '/').toLowerCase();
 }
 
-function pathspecs(checkout: string, paths: string[]): string[] {
+function pathsToName(checkout: string, paths: string[]): string[] {
   const holdsAll = (folder: string): boolean => paths.every((path) => hostPathHolds(folder, path));
   const named = paths.length > MAX_PATHS_NAMED ? [ancestry(paths[0] ?? checkout).find(holdsAll) ?? checkout] : paths;
-  return named.map((path) => `:(literal,icase)${hostSegmentsBelow(checkout, path)?.join('/')}`);
-}
-
-function* parseLog(output: string): Generator<[path: string, change: FileChange]> {
-  const records = output.split('\0').values();
-  let commit: Commit | undefined;
-  for (const record of records) {
-    const [, blobId, status] = /^\n?:\d+ \d+ \w+ (\w+) (\w)/.exec(record) ?? [];
-    if (commit && blobId) yield [records.next().value ?? '', { commit, blobId: status === 'D' ? null : blobId }];
-    const [, id, seconds, subject = ''] = /^(\w+) (\d+) (.*)$/s.exec(record) ?? [];
-    if (id) commit = { id, subject, committedAt: new Date(Number(seconds) * 1000).toISOString() };
-  }
+  return named.map((path) => hostSegmentsBelow(checkout, path)?.join('/') ?? '');
 }

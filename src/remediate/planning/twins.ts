@@ -1,5 +1,5 @@
 // A twin is a file that exists both in the litter and at its intended path, with other content.
-import { dirname } from 'node:path';
+import { hunksBetween } from '../../git/diffs.ts';
 import { isInUse } from '../../host/disk.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { locateReported } from '../../host/locate.ts';
@@ -59,10 +59,6 @@ async function hunksOf({ machine, git }: RunHost, ...paths: string[]): Promise<s
   const files = paths.map((path) => locateReported(machine, path) ?? path);
   if (files.some((file) => machine.files.lstatSync(file).size > MAX_DIFF_BYTES))
     throw new UserError('one of the files is larger than 8 MB');
-  const options = ['--no-index', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-cr-at-eol'];
-  // Started outside any repository, git reads no repository's config or attributes, which can name programs.
-  const output = await git(['diff', ...options, '--', ...files], { cwd: dirname(process.execPath), alsoAccept: 1 });
-  const lines = output.replace(/\r?\n$/, '').split(/\r?\n/);
-  const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
-  return firstHunk < 0 ? ['The files differ, and are not text.'] : lines.slice(firstHunk);
+  const hunks = await hunksBetween(git, files);
+  return hunks.length > 0 ? hunks : ['The files differ, and are not text.'];
 }

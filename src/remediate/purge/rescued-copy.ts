@@ -1,7 +1,8 @@
 // The original of a rescued file is redundant only while its copy is there, and nothing has been written to it since.
 import { basename, dirname, join } from 'node:path';
+import { allTips } from '../../git/history.ts';
+import { hasObjects } from '../../git/objects.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
-import { recordsOf } from '../../host/git.ts';
 import { ancestry } from '../../paths/drive-map.ts';
 import { totalOnlyCopies } from '../../scan/second-copies/prove.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
@@ -64,8 +65,5 @@ export async function whyOriginalIsNeeded(
 }
 
 async function holdsCommitsOf(copy: string, original: string, { git }: StepContext): Promise<boolean> {
-  const tips = await git(['rev-list', '--no-walk', '--all'], { cwd: original, gitDir: original });
-  if (!tips) return true;
-  const answers = await git(['cat-file', '--batch-check'], { cwd: copy, gitDir: copy, input: tips });
-  return !recordsOf(answers).some((answer) => answer.endsWith(' missing'));
+  return hasObjects(git, copy, await allTips(git, original));
 }

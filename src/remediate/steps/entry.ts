@@ -1,9 +1,9 @@
 // Where one worktree's entry is, or goes, during a run.
 import { dirname, join } from 'node:path';
+import { PIN_NAMESPACE } from '../../git/refs.ts';
 import { exists } from '../../host/file-system.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/pointer-files.ts';
-import { PIN_NAMESPACE } from '../../worktree/private-refs.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { shown } from '../safe-files.ts';
 import type { WorktreeEntry } from '../step.ts';

@@ -1,5 +1,6 @@
 // `git lfs prune` does not look at pins, so a parked entry keeps its own names for the content that only it needs.
 import { dirname, join, resolve } from 'node:path';
+import { configValue } from '../../git/repository.ts';
 import { errorCode } from '../../host/errors.ts';
 import { entryAt, exists, namesIn } from '../../host/file-system.ts';
 import {
@@ -21,8 +22,7 @@ const MAX_POINTER_BYTES = 1024;
 const CONTENT_ID = /^[0-9a-f]{64}$/;
 
 async function objectsFolder(commonDir: string, { git }: StepContext): Promise<string> {
-  const storage = await git(['config', '--get', 'lfs.storage'], { cwd: commonDir, gitDir: commonDir, alsoAccept: 1 });
-  return resolve(commonDir, storage.trim() || 'lfs', 'objects');
+  return resolve(commonDir, (await configValue(git, commonDir, 'lfs.storage')) ?? 'lfs', 'objects');
 }
 
 function placeOfContent(objects: string, id: string): string {

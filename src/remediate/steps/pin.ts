@@ -1,15 +1,16 @@
 // Once an entry is out of git's sight, only a ref keeps `gc` from collecting what its index and reflogs need.
 import { basename, dirname, join } from 'node:path';
+import { asLines, recordsOf } from '../../git/calls.ts';
+import { DURABLE, reflogCommits, reftableRefs, updateRefs } from '../../git/refs.ts';
 import { namesIn } from '../../host/file-system.ts';
-import { type GitCall, recordsOf } from '../../host/git.ts';
-import { filesUnder, reflogCommits, reftableRefs, usesReftable } from '../../worktree/private-refs.ts';
+import type { GitCall } from '../../host/git.ts';
+import { filesUnder, usesReftable } from '../../worktree/private-refs.ts';
 import { removeIfEmpty } from '../safe-files.ts';
 import type { WorktreeEntry } from '../step.ts';
 import { pathsOf, vanishedParent } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { keepLfsContent, restoreLfsContent } from './lfs-content.ts';
 
-const DURABLE = ['core.fsync=all'];
 const NOT_TEXT = /^(index|sharedindex\..*|modules|reftable|lfs|fsmonitor--daemon.*)$/;
 
 export const pin: Handler<'pin'> = {
@@ -61,7 +62,7 @@ async function pinObjects(entry: WorktreeEntry, gitDir: string, context: StepCon
   );
   // Neither a tree nor a commit can hold a tag object.
   const tags = idsOf('tag').map((id) => `update ${pinRef}/tag-${id} ${id}`);
-  await updateRefs(context, gitDir, [`update ${pinRef}/objects ${commit}`, ...tags]);
+  await updateRefs(git, gitDir, [`update ${pinRef}/objects ${commit}`, ...tags]);
 }
 
 /** Everything in the index, in the private refs and their reflogs, and in the files of a paused operation. */
@@ -110,24 +111,10 @@ export async function dropPins(entry: WorktreeEntry, context: StepContext): Prom
   );
   if (refs.length > 0)
     await updateRefs(
-      context,
+      context.git,
       commonDir,
       refs.flatMap((ref) => ['option no-deref', `delete ${ref}`]),
     );
   const folder = join(commonDir, pinRef);
   for (const emptied of [folder, dirname(folder), dirname(dirname(folder))]) removeIfEmpty(context, emptied);
-}
-
-/** One transaction. */
-export async function updateRefs({ git }: StepContext, gitDir: string, commands: string[]): Promise<void> {
-  await git(['update-ref', '--stdin'], {
-    cwd: gitDir,
-    gitDir,
-    config: DURABLE,
-    input: asLines(['start', ...commands, 'commit']),
-  });
-}
-
-function asLines(lines: Iterable<string>): string {
-  return Array.from(lines, (line) => `${line}\n`).join('');
 }

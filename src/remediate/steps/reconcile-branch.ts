@@ -1,13 +1,13 @@
 // A parked worktree's branch is free for others to move, check out or delete. Coming back must not undo their work.
 import { join } from 'node:path';
+import { headTarget, pointHeadAt, resolveRef, updateRefs } from '../../git/refs.ts';
+import { listWorktrees } from '../../git/repository.ts';
 import { exists } from '../../host/file-system.ts';
 import { GitError } from '../../host/git.ts';
 import { readPointerFile } from '../../worktree/pointer-files.ts';
-import { listWorktrees } from '../../worktree/porcelain.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { replaceFile } from '../safe-files.ts';
 import type { StepContext } from './handler.ts';
-import { updateRefs } from './pin.ts';
 
 export interface ParkedWorktree {
   gitDir: string;
@@ -21,7 +21,6 @@ const HEADS = 'refs/heads/';
 
 export async function reconcileBranch(parked: ParkedWorktree, context: StepContext): Promise<void> {
   const { gitDir, tree, savedHead } = parked;
-  const call = { cwd: gitDir, gitDir, alsoAccept: 1 };
 
   const rebase = pausedRebase(gitDir, context);
   if (rebase) {
@@ -33,15 +32,15 @@ export async function reconcileBranch(parked: ParkedWorktree, context: StepConte
     return;
   }
 
-  const branch = (await context.git(['symbolic-ref', '--quiet', 'HEAD'], call)).trim();
+  const branch = await headTarget(context.git, gitDir);
   const conflict = branch.startsWith(HEADS) && (await claimBranch(parked, branch, savedHead, context));
   if (!conflict) return;
   if (savedHead) {
-    await updateRefs(context, gitDir, ['option no-deref', `update HEAD ${savedHead}`]);
+    await updateRefs(context.git, gitDir, ['option no-deref', `update HEAD ${savedHead}`]);
     context.note(`${conflict}, so ${tree} is detached at ${savedHead.slice(0, 12)}, where it was`);
   } else {
     const spare = `${branch}-${context.runId}`;
-    await context.git(['symbolic-ref', 'HEAD', spare], { cwd: gitDir, gitDir });
+    await pointHeadAt(context.git, gitDir, spare);
     context.note(`${conflict}, so ${tree} is on the new branch ${spare.slice(HEADS.length)}`);
   }
 }
@@ -60,12 +59,11 @@ async function claimBranch(
     [commonDir, ...adminDirsOf(machine, commonDir)].some((gitDir) => pausedRebase(gitDir, context)?.branch === branch);
   if (isInUse) return `the branch ${name} is checked out elsewhere`;
 
-  const call = { cwd: commonDir, gitDir: commonDir, alsoAccept: 1 };
-  const current = (await git(['rev-parse', '--quiet', '--verify', branch], call)).trim() || null;
+  const current = await resolveRef(git, commonDir, branch);
   if (current === expected) return undefined;
   if (current) return `the branch ${name} has moved`;
   try {
-    await updateRefs(context, commonDir, [`create ${branch} ${expected}`]);
+    await updateRefs(context.git, commonDir, [`create ${branch} ${expected}`]);
   } catch (error) {
     if (error instanceof GitError)
       return `the branch ${name} was deleted and cannot be created again (${error.message})`;

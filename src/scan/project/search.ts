@@ -1,7 +1,8 @@
 import { dirname, join, sep } from 'node:path';
+import { trackedFiles } from '../../git/files.ts';
 import { causeOf } from '../../host/errors.ts';
 import { entryAt, exists, leadsElsewhere } from '../../host/file-system.ts';
-import { type Git, recordsOf } from '../../host/git.ts';
+import type { Git } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
@@ -48,7 +49,7 @@ export async function searchProject(machine: Machine, git: Git, project: Place):
 }
 
 async function trackedPaths(git: Git, checkout: string): Promise<Set<string>> {
-  return withFolders(recordsOf((await git(['ls-files', '-z'], { cwd: checkout })).toLowerCase(), '\0'));
+  return withFolders((await trackedFiles(git, { cwd: checkout })).map((path) => path.toLowerCase()));
 }
 
 /** Paths as git lists them, and every folder that holds one. */

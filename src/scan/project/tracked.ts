@@ -2,9 +2,10 @@
 import { join, resolve } from 'node:path';
 import { groupBy } from '../../collections/maps.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
+import { addedFiles, trackedFiles } from '../../git/files.ts';
 import { UserError } from '../../host/errors.ts';
 import { entryAt, exists } from '../../host/file-system.ts';
-import { type GitCall, recordsOf } from '../../host/git.ts';
+import type { GitCall } from '../../host/git.ts';
 import { ancestry, childOf, type Place } from '../../paths/drive-map.ts';
 import type { Candidate, Finding, Skipped } from '../finding.ts';
 import { stray } from '../kinds/detector.ts';
@@ -29,10 +30,8 @@ export async function searchIndex(
   tracking: Tracking,
 ): Promise<{ candidates: Candidate[]; skipped: Skipped[] }> {
   const call = indexCall(machine, project, tracking);
-  const list = async (...args: string[]): Promise<string[]> => recordsOf(await git([...args, '-z'], call), '\0');
-  const all = await list('ls-files');
-  const diff = ['diff', '--cached', '--name-only', '--relative', '--no-renames', '--no-ext-diff', '--diff-filter=A'];
-  const added = new Set(tracking === 'staged' ? await list(...diff) : all);
+  const all = await trackedFiles(git, call);
+  const added = new Set(tracking === 'staged' ? await addedFiles(git, call) : all);
   const earlier = withFolders(all.filter((path) => !added.has(path)));
   const judge = indexJudge(machine, project, all, earlier);
 

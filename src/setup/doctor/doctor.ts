@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
 import { loadAgents } from '../../agents/index.ts';
 import { configPath, loadConfig } from '../../config/load.ts';
+import { gitVersion } from '../../git/repository.ts';
 import { CATALOGUE } from '../../guard/catalogue.ts';
 import { driveSource } from '../../host/drive-source.ts';
 import type { Environment } from '../../host/environment.ts';
@@ -33,7 +33,7 @@ function asProblem(topic: Check['topic']): (error: unknown) => Check[] {
 }
 
 async function checkGit({ env }: Environment): Promise<Check[]> {
-  const version = (await createGit(env)(['version'], { cwd: dirname(process.execPath) })).trim();
+  const version = await gitVersion(createGit(env));
   const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
   if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor))
     return [{ topic: 'git', status: 'ok', message: version }];

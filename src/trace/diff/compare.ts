@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { UserError } from '../../host/errors.ts';
 import { ask, type GuardProcess, type GuardInput } from './guard-process.ts';
 import { type Cell, isAnswer } from './tally.ts';
@@ -14,16 +15,11 @@ export async function compareGuards<Asked extends Question>(
 ): Promise<(Asked & Cell)[]> {
   await requireStart('base', guards.base);
   await requireStart('branch', guards.branch);
-  const cells: (Asked & Cell)[] = [];
-  const queue = questions.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, question] of queue) {
-      const base = await ask(guards.base, question);
-      const branch = await ask(guards.branch, question);
-      cells[index] = { ...question, base: base.outcome, branch: branch.outcome };
-    }
-  };
-  await Promise.all(Array.from({ length: Math.min(jobs, questions.length) }, work));
+  const cells = await pLimit(jobs).map(questions, async (question) => {
+    const base = await ask(guards.base, question);
+    const branch = await ask(guards.branch, question);
+    return { ...question, base: base.outcome, branch: branch.outcome };
+  });
   if (cells.length > 0 && !cells.some(({ base }) => isAnswer(base))) {
     throw new UserError('The base guard crashed or timed out on every command, so there is nothing to compare with');
   }

@@ -1,6 +1,8 @@
 // What differs between two commits, for many pairs in one git process.
 import { createHash, type Hash } from 'node:crypto';
-import type { Git, GitCall } from '../host/git.ts';
+import { dirname } from 'node:path';
+import type { Git } from '../host/git.ts';
+import { inGitDir } from './calls.ts';
 
 export interface CommitPair {
   from: string;
@@ -17,7 +19,7 @@ export interface TreeDiff extends CommitPair {
 /** Hands each line of each diff to the record that `begin` made for that diff. */
 async function readDiffs<Pair extends CommitPair, Record>(
   git: Git,
-  call: GitCall,
+  gitDir: string,
   format: readonly string[],
   pairs: readonly Pair[],
   begin: (pair: Pair) => Record,
@@ -26,7 +28,7 @@ async function readDiffs<Pair extends CommitPair, Record>(
   const records: Record[] = [];
   if (pairs.length === 0) return records;
   await git(['diff-tree', '--stdin', '--always', '-r', '--no-renames', '--no-ext-diff', '--no-textconv', ...format], {
-    ...call,
+    ...inGitDir(gitDir),
     encoding: 'latin1',
     input: pairs.map(({ from, to }) => `${to} ${from}\n`).join(''),
     onLine(line) {
@@ -38,9 +40,9 @@ async function readDiffs<Pair extends CommitPair, Record>(
   return records;
 }
 
-export function readChanges(git: Git, call: GitCall, pairs: readonly CommitPair[]): Promise<TreeDiff[]> {
+export function readChanges(git: Git, gitDir: string, pairs: readonly CommitPair[]): Promise<TreeDiff[]> {
   const begin = (pair: CommitPair): TreeDiff => ({ ...pair, paths: '', results: [] });
-  return readDiffs(git, call, ['--raw', '--no-abbrev'], pairs, begin, (change, line) => {
+  return readDiffs(git, gitDir, ['--raw', '--no-abbrev'], pairs, begin, (change, line) => {
     const [, mode, blob, path] = /^:\d+ (\d+) \w+ (\w+) \w+\t(.*)$/s.exec(line) ?? [];
     if (!path) return;
     change.paths += `${path}\n`;
@@ -51,14 +53,14 @@ export function readChanges(git: Git, call: GitCall, pairs: readonly CommitPair[
 /** Equal for two changes that add and remove the same lines of the same files, wherever in the files those are. */
 export async function readPatchIds(
   git: Git,
-  call: GitCall,
+  gitDir: string,
   changes: readonly TreeDiff[],
 ): Promise<Map<TreeDiff, string>> {
   const begin = (change: TreeDiff): [TreeDiff, Hash] => [change, createHash('sha1')];
   let blobs = '';
   const hashes = await readDiffs(
     git,
-    call,
+    gitDir,
     ['--patch', '--unified=0', '--full-index'],
     changes,
     begin,
@@ -69,4 +71,14 @@ export async function readPatchIds(
     },
   );
   return new Map(hashes.map(([change, hash]) => [change, hash.digest('hex')]));
+}
+
+/** The lines of the diff between two files anywhere, from its first hunk on. None if they are not text. */
+export async function hunksBetween(git: Git, files: readonly string[]): Promise<string[]> {
+  const options = ['--no-index', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-cr-at-eol'];
+  // Started outside any repository, git reads no repository's config or attributes, which can name programs.
+  const output = await git(['diff', ...options, '--', ...files], { cwd: dirname(process.execPath), alsoAccept: 1 });
+  const lines = output.replace(/\r?\n$/, '').split(/\r?\n/);
+  const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
+  return firstHunk < 0 ? [] : lines.slice(firstHunk);
 }

@@ -1,0 +1,63 @@
+// Git itself, and a repository as a whole: its worktrees, its config and its remotes.
+import { basename, dirname } from 'node:path';
+import type { Git, GitCall } from '../host/git.ts';
+import { inGitDir, recordsOf } from './calls.ts';
+
+export async function gitVersion(git: Git): Promise<string> {
+  return (await git(['version'], { cwd: dirname(process.execPath) })).trim();
+}
+
+/** Lets git find the repository by itself, so that it checks who owns it. */
+export function withOwnershipCheck(commonDir: string): GitCall {
+  if (basename(commonDir).toLowerCase() === '.git') return { cwd: dirname(commonDir) };
+  // That setting guards against programs in a repository's config, and no call of ours runs one.
+  return { cwd: commonDir, config: ['safe.bareRepository=all'] };
+}
+
+export type ObjectFormat = 'sha1' | 'sha256';
+
+export async function objectFormat(git: Git, commonDir: string): Promise<ObjectFormat> {
+  const answer = await git(['rev-parse', '--show-object-format'], withOwnershipCheck(commonDir));
+  return answer.trim() === 'sha256' ? 'sha256' : 'sha1';
+}
+
+export interface ListedWorktree {
+  path: string;
+  /** Null when nothing has been committed yet. */
+  head: string | null;
+  /** Without `refs/heads/`; null when detached, which includes mid-rebase. */
+  branch: string | null;
+}
+
+/** The main checkout comes first. */
+export async function listWorktrees(git: Git, commonDir: string): Promise<ListedWorktree[]> {
+  const output = await git(['worktree', 'list', '--porcelain', '-z'], withOwnershipCheck(commonDir));
+  return output
+    .split('\0\0')
+    .filter(Boolean)
+    .map((entry) => {
+      const lines = recordsOf(entry, '\0');
+      const field = (prefix: string): string | undefined =>
+        lines.find((line) => line.startsWith(prefix))?.slice(prefix.length);
+      const head = field('HEAD ');
+      return {
+        path: field('worktree ') ?? '',
+        head: head && !/^0+$/.test(head) ? head : null,
+        branch: field('branch refs/heads/') ?? null,
+      };
+    });
+}
+
+export async function configKeys(git: Git, call: GitCall): Promise<string[]> {
+  return recordsOf(await git(['config', '--list', '--name-only', '-z'], call), '\0');
+}
+
+export async function configValue(git: Git, gitDir: string, key: string): Promise<string | undefined> {
+  return (await git(['config', '--get', key], { ...inGitDir(gitDir), alsoAccept: 1 })).trim() || undefined;
+}
+
+/** Each remote's name, and the URL that it is fetched from. */
+export async function listRemotes(git: Git, gitDir: string): Promise<{ name: string; url: string }[]> {
+  const output = await git(['remote', '--verbose'], inGitDir(gitDir));
+  return Array.from(output.matchAll(/^(\S+)\t(.*) \(fetch\)/gm), ([, name = '', url = '']) => ({ name, url }));
+}
