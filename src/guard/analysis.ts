@@ -28,7 +28,8 @@ export function analyse(
   const analysisOf = (reading: Reading): Analysis => {
     const { commands } = reading;
     const gitCommands = commands.flatMap((command) => gitCommand(command) ?? []);
-    return { ...reading, context, shell: call.shell, paths: pathUses(commands), gitCommands };
+    const isShellGuessed = 'isShellGuessed' in call && call.isShellGuessed === true && !commands.some(showsPowerShell);
+    return { ...reading, context, shell: call.shell, isShellGuessed, paths: pathUses(commands), gitCommands };
   };
   const options: ReadOptions = {
     env,
@@ -42,6 +43,12 @@ export function analyse(
     onPart: onPart && ((part) => onPart(analysisOf(part))),
   };
   return analysisOf(readCommands(call.shell, cleanScript(call.command), options));
+}
+
+/** A cmdlet by its own name, since an alias such as `ls` is a command in other shells too. */
+function showsPowerShell({ shell, name, args, isNested }: Command): boolean {
+  if (shell !== 'powershell' || isNested) return false;
+  return /^[A-Z][a-zA-Z]+-[A-Z][a-zA-Z]+$/.test(name.text) || args.some(({ text }) => /^"?\$env:/i.test(text));
 }
 
 /** Without the commands that only another operating system would run. */

@@ -21,7 +21,7 @@ import { worktreePrune } from './rules/worktree-prune.ts';
 import { wrongShell } from './rules/wrong-shell/index.ts';
 
 /** Findings are reported in this order. */
-export const CATALOGUE = {
+const RULES = {
   'exported-suppressor': exportedSuppressor,
   'unconverted-path': unconvertedPath,
   'drive-root-tmp': driveRootTmp,
@@ -41,7 +41,9 @@ export const CATALOGUE = {
   'hook-bypass': hookBypass,
 } satisfies Record<string, Rule>;
 
-export type RuleName = keyof typeof CATALOGUE;
+export type RuleName = keyof typeof RULES;
+
+export const CATALOGUE: Record<RuleName, Rule> = RULES;
 
 export const RULE_NAMES = Object.keys(CATALOGUE) as RuleName[];
 

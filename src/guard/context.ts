@@ -6,6 +6,8 @@ import type { Shell } from '../shell/model.ts';
 export interface ShellCall {
   shell: Shell;
   command: string;
+  /** The agent may run another shell without saying so. */
+  isShellGuessed?: boolean | undefined;
 }
 
 /** A file tool that writes, such as Write or Edit. */

@@ -7,6 +7,8 @@ import { unreadableHits } from './unreadable.ts';
 export interface Objection extends Hit {
   rule: RuleName | 'budget-exhausted';
   level: 'warn' | 'deny';
+  /** It would be a refusal, but for a comment in the call. */
+  isWaived?: boolean;
 }
 
 export const BUDGET_EXHAUSTED: Objection = {

@@ -1,6 +1,14 @@
 import type { RuleLevel } from '../config/vocabulary.ts';
 import { printable } from '../paths/printable.ts';
-import { type Dialect, type Reading, type Span, UNKNOWN, type Unread } from '../shell/model.ts';
+import {
+  type Command,
+  type Dialect,
+  type Reading,
+  type Shell,
+  type Span,
+  UNKNOWN,
+  type Unread,
+} from '../shell/model.ts';
 import type { GuardContext } from './context.ts';
 import type { Correction } from './edits.ts';
 import type { GitCommand } from './git-command.ts';
@@ -11,6 +19,8 @@ export interface Analysis extends Reading {
   context: GuardContext;
   /** The shell of the outermost text. Undefined for a file tool. */
   shell: Dialect | undefined;
+  /** The agent does not say which shell it is, and nothing in the text shows it. */
+  isShellGuessed?: boolean;
   paths: PathUse[];
   gitCommands: GitCommand[];
 }
@@ -22,6 +32,17 @@ export interface Hit {
   /** Only a warning, even where the rule denies. */
   onlyWarns?: boolean;
   correction?: Correction | undefined;
+  /** Set where the correction is sure to be what the author meant, so that the hook may apply it by itself. */
+  respelling?: Respelling | undefined;
+}
+
+export interface Respelling {
+  /** One of the rule's `respellings`. */
+  kind: string;
+  /** The command that is respelled. */
+  of: Command;
+  /** The command runs as it is too, so correcting it sets nothing off. */
+  runsAnyway?: boolean;
 }
 
 export interface Rule {
@@ -31,6 +52,10 @@ export interface Rule {
   level: RuleLevel;
   summary: string;
   check(analysis: Analysis): Iterable<Hit>;
+  /** The kinds of correction that the hook applies by itself. A test fails until each is run in its real shell. */
+  respellings?: Partial<Record<Shell, readonly string[]>>;
+  /** It stands between a call and the user's files, so no comment in the call waives it. */
+  guardsData?: boolean;
   /** It says nothing without a disk to look at, so it cannot be measured on old commands. */
   needsDisk?: boolean;
   /** What text that could not be read might do that this rule objects to, as a clause. */

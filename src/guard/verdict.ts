@@ -5,10 +5,15 @@ import { FLAGS, type Flag } from '../shell/model.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { applyEdits, type Edit } from './edits.ts';
 import { type Objection, objectionsTo } from './objections.ts';
+import { isRespelling, maySetOffLoss } from './respellings.ts';
 import type { Analysis } from './rule.ts';
 import { analyse, cleanScript } from './analysis.ts';
+import { withWaivers } from './waivers.ts';
 
 export type Decision = 'allow' | 'warn' | 'deny';
+
+/** What the hook does. To `correct` is to run the findings' `fix` in place of the call; to `ask` is to ask the person. */
+export type Action = 'allow' | 'warn' | 'correct' | 'ask' | 'refuse';
 
 export interface RuleFinding {
   rule: Objection['rule'];
@@ -23,7 +28,9 @@ export interface RuleFinding {
 }
 
 export interface Verdict {
+  /** On the call as it is: the level of its gravest finding. */
   decision: Decision;
+  action: Action;
   findings: RuleFinding[];
   flags: Flag[];
 }
@@ -43,7 +50,7 @@ export function judge(call: ToolCall, context: GuardContext): Verdict {
   if (!linuxDrives || !('filePath' in call) || /^(?:[a-z]:|\\)/i.test(call.filePath)) return judgeText(call, context);
   // A Linux path can make litter only where it leads onto a drive.
   const filePath = toWindowsPath(linuxDrives, resolve(hostCwd, call.filePath));
-  if (!filePath) return { decision: 'allow', findings: [], flags: [] };
+  if (!filePath) return { decision: 'allow', action: 'allow', findings: [], flags: [] };
   const verdict = judgeText({ filePath }, context);
   const onLinux = (fix: string | null): string | null =>
     fix && (isOnDrive({ path: fix }) ? (toHostPath(linuxDrives, fix) ?? null) : fix.replaceAll('\\', '/'));
@@ -51,46 +58,71 @@ export function judge(call: ToolCall, context: GuardContext): Verdict {
 }
 
 function judgeText(call: ToolCall, context: GuardContext): Verdict {
-  const text = 'filePath' in call ? call.filePath : cleanScript(call.command);
+  const typed = 'filePath' in call ? call.filePath : call.command;
+  const text = 'filePath' in call ? typed : cleanScript(typed);
   const isLong = text.length > LONGEST_CORRECTED;
   const seen = new Set<Flag>();
-  let objections: Objection[] = [];
+  let found: Objection[] = [];
   const weigh = (part: Analysis): void => {
-    objections = objectionsTo(part, MOST_FINDINGS_PER_RULE, objections);
+    found = objectionsTo(part, MOST_FINDINGS_PER_RULE, found);
     for (const { flag } of part.unread) seen.add(flag);
   };
-  const last = analyse(call, context, isLong ? weigh : undefined);
-  weigh(last);
+  const analysis = analyse(call, context, isLong ? weigh : undefined);
+  weigh(analysis);
+  // Of a long text only the last part is at hand, so only its last line can be told to be a comment.
+  const objections = withWaivers(found, text, analysis, isLong ? text.trimEnd().lastIndexOf('\n') : 0);
 
-  const corrected = isLong || last.work > MOST_WORK_CORRECTED ? null : correctedText(text, call, objections, context);
+  const fix = isLong || analysis.work > MOST_WORK_CORRECTED ? undefined : fixFor(call, { text, analysis, objections });
   const findings = objections.map(({ rule, level, message, correction }) => {
-    return { rule, level, message, fix: correction ? corrected : null };
+    return { rule, level, message, fix: (correction && fix?.text) ?? null };
   });
-  const flags = FLAGS.filter((flag) => seen.has(flag));
-  return { decision: findings[0]?.level ?? 'allow', findings, flags };
+  const decision = findings[0]?.level ?? 'allow';
+  // A line ending that was cleaned away would be a change that no rule asked for.
+  const corrects = fix?.isPlain && text === typed && context.config.autoFix !== false;
+  const asks = decision === 'warn' && objections.some(({ isWaived }) => isWaived);
+  const action = corrects ? 'correct' : asks ? 'ask' : decision === 'deny' ? 'refuse' : decision;
+  return { decision, action, findings, flags: FLAGS.filter((flag) => seen.has(flag)) };
+}
+
+interface Draft {
+  text: string;
+  analysis: Analysis;
+  objections: Objection[];
+}
+
+interface Fix {
+  text: string;
+  /** It only respells, leaves nothing to object to, and sets off no loss. */
+  isPlain: boolean;
 }
 
 /** One correction can call for another: without the export, `origin/main:.github` needs the prefix. */
-function correctedText(
-  original: string,
-  call: ToolCall,
-  objections: Objection[],
-  context: GuardContext,
-): string | null {
-  let text = original;
-  let remaining = objections;
+function fixFor(call: ToolCall, original: Draft): Fix | undefined {
+  let draft = original;
+  let onlyRespells = true;
+  let runsAnyway = true;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const source = text;
     let edits: Edit[] = [];
-    for (const { correction } of remaining) {
-      if (correction && edits.length < MOST_EDITS_PER_ROUND) edits = edits.concat(correction(source));
+    for (const objection of draft.objections) {
+      const { correction, respelling } = objection;
+      if (correction && edits.length < MOST_EDITS_PER_ROUND) edits = edits.concat(correction(draft.text));
+      onlyRespells &&= isRespelling(objection, draft.analysis);
+      runsAnyway &&= respelling?.runsAnyway === true;
     }
-    text = applyEdits(source, edits);
-    if (text === source) break;
-    const analysis = analyse('filePath' in call ? { filePath: text } : { ...call, command: text }, context);
-    if (analysis.work > 2 * MOST_WORK_CORRECTED) return null;
-    remaining = objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE);
+    const text = applyEdits(draft.text, edits);
+    if (text === draft.text) break;
+    const next = 'filePath' in call ? { filePath: text } : { ...call, command: text };
+    const analysis = analyse(next, original.analysis.context);
+    if (analysis.work > 2 * MOST_WORK_CORRECTED) return undefined;
+    draft = {
+      text,
+      analysis,
+      objections: withWaivers(objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE), text, analysis),
+    };
   }
-  const passes = text !== original && remaining.every(({ level }) => level !== 'deny');
-  return passes && isPrintable(text.replace(/[\n\t]/g, '')) ? text : null;
+  const { text, analysis, objections } = draft;
+  const passes = text !== original.text && objections.every(({ level }) => level !== 'deny');
+  if (!passes || !isPrintable(text.replace(/[\n\t]/g, ''))) return undefined;
+  const isWhole = objections.length === 0 && !analysis.unread.some(({ flag }) => flag === 'special-construct');
+  return { text, isPlain: onlyRespells && isWhole && (runsAnyway || !maySetOffLoss(analysis)) };
 }

@@ -86,6 +86,8 @@ export interface Command extends Span, Surroundings {
   pipedPaths?: readonly Word[];
   /** It lies in a branch that Windows does not take, such as `if ($IsLinux)`, or runs on another machine. */
   isForOtherSystem?: boolean;
+  /** It is in a script that the call hands on: to a child shell, to `eval`, or as a file. */
+  isNested?: boolean;
 }
 
 export const FLAGS = [
@@ -157,8 +159,8 @@ export interface Reader {
   record(command: Command): void;
   /** Reads the value of `code` as a script in a new shell. */
   read(shell: Dialect, code: Word, surroundings: Surroundings, startup?: Startup): void;
-  /** The value of `code` as a script, for a reader to walk in its current scope, as `eval` does. */
-  embed(shell: Dialect, code: Word, surroundings: Surroundings): Script;
+  /** Gives `walk` the value of `code` as a script, to read in its current scope, as `eval` does. */
+  embed<Result>(shell: Dialect, code: Word, surroundings: Surroundings, walk: (script: Script) => Result): Result;
   /** The text of a local script that is sourced, located at `path`. Undefined if it cannot be read. */
   load(path: Word, cwd: WindowsPath | undefined): Word | undefined;
   flag(flag: Flag, span: Span, runsAnything?: boolean): void;

@@ -37,8 +37,8 @@ export function readCommands(shell: Dialect, text: string, options: ReadOptions 
   const whole = { start: 0, end: text.length, text, value: text };
   const reader = createReader(text, reading, options);
   try {
-    const script = reader.embed(shell, whole, { env: inheritedVariables(options.env ?? {}), cwd: options.cwd });
-    READERS[shell](script, reader);
+    const surroundings = { env: inheritedVariables(options.env ?? {}), cwd: options.cwd };
+    reader.embed(shell, whole, surroundings, (script) => READERS[shell](script, reader));
   } catch (error) {
     // The Bash parser recurses without a limit on a few constructs, such as `f() f() …`.
     if (!(error instanceof BudgetExhausted || error instanceof RangeError)) throw error;
@@ -58,6 +58,7 @@ function createReader(
 ): Reader {
   let depth = 0;
   let otherSystemDepth = 0;
+  let openScripts = 0;
   const mostWork = mostWorkFor(outermost.length);
   let wordsInPart = 0;
   const reader: Reader = {
@@ -78,6 +79,7 @@ function createReader(
       if (words > MAX_ARGUMENTS) throw new BudgetExhausted();
       reader.spend(costOf(command));
       if (otherSystemDepth > 0) command.isForOtherSystem = true;
+      if (openScripts > 1) command.isNested = true;
       reading.commands.push(command);
       wordsInPart += words + 1;
       if (wordsInPart < WORDS_PER_PART || !onPart) return;
@@ -86,11 +88,15 @@ function createReader(
       wordsInPart = 0;
     },
     read(shell, code, surroundings, startup) {
-      reader.nested(() => READERS[shell]({ ...reader.embed(shell, code, surroundings), ...startup }, reader));
+      const walk = (script: Script): void => READERS[shell]({ ...script, ...startup }, reader);
+      reader.nested(() => reader.embed(shell, code, surroundings, walk));
     },
-    embed(shell, code, { env, cwd }) {
+    embed(shell, code, { env, cwd }, walk) {
       reader.spend(Math.max(code.value.length, code.end - code.start));
-      return { shell, text: code.value, env, cwd, locate: locator(outermost, code) };
+      openScripts++;
+      const result = walk({ shell, text: code.value, env, cwd, locate: locator(outermost, code) });
+      openScripts--;
+      return result;
     },
     load(path, cwd) {
       const text = readScript?.(path.value, cwd);

@@ -9,6 +9,7 @@ export const nulRedirect: Rule = {
   level: 'deny',
   summary: "Another shell's null device, or an unquoted pkg>=2, which makes a file",
   check,
+  respellings: { bash: ['null-device'], powershell: ['null-device'] },
 };
 
 const NULL_DEVICES = { bash: '/dev/null', powershell: '$null', cmd: 'nul' };
@@ -40,7 +41,11 @@ function wrongDevice(use: PathUse): Hit | undefined {
     return { span: word, onlyWarns, message: `${what} Pipe to Out-Null.`, correction };
   }
   const message = `${what} ${isRedirect ? 'Redirect to' : 'Write it as'} ${device}.`;
-  return { span: use.span ?? word, onlyWarns, message, correction: respell(use, device) };
+  // A file may really be named `null`, or `logs/nul`.
+  const isPlain = isRedirect && !word.origins && /^(?:nul:?|\$null|[/\\]dev[/\\]null?)$/i.test(typed);
+  const runsAnyway = command.shell === 'bash' && !onlyWarns;
+  const respelling = isPlain ? { kind: 'null-device', of: command, runsAnyway } : undefined;
+  return { span: use.span ?? word, onlyWarns, message, correction: respell(use, device), respelling };
 }
 
 function effectOf(use: PathUse): Effect | undefined {

@@ -12,6 +12,7 @@ export const phantomRemoval: Rule = {
   summary: 'Deleting litter that holds a checkout, or the quarantine',
   check,
   needsDisk: true,
+  guardsData: true,
 };
 
 function* check(analysis: Analysis): Iterable<Hit> {

@@ -13,6 +13,7 @@ export const unsafeDelete: Rule = {
   level: 'deny',
   summary: "Deleting a drive's root or the home folder (a worktree only warns)",
   check,
+  guardsData: true,
 };
 
 function* check(analysis: Analysis): Iterable<Hit> {

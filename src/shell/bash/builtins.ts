@@ -127,5 +127,6 @@ export function fileKey({ value }: Word, { scope }: BashSession): string {
 
 function runHere(code: Word | undefined, session: BashSession): void {
   const { reader, scope } = session;
-  if (code) reader.nested(() => session.walkText({ ...session, script: reader.embed('bash', code, scope) }));
+  if (code)
+    reader.nested(() => reader.embed('bash', code, scope, (script) => session.walkText({ ...session, script })));
 }

@@ -152,7 +152,7 @@ function expandParameter(part: ParameterExpansionPart, session: BashSession): Ba
 }
 
 function substitute(part: WordPart & { type: 'CommandExpansion' }, session: BashSession): BashValue {
-  const output = part.script && session.walk(part.script, within(part, session));
+  const output = walkSubstituted(part, session);
   if (/^(?:\$\(|`)\s*pwd\s*[)`]$/.test(part.text)) return variable('PWD', session);
   if (/^\$\(mktemp(?: -d)?\)$/.test(part.text)) return { value: `/tmp/tmp.${UNKNOWN}`, expands: true };
   // In `"$($_.Name)"`, which was meant for PowerShell, the variable is expanded all the same.
@@ -163,10 +163,15 @@ function substitute(part: WordPart & { type: 'CommandExpansion' }, session: Bash
 }
 
 /** Backticks with escapes inside are parsed from a decoded copy, which their offsets then refer to. */
-function within({ script, pos, end }: WordPart & { type: 'CommandExpansion' }, session: BashSession): BashSession {
-  if (script?.source === undefined) return session;
+function walkSubstituted(
+  { script, pos, end }: WordPart & { type: 'CommandExpansion' },
+  session: BashSession,
+): Word | undefined {
+  if (script?.source === undefined) return script && session.walk(script, session);
   const code = { ...session.script.locate(pos, end), value: script.source };
-  return { ...session, script: session.reader.embed('bash', code, session.scope) };
+  return session.reader.embed('bash', code, session.scope, (copy) =>
+    session.walk(script, { ...session, script: copy }),
+  );
 }
 
 /** For syntax whose value does not matter. It keeps its own stack, since `1+1+1…` is as deep as it is long. */

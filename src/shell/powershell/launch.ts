@@ -14,7 +14,7 @@ export function evaluateText(code: Value, invocation: Span, session: Session): v
 
 export function runInPlace(code: Word, session: Session): void {
   const { reader } = session;
-  reader.nested(() => session.runScript(reader.embed('powershell', code, session)));
+  reader.nested(() => reader.embed('powershell', code, session, (script) => session.runScript(script)));
 }
 
 /** The arguments are joined into one command line, which the new process splits again. */
