@@ -63,6 +63,7 @@ export function surveyGone({ files }: Machine, entry: StaleEntry, candidate: Can
   const tree = {
     files: 0,
     bytes: 0,
+    copyBytes: 0,
     links: 0,
     createdMs: creationTime(stats),
     lastCreatedMs: 0,

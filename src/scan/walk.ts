@@ -7,15 +7,19 @@ import { childOf, hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
 import type { GitFolder } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import type { Unreadable } from './finding.ts';
+import { spaceCounter } from './hard-links.ts';
 
 interface Totals {
   files: number;
+  /** The space that deleting it would free. */
   bytes: number;
   /** The latest change to anything in it. */
   modifiedMs: number;
 }
 
 export interface Tree extends Totals {
+  /** The space that a copy of it would take, which is more if it holds hard links. */
+  copyBytes: number;
   links: number;
   createdMs: number;
   /** The latest creation of anything in it. A file that was unpacked or copied keeps an older date of change. */
@@ -76,6 +80,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
   const tree: Tree = {
     files: 0,
     bytes: 0,
+    copyBytes: 0,
     links: 0,
     createdMs: creationTime(rootStats),
     lastCreatedMs: 0,
@@ -90,14 +95,15 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
   let level: Folder[] = [];
   let entries = 0;
   const isTwin = twinSpotter();
+  const spaceOf = spaceCounter();
 
   const placeAt = (hostPath: string): Place => childOf(root, ...(hostSegmentsBelow(root.hostPath, hostPath) ?? []));
 
-  function count(hostPath: string, stats: Stats, inGitDir: boolean, within: readonly Totals[]): void {
-    addEntry(tree, stats);
+  function count(hostPath: string, stats: Stats, bytes: number, inGitDir: boolean, within: readonly Totals[]): void {
+    addEntry(tree, stats, bytes);
     if (stats.birthtimeMs > tree.lastCreatedMs) tree.lastCreatedMs = stats.birthtimeMs;
     if (stats.isSymbolicLink()) tree.links++;
-    else if (!stats.isDirectory()) return;
+    else if (!stats.isDirectory()) tree.copyBytes += stats.size;
     else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats, rootStats.dev))
       level.push({
         hostPath,
@@ -109,9 +115,9 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     else noteUnreadable(hostPath, 'another volume is mounted here');
   }
 
-  function beginChild(name: string, stats: Stats): Totals[] {
+  function beginChild(name: string, stats: Stats, bytes: number): Totals[] {
     const child = { name, isFolder: stats.isDirectory(), files: 0, bytes: 0, modifiedMs: 0 };
-    addEntry(child, stats);
+    addEntry(child, stats, bytes);
     onChild?.(child);
     return [child];
   }
@@ -142,8 +148,9 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
         else if (isTwin(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
         else {
           const stats = files.lstatSync(hostPath);
-          addEntry(own, stats);
-          count(hostPath, stats, inGitDir || isDotGit, listsChildren ? beginChild(name, stats) : within);
+          const bytes = spaceOf(stats);
+          addEntry(own, stats, bytes);
+          count(hostPath, stats, bytes, inGitDir || isDotGit, listsChildren ? beginChild(name, stats, bytes) : within);
           if (isDotGit && stats.isFile()) worktree = tree.gitFolders.at(-1);
         }
       } catch (error) {
@@ -164,7 +171,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     }
   }
 
-  count(root.hostPath, rootStats, false, []);
+  count(root.hostPath, rootStats, spaceOf(rootStats), false, []);
   while (level.length > 0) {
     const folders = level;
     level = [];
@@ -197,11 +204,11 @@ function addTotals(totals: Totals, { files, bytes, modifiedMs }: Totals): void {
   totals.modifiedMs = Math.max(totals.modifiedMs, modifiedMs);
 }
 
-function addEntry(totals: Totals, stats: Stats): void {
+function addEntry(totals: Totals, stats: Stats, bytes: number): void {
   if (stats.mtimeMs > totals.modifiedMs) totals.modifiedMs = stats.mtimeMs;
   if (stats.isDirectory() || stats.isSymbolicLink()) return;
   totals.files++;
-  totals.bytes += stats.size;
+  totals.bytes += bytes;
 }
 
 /** Whether a folder is known to hold nothing but folders. */

@@ -58,7 +58,7 @@ async function planItem(
   const { matches, notes } = await judged(host, target, compared.matches, choice);
   const moves = matches.filter(arrives);
   const copies = moves.filter((move) => crossesVolumes(host, move));
-  const copied = sizeOf(host, copies).bytes;
+  const copied = copies.reduce((sum, { from }) => sum + walkTree(host.disk, placeOf([], from)).copyBytes, 0);
   const shortage = copies.length > 0 && lackOfSpace(host, nearestExisting(host, destination), copied);
   if (shortage) return planner.refuse(target, [{ reason: shortage, wayForward: 'free some space there' }]);
 

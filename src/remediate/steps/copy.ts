@@ -51,7 +51,7 @@ async function isUnchanged(step: StepOf<'copy'>, steps: readonly Step[], context
 export const copy: Handler<'copy'> = {
   async run(step, context) {
     const { source, destination, staging, receipt } = pathsOf(step, context);
-    const shortage = lackOfSpace(context, dirname(destination), walkTree(context.disk, placeOf([], source)).bytes);
+    const shortage = lackOfSpace(context, dirname(destination), walkTree(context.disk, placeOf([], source)).copyBytes);
     if (shortage) throw new UserError(shortage);
     await copyTree(context, source, staging);
     if (!(await haveSameContent(context, source, staging))) {
