@@ -1,14 +1,9 @@
 // The one shape of whatever a command may take: a finding, a part of one, a linked worktree or a stale entry.
+import type { Holder } from '../host/processes.ts';
 import type { Place } from '../paths/drive-map.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { Proof } from '../scan/second-copies/prove.ts';
 import type { Repository } from '../worktree/classify.ts';
-
-/** A process that works in an item. */
-export interface Holder {
-  pid: number;
-  name: string;
-}
 
 type Examined = Pick<
   Finding,
