@@ -5,6 +5,7 @@ import { probeInChildProcess } from '../host/drive-probe.ts';
 import { UserError } from '../host/errors.ts';
 import { diskReader } from '../host/file-system.ts';
 import { createGit, type Git } from '../host/git.ts';
+import { findHolders, type HolderFinder } from '../host/processes.ts';
 import { placeOf } from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { isDriveLetter, letterOf, segmentsOf } from '../paths/windows-path.ts';
@@ -80,16 +81,19 @@ export async function openScope(options: ScopeOptions, environment: ConfigEnviro
   if (project) machine.config = await loadCommandConfig({ ...environment, projectFolder: project.hostPath });
   const progress = showProgress();
   let isWorking = false;
+  let holders: Promise<HolderFinder> | undefined;
   const git: Git = (args, call) =>
     runGit(args, call).finally(() => {
       if (isWorking) progress.say(`Asking git about ${placeOf(machine.drives, call.cwd).path}`);
     });
   return {
-    scanner: { machine, git, keepGoing: progress.update },
+    scanner: { machine, git, keepGoing: progress.update, findHolders: () => (holders ??= findHolders()) },
     scope: { letters, project, sinceMs, repos: options.repo, configFile: environment.configFile },
     say: progress.say,
     withProgress(work) {
       isWorking = true;
+      // A question may have been open for hours since the last piece of work.
+      holders = undefined;
       return work().finally(() => {
         isWorking = false;
         progress.clear();

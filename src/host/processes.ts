@@ -19,6 +19,12 @@ export interface RunningProcess extends Holder {
 
 export type HolderFinder = (hostPath: string) => Holder[];
 
+export function describeHolders(holders: readonly Holder[]): string {
+  const first = holders.slice(0, MOST_NAMED).map(({ name, pid }) => `${name} (${pid})`);
+  return first.join(', ') + (holders.length > MOST_NAMED ? ` and ${holders.length - MOST_NAMED} more` : '');
+}
+
+const MOST_NAMED = 3;
 const DEADLINE_MS = 15_000;
 
 /** Asks the system once, and answers for any number of folders. */
@@ -99,22 +105,22 @@ async function listCurrentFolders(): Promise<RunningProcess[]> {
   const pids = (process.platform === 'linux' && orNothing(() => readdirSync('/proc'))) || [];
   return pids.filter(Number).flatMap(
     (pid) =>
-      orNothing(() => ({
-        pid: Number(pid),
-        name: readFileSync(`/proc/${pid}/comm`, 'utf8').trimEnd(),
-        cwd: readlinkSync(`/proc/${pid}/cwd`),
-        program: readlinkSync(`/proc/${pid}/exe`),
-      })) ?? [],
+      orNothing(() => {
+        const [, name = '', parent] = /\((.*)\) \S (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? [];
+        const [cwd, program] = ['cwd', 'exe'].map((link) => readlinkSync(`/proc/${pid}/${link}`));
+        return { pid: Number(pid), parentPid: Number(parent), name, cwd, program };
+      }) ?? [],
   );
 }
 
 /** lsof exits 1 if any process is another user's, and still lists the rest. */
 export async function askLsof(): Promise<RunningProcess[]> {
   const text = await new Promise<string>((resolve) => {
-    execFile('lsof', ['-w', '-d', 'cwd', '-F', 'pcn'], { cwd: '/', timeout: DEADLINE_MS }, (_, out) => resolve(out));
+    execFile('lsof', ['-w', '-d', 'cwd', '-F', 'pRcn'], { cwd: '/', timeout: DEADLINE_MS }, (_, out) => resolve(out));
   });
-  return Array.from(text.matchAll(/^p(\d+)\nc(.*)\n(?:f.*\n)?n(.*)$/gm), ([, pid, name = '', cwd]) => ({
+  return Array.from(text.matchAll(/^p(\d+)\nR(\d+)\nc(.*)\n(?:f.*\n)?n(.*)$/gm), ([, pid, parent, name = '', cwd]) => ({
     pid: Number(pid),
+    parentPid: Number(parent),
     name,
     cwd,
   }));

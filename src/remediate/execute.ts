@@ -4,7 +4,7 @@ import { runSteps } from './interpreter.ts';
 import { FORMAT_VERSION, type Journal, writeJournal } from './store/journal.ts';
 import type { Item, Outcome, Plan, PlannedItem } from './plan.ts';
 import type { RunPart } from './store/runs.ts';
-import { explain } from './safe-files.ts';
+import { explain, explainFailure } from './safe-files.ts';
 import type { StepContext } from './steps/handler.ts';
 import { createRunFolder, newRunId, removeRunFolder, slotsIn } from './store/store.ts';
 import { hostPathOf, locationOf, type RunHost } from './run-host.ts';
@@ -79,7 +79,7 @@ async function executeItem(host: RunHost, runId: string, { store, steps }: Plann
   const { context, notes } = stepContext(host, runId, childOf(store, runId).hostPath);
   const failure = await runSteps(steps, context);
   if (!failure) return { left: 'all', reason: notes() };
-  const cause = explain(host, failure.cause);
+  const cause = await explainFailure(host, failure.cause);
   if ('rollbackCause' in failure) {
     const stuck = `Taking it back failed too (${explain(host, failure.rollbackCause)})`;
     return { left: 'some', reason: `${cause}. ${stuck}; once that is mended, undo run ${runId}` };

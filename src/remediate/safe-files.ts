@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { isInUse, whyRootRefused } from '../host/disk.ts';
 import { causeOf, errorCode, isMissing, UserError } from '../host/errors.ts';
 import { exists, unlessMissing } from '../host/file-system.ts';
+import { describeHolders } from '../host/processes.ts';
 import { ancestry, placeOf } from '../paths/drive-map.ts';
 import { obstacleOnRoute } from '../scan/destination.ts';
 import type { RunHost } from './run-host.ts';
@@ -13,6 +14,15 @@ export function shown({ machine }: Pick<RunHost, 'machine'>, hostPath: string): 
   return placeOf(machine.drives, hostPath).path;
 }
 
+class InUseError extends UserError {
+  constructor(
+    readonly hostPath: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** A plain rename, which never falls back to copying. */
 export function renameWithoutOverwriting(host: RunHost, from: string, to: string): void {
   if (exists(host.disk, to)) throw new UserError(`${shown(host, to)} already exists, and nothing is ever overwritten`);
@@ -20,7 +30,8 @@ export function renameWithoutOverwriting(host: RunHost, from: string, to: string
     host.disk.renameSync(from, to);
   } catch (error) {
     if (!isInUse(error) || whyRootRefused(host.machine.drives, error)) throw error;
-    throw new UserError(
+    throw new InUseError(
+      from,
       `${shown(host, from)} is in use or protected: ${causeOf(error)}. Close any terminal, editor, Explorer window or ` +
         'program that has it or a file in it open, and try again',
     );
@@ -95,6 +106,12 @@ export function explain(host: RunHost, error: unknown): string {
   const place = refusal || FAULTS_OF_DESTINATION.has(code) ? dest : path;
   if (!code || !place) return causeOf(error);
   return `${causeOf(error)} at ${shown(host, place)}${refusal ? `: ${refusal}` : ''}`;
+}
+
+/** `explain`, with the processes that may have blocked a rename. */
+export async function explainFailure(host: RunHost, error: unknown): Promise<string> {
+  const holders = (error instanceof InUseError && (await host.findHolders?.())?.(error.hostPath)) || [];
+  return explain(host, error) + (holders.length > 0 ? `. It may be held by ${describeHolders(holders)}` : '');
 }
 
 /** Why a path cannot be reached through real folders. */

@@ -12,7 +12,7 @@ import type { StepContext } from './steps/handler.ts';
 import { type Journal, type JournalItem, writeJournal } from './store/journal.ts';
 import type { Outcome } from './plan.ts';
 import { findRun, type History, itemsOf, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
-import { explain } from './safe-files.ts';
+import { explain, explainFailure } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
 import { slotsIn } from './store/store.ts';
 import { displayed, hostPathOf, type RunHost } from './run-host.ts';
@@ -189,7 +189,7 @@ async function undoPart(
       for (const [index, path] of paths.entries())
         outcomes.push({ path, outcome: 'done', reason: index === 0 ? notes() : null });
     } catch (error) {
-      const reason = [explain(host, error), notes(), 'Nothing is lost: run undo again to finish']
+      const reason = [await explainFailure(host, error), notes(), 'Nothing is lost: run undo again to finish']
         .filter(Boolean)
         .join('. ');
       for (const path of paths) outcomes.push({ path, outcome: 'failed', reason });

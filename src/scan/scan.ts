@@ -1,6 +1,7 @@
 import { UserError } from '../host/errors.ts';
 import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
+import type { HolderFinder } from '../host/processes.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { letterOf } from '../paths/windows-path.ts';
 import type { MountedDrive } from './drives.ts';
@@ -29,6 +30,8 @@ export interface Scanner {
   machine: Machine;
   git: Git;
   keepGoing?: KeepGoing;
+  /** Asks the system at most once for each plan or list. Without it, no process is known to work anywhere. */
+  findHolders?: () => Promise<HolderFinder>;
 }
 
 export type Status = 'clean' | 'litter' | 'incomplete' | 'not-windows';

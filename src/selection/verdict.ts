@@ -1,4 +1,5 @@
 // May it go? Every command asks here, and differs only in the reasons that it heeds. Pure.
+import { describeHolders } from '../host/processes.ts';
 import { actionFor } from '../scan/finding.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { checkoutOf, type Facts } from './item.ts';
@@ -42,8 +43,7 @@ const REASONS = {
     child
       ? `${child.owner} keeps ${child.name} in it on purpose`
       : named !== 'itself' && owner && `${owner} keeps it there on purpose`,
-  'in-use': ({ holders = [] }) =>
-    holders.length > 0 && `it is in use by ${holders.map(({ name, pid }) => `${name} (${pid})`).join(', ')}`,
+  'in-use': ({ holders = [] }) => holders.length > 0 && `it is in use by ${describeHolders(holders)}`,
   recent,
   unproven: ({ proof }) => !proof && 'no second copy has been looked for',
 } satisfies Record<string, Test>;
