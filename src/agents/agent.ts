@@ -41,10 +41,21 @@ export interface HookCall {
   tool?: string | undefined;
   /** One command, or one entry for each file that is written. Empty for a tool that the guard does not read. */
   toolCalls: ToolCall[];
+  /** What its client was shown to do without overriding the user's permissions. */
+  abilities: Abilities;
+  /** Set where the hook is run on both sides of a call, since the model hears from it only afterwards. */
+  phase?: 'before' | 'after';
   sessionId?: string | undefined;
   callId?: string | undefined;
   durationMs?: number | undefined;
   transcriptPath?: string | undefined;
+}
+
+export interface Abilities {
+  /** Run another command in place of the call's. */
+  corrects: boolean;
+  /** Put a question to the person. */
+  asks: boolean;
 }
 
 export interface Reply {
@@ -54,6 +65,10 @@ export interface Reply {
   message?: string | undefined;
   /** Why the tool call must not run. */
   refusal?: string | undefined;
+  /** The command to run in place of the call's own. */
+  correction?: string | undefined;
+  /** Why the person must agree to the call first. */
+  question?: string | undefined;
 }
 
 export interface Output {

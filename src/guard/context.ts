@@ -8,6 +8,8 @@ export interface ShellCall {
   command: string;
   /** The agent may run another shell without saying so. */
   isShellGuessed?: boolean | undefined;
+  /** The folder that the call may have asked to start in, as the agent passes it on. */
+  startsIn?: string | undefined;
 }
 
 /** A file tool that writes, such as Write or Edit. */

@@ -51,8 +51,10 @@ export async function answer(
   } catch (error) {
     reply = { message: describeFailure(error, UNCHECKED[hook]) };
   }
-  const [context, message, refusal] = [reply.context, reply.message, reply.refusal].map(clipped);
-  return agent.writeReply({ context, message, refusal }, hook, payload ?? {});
+  const [context, message, refusal, question] = [reply.context, reply.message, reply.refusal, reply.question].map(
+    clipped,
+  );
+  return agent.writeReply({ context, message, refusal, question, correction: reply.correction }, hook, payload ?? {});
 }
 
 async function replyToCall(payload: JsonObject, invocation: Invocation): Promise<Reply> {

@@ -2,9 +2,10 @@ import { isAbsolute } from 'node:path';
 import type { HookCall, Reply, SourcedFile } from '../agents/agent.ts';
 import { DEFAULT_CONFIG, loadConfig } from '../config/load.ts';
 import { CATALOGUE } from '../guard/catalogue.ts';
-import type { GuardContext } from '../guard/context.ts';
+import type { GuardContext, ShellCall } from '../guard/context.ts';
 import { localContext } from '../guard/local-context.ts';
-import { judge, type RuleFinding } from '../guard/verdict.ts';
+import { judge, type RuleFinding, type Verdict } from '../guard/verdict.ts';
+import { isWaivable, WAIVER } from '../guard/waivers.ts';
 import { driveSource, MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
@@ -22,9 +23,55 @@ export async function preToolUse(call: HookCall, invocation: Invocation): Promis
   if (!first) return {};
   const faults = [...invocation.faults];
   const context = await contextOf(call, invocation, faults);
-  const findings = call.toolCalls.flatMap((toolCall) => judge(toolCall, context).findings);
+  // A config that could not be read may be the one that turns correcting off.
+  const corrects = call.abilities.corrects && call.phase !== 'after' && faults.length === 0;
+  if (!corrects) context.config = { ...context.config, autoFix: false };
   const messages = faults.map((fault) => describeFailure(fault, 'checked this call without one of its settings'));
-  return { ...replyTo(findings, 'filePath' in first ? 'path' : 'command'), message: messages.join('\n') };
+  const message = messages.join('\n');
+  if ('filePath' in first) {
+    const findings = call.toolCalls.flatMap((toolCall) => judge(toolCall, context).findings);
+    return { ...objectionTo(findings, 'path'), message };
+  }
+  const reply = replyTo(judge(first, context), call);
+  return { ...(call.phase ? await withLateNote(reply, first, call, invocation) : reply), message };
+}
+
+function replyTo({ action, findings }: Verdict, { abilities }: HookCall): Reply {
+  const correction = findings[0]?.fix;
+  if (action === 'correct' && correction)
+    return { correction, context: correctionNote(reasonLines(findings), correction) };
+  if (action === 'ask' && abilities.asks) {
+    const heading = 'drive-litter would refuse this call, but the agent says that it is meant.';
+    return { question: [heading, ...reasonLines(findings)].join('\n') };
+  }
+  const reply = objectionTo(findings, 'command');
+  const refusing = [...new Set(findings.flatMap(({ level, rule }) => (level === 'deny' ? rule : [])))];
+  if (!reply.refusal || !refusing.every(isWaivable)) return reply;
+  const outcome = abilities.asks ? 'the user will be asked' : 'it will run with a warning';
+  const wayForward = `If the command is right as it is, add the comment "${WAIVER} ${refusing.join(', ')}", and ${outcome}.`;
+  return objectionTo(findings, 'command', wayForward);
+}
+
+function correctionNote(reasons: string[], command: string): string {
+  const shown = command.length > MAX_FIX_LENGTH ? [] : ['Corrected command:', command];
+  return [
+    'drive-litter corrected this call before it ran. Write it the corrected way from now on.',
+    ...reasons,
+    ...shown,
+  ].join('\n');
+}
+
+async function withLateNote(
+  reply: Reply,
+  { command }: ShellCall,
+  call: HookCall,
+  { environment }: Invocation,
+): Promise<Reply> {
+  const { leaveNote, takeNote } = await import('./late-notes.ts');
+  const key = `${call.sessionId} ${reply.correction ?? command}`;
+  if (call.phase === 'after') return { ...reply, context: takeNote(environment, key) ?? reply.context };
+  if (reply.correction && reply.context) leaveNote(environment, key, reply.context);
+  return reply;
 }
 
 /** What the call is judged under. A setting that cannot be used is left out, and its fault is added to `faults`. */
@@ -70,10 +117,10 @@ async function withExportsOf({ path, namedBy }: SourcedFile, environment: Enviro
   });
 }
 
-function replyTo(findings: RuleFinding[], noun: string): Reply {
+function objectionTo(findings: RuleFinding[], noun: string, ...advice: string[]): Reply {
   if (findings.length === 0) return {};
   const refusals = findings.filter(({ level }) => level === 'deny');
-  const details = [...reasonLines([...refusals, ...findings]), ...fixLines(findings, noun)];
+  const details = [...reasonLines([...refusals, ...findings]), ...advice, ...fixLines(findings, noun)];
   return refusals.length > 0
     ? { refusal: ['drive-litter refused this call.', ...details].join('\n') }
     : { context: ['drive-litter has a warning about this call.', ...details].join('\n') };

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { homeFolder } from '../../host/environment.ts';
 import { parseObject } from '../../json/plain.ts';
 import type { Agent } from '../agent.ts';
-import { COMMON_EVENTS, jsonReply, readHookCall, type ToolForms } from '../protocol.ts';
+import { COMMON_EVENTS, correctedInput, decisionOf, jsonReply, readHookCall, type ToolForms } from '../protocol.ts';
 
 export const TOOLS: ToolForms = {
   bash: { field: 'command', shell: 'bash' },
@@ -21,6 +21,8 @@ const RENAMED_TOOLS: ToolForms = {
   Edit: { field: 'path' },
 };
 
+const ABILITIES = { corrects: true, asks: true };
+
 export const agent: Agent = {
   title: 'Copilot CLI',
   homeFolder: (environment) =>
@@ -30,17 +32,24 @@ export const agent: Agent = {
     const { cwd, sessionId, toolName, toolArgs, tool_name: renamed, tool_input: input } = payload;
     if (renamed === undefined) {
       const fields = { cwd, session_id: sessionId ?? payload.session_id, tool_name: toolName };
-      return readHookCall({ ...fields, tool_input: parsedArguments(toolArgs) }, TOOLS, environment);
+      return readHookCall({ ...fields, tool_input: parsedArguments(toolArgs) }, TOOLS, environment, ABILITIES);
     }
     const isPatch = renamed === 'Edit' && typeof input === 'string';
-    return readHookCall(payload, isPatch ? { Edit: { field: 'input', isPatch } } : RENAMED_TOOLS, environment);
+    return readHookCall(
+      payload,
+      isPatch ? { Edit: { field: 'input', isPatch } } : RENAMED_TOOLS,
+      environment,
+      ABILITIES,
+    );
   },
 
   writeReply(reply, hook, payload) {
-    const { context, message, refusal } = reply;
-    if (hook === 'pre-tool-use' && 'hook_event_name' in payload) return { json: jsonReply(reply, COMMON_EVENTS[hook]) };
-    const denial = refusal && { permissionDecision: 'deny', permissionDecisionReason: refusal };
-    return { json: { ...denial, additionalContext: context, systemMessage: message } };
+    if (hook === 'pre-tool-use' && 'hook_event_name' in payload)
+      return { json: jsonReply(reply, COMMON_EVENTS[hook], payload.tool_input) };
+    const modifiedArgs = correctedInput(parsedArguments(payload.toolArgs), reply);
+    return {
+      json: { ...decisionOf(reply), modifiedArgs, additionalContext: reply.context, systemMessage: reply.message },
+    };
   },
 
   samplePayload: (command) => ({ toolName: 'bash', toolArgs: { command } }),

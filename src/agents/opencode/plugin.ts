@@ -19,6 +19,7 @@ interface ToolEvent {
 }
 
 export interface PluginHooks {
+  config(config: { shell?: unknown }): Promise<void>;
   'experimental.chat.system.transform'(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   'tool.execute.before'(input: ToolEvent, output: { args: unknown }): Promise<void>;
   'tool.execute.after'(input: ToolEvent, output: { output?: string }): Promise<void>;
@@ -29,10 +30,11 @@ export function createPlugin({ directory, client }: PluginContext, hooks: HookNa
   const notes = new Map<string | undefined, Promise<Reply>>();
   /** By call. There is nowhere to put a warning until the call has output. */
   const warnings = new Map<string, string>();
+  let settings: { shell?: unknown } = {};
 
   async function ask(hook: HookName, payload: JsonObject): Promise<Reply> {
     if (!hooks.includes(hook)) return {};
-    const reply = await runHook(hook, { cwd: directory, ...payload }).catch((): Reply => ({}));
+    const reply = await runHook(hook, { cwd: directory, shell: settings.shell, ...payload }).catch((): Reply => ({}));
     if (reply.message) void showToast(reply.message).catch(() => undefined);
     return reply;
   }
@@ -42,6 +44,10 @@ export function createPlugin({ directory, client }: PluginContext, hooks: HookNa
   }
 
   return {
+    async config(config) {
+      settings = config;
+    },
+
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       const note = notes.get(sessionID) ?? ask('session-start', { session_id: sessionID });
       notes.set(sessionID, note);
@@ -51,8 +57,10 @@ export function createPlugin({ directory, client }: PluginContext, hooks: HookNa
 
     async 'tool.execute.before'(input, output) {
       if (!Object.hasOwn(TOOLS, input.tool)) return;
-      const { refusal, context } = await ask('pre-tool-use', { input, output });
+      const { refusal, correction, context } = await ask('pre-tool-use', { input, output });
       if (refusal) throw new Error(refusal);
+      // OpenCode goes on with the object that it passed, so a new one would be ignored.
+      if (correction) Object.assign(Object(output.args), { command: correction });
       if (context) warnings.set(input.callID, context);
     },
 
@@ -73,8 +81,9 @@ function runHook(hook: HookName, payload: JsonObject): Promise<Reply> {
   return new Promise((resolve) => {
     const { stdin } = execFile('node', args, options, (_error, stdout) => {
       const { reason, systemMessage, hookSpecificOutput } = parseObject(stdout) ?? {};
-      const context = textOf(Object(hookSpecificOutput).additionalContext);
-      resolve({ refusal: textOf(reason), message: textOf(systemMessage), context });
+      const { additionalContext, updatedInput } = Object(hookSpecificOutput);
+      const [context, correction] = [additionalContext, Object(updatedInput).command].map(textOf);
+      resolve({ refusal: textOf(reason), message: textOf(systemMessage), context, correction });
     });
     stdin?.on('error', () => undefined).end(JSON.stringify(payload));
   });

@@ -13,6 +13,7 @@ export const mangledArgument: Rule = {
   level: 'warn',
   summary: "A /switch, <rev>:<path> or container's path that Git Bash will rewrite",
   check,
+  respellings: { bash: ['revision'] },
 };
 
 const USE_PREFIX = `Turn conversion off for this one command, as with ${NO_PATHCONV}=1 before it; do not export that.`;
@@ -27,6 +28,7 @@ function* check({ paths, commands, context: { disk, linuxDrives } }: Analysis): 
         `Git Bash takes ${shown(path)} for a list of paths, so git would get something like ${asList(path)}. ` +
         `Put ${NO_PATHCONV}=1 before this one command; do not export it.`,
       correction: suppressFor(command),
+      respelling: { kind: 'revision', of: command },
     };
   }
   // Under WSL these reach their programs as they are.

@@ -81,7 +81,7 @@ function savedLooks(environment: Environment): { path: string; savedMs: number }
     .toSorted((left, right) => right.savedMs - left.savedMs);
 }
 
-function looksFolder(environment: Environment): string {
+export function looksFolder(environment: Environment): string {
   return join(stateFolder(environment), 'sessions');
 }
 

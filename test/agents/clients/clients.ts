@@ -56,6 +56,7 @@ export const CLIENTS = {
       '--trust',
       '--dangerously-bypass-hook-trust',
     ],
+    attended: { protocol: 'app-server', args: ['app-server'] },
     env: { MODEL_KEY: KEY },
     homeFiles: {
       '.codex/config.toml': `model = "gpt-5.5"
@@ -102,6 +103,7 @@ model_providers.scripted = { name = "scripted", base_url = "${URL}/v1", env_key 
     version: '1.0.102',
     program: `@github/copilot-${PLATFORM}/copilot`,
     args: (drives) => ['-p', PROMPT, '--allow-all-tools', '--add-dir', drives, '--trust-folder', '--no-auto-update'],
+    attended: { protocol: 'acp', args: ['--acp', '--allow-all-tools', '--no-auto-update'] },
     env: {
       COPILOT_OFFLINE: 'true',
       COPILOT_PROVIDER_BASE_URL: `${URL}/v1`,

@@ -10,6 +10,7 @@ import { CLIENTS, installedClient, MODEL_PORT } from './clients.ts';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const MODEL = fileURLToPath(new URL('scripted-model.mjs', import.meta.url));
+const PERSON = fileURLToPath(new URL('person.mjs', import.meta.url));
 
 /** Loopback is the only network, and whatever the client leaves running ends with it. */
 const ISOLATED = [
@@ -54,10 +55,10 @@ export function machine(name) {
   // Every shell would act on some character of this name.
   const installed = copyPackage(join(folder, `Zoë's $HOME "tools" %PATH%`));
 
-  async function runClient(args, steps = [], moreEnv = {}) {
+  async function runClient(args, steps = [], moreEnv = {}, through = []) {
     const script = writeFile(join(folder, 'script.json'), JSON.stringify(steps));
     const requests = writeFile(`${script}.requests`);
-    const command = [process.execPath, MODEL, `${MODEL_PORT}`, script, installedClient(name), ...args];
+    const command = [process.execPath, MODEL, `${MODEL_PORT}`, script, ...through, installedClient(name), ...args];
     const child = spawn('unshare', [...ISOLATED, ...command], {
       cwd: project,
       env: { ...env, ...client.env, ...moreEnv },
@@ -89,12 +90,18 @@ export function machine(name) {
       return outcome(status, stdout, stderr);
     },
 
-    /** Has the model take `steps`. `heard` is the whole conversation, and `ran` lists the `ran-NAME` files made. */
-    async session(steps, { args = [], env: moreEnv = {} } = {}) {
-      const requests = await runClient([...client.args(drives), ...args], steps, moreEnv);
+    /**
+     * Has the model take `steps`. `heard` is the whole conversation, and `ran` lists the `ran-NAME` files made. With
+     * an `answer`, a person gives it to each question, and `asked` lists those.
+     */
+    async session(steps, { args = [], env: moreEnv = {}, answer = '' } = {}) {
+      const questions = writeFile(join(project, 'questions.jsonl'), '');
+      const start = answer ? client.attended.args : client.args(drives);
+      const person = answer ? [process.execPath, PERSON, client.attended.protocol, answer] : [];
+      const requests = await runClient([...start, ...args], steps, moreEnv, person);
       const heard = requests.reduce((longest, request) => (request.length > longest.length ? request : longest));
       const ran = readdirSync(project).flatMap((file) => /^ran-(.*)/.exec(file)?.[1] ?? []);
-      return { heard, ran };
+      return { heard, ran, asked: readFileSync(questions, 'utf8').split('\n').filter(Boolean) };
     },
   };
 }
