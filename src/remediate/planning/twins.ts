@@ -23,8 +23,9 @@ export function settleTwin(host: RunHost, twin: Match, history: FileHistory, pre
 }
 
 function winnerOf({ lineEndingsOnly, newerByMs }: Difference, prefer: Preference): Match['settled'] {
-  if (lineEndingsOnly) return 'intended';
   if (prefer !== 'newer') return prefer;
+  // Neither is a later version, and the intended one has the endings that its checkout wants.
+  if (lineEndingsOnly) return 'intended';
   return newerByMs === 0 ? undefined : newerByMs > 0 ? 'litter' : 'intended';
 }
 
