@@ -18,7 +18,7 @@ export const lazyDecoder = behindWrapper(
 
 /** Most config files are plain JSON. */
 export const lazyJsonc = behindWrapper('jsonc-parser', (real) =>
-  ['parse', 'printParseErrorCode']
+  ['parse', 'printParseErrorCode', 'visit']
     .map((name) => `export const ${name} = (...args) => ${real}.${name}(...args);`)
     .join('\n'),
 );

@@ -1,7 +1,7 @@
 // Settings files of the form `{ "hooks": { EVENT: [entry, …] } }`, which all but one of the agents use.
 import { isObject, type JsonObject } from '../json/plain.ts';
-import { appendToArray, removeValue, repeatedKey } from '../json/edit-jsonc.ts';
-import { parseJsonc } from '../json/jsonc.ts';
+import { appendToArray, removeValue } from '../json/edit-jsonc.ts';
+import { parseJsonc, repeatedKey } from '../json/jsonc.ts';
 import { HOOK_NAMES, type HookName } from './agent.ts';
 import type { AgentSettings, HookEntry, SettingsContent, Trigger } from './agent-settings.ts';
 import { type HookCommand, readHookCommand, wordsOf } from './hook-command.ts';

@@ -27,7 +27,16 @@ export function pathOfEntry(drives: readonly Drive[], text: string): string {
   return (isAbsolute(text) && toWindowsPath(drives, text)) || readDrivePath(text)?.path || resolve(text);
 }
 
-export function ignorePolicy({ config, env, mounted = [] }: IgnoreSettings): IgnorePolicy {
+const policies = new WeakMap<IgnoreSettings, IgnorePolicy>();
+
+/** It is made once for each machine, since some callers ask for it with every path. */
+export function ignorePolicy(settings: IgnoreSettings): IgnorePolicy {
+  const policy = policies.get(settings) ?? makePolicy(settings);
+  policies.set(settings, policy);
+  return policy;
+}
+
+function makePolicy({ config, env, mounted = [] }: IgnoreSettings): IgnorePolicy {
   function spellingsOf(path: WindowsPath): string[] {
     const scannedLetter = mounted.find(({ letter }) => letter === letterOf(path))?.aliasOf ?? letterOf(path);
     const scanned = onDrive(scannedLetter, ...segmentsOf(path));
@@ -40,23 +49,47 @@ export function ignorePolicy({ config, env, mounted = [] }: IgnoreSettings): Ign
   });
   const keepsTmp = /(^|[\s,])tmp($|[\s,])/i.test(env.DRIVE_ROOT_LITTER_IGNORE_SINKS ?? '');
   const sinks = keepsTmp ? DRIVE_LETTERS.flatMap((letter) => spellingsOf(onDrive(letter, 'tmp'))) : [];
-  const patterns = [...new Set([...configured, ...sinks])].map(namesOf);
-
-  return {
-    covers(path) {
-      if (patterns.length === 0) return false;
-      const names = namesOf(path);
-      return patterns.some(
-        (pattern) =>
-          pattern.length <= names.length && pattern.every((name, depth) => matchesWildcard(name, names[depth] ?? '')),
-      );
-    },
-  };
+  const root = new PatternTree();
+  for (const pattern of new Set([...configured, ...sinks])) root.add(namesOf(pattern));
+  return { covers: configured.length + sinks.length === 0 ? () => false : (path) => root.covers(namesOf(path), 0) };
 }
 
-/** A host path on Linux starts with an empty name, so it is never taken for a Windows one. */
+/** The patterns name by name, so that a path is compared only with those that agree with it so far. */
+class PatternTree {
+  #isEnd = false;
+  readonly #exact = new Map<string, PatternTree>();
+  readonly #wild = new Map<string, PatternTree>();
+  /** A walk asks about one folder's files in a row. */
+  #last: { name: string; matches: PatternTree[] } | undefined;
+
+  add([name, ...rest]: readonly string[]): void {
+    if (name === undefined) return void (this.#isEnd = true);
+    const children = name.includes('*') ? this.#wild : this.#exact;
+    const child = children.get(name) ?? new PatternTree();
+    children.set(name, child);
+    child.add(rest);
+  }
+
+  covers(names: readonly string[], depth: number): boolean {
+    const name = names[depth];
+    if (this.#isEnd || name === undefined) return this.#isEnd;
+    if (this.#exact.get(name)?.covers(names, depth + 1)) return true;
+    if (this.#wild.size === 0) return false;
+    if (this.#last?.name !== name) {
+      this.#last = { name, matches: [] };
+      for (const [pattern, child] of this.#wild) if (matchesWildcard(pattern, name)) this.#last.matches.push(child);
+    }
+    return this.#last.matches.some((child) => child.covers(names, depth + 1));
+  }
+}
+
+/**
+ * In one letter case and one Unicode form. A host path on Linux starts with an empty name, so it is never taken for a
+ * Windows one.
+ */
 export function namesOf(path: string): string[] {
   return path
+    .normalize()
     .toLowerCase()
     .replace(/[/\\]$/, '')
     .split(/[/\\]/);

@@ -1,6 +1,6 @@
 // Edits JSON with comments so that every other character stays. jsonc-parser's own `modify` drops the comments beside
 // a removed value and reformats its neighbours.
-import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree, visit } from 'jsonc-parser';
+import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 
 /** Adds `value` to the end of the array at `keys`, which is created if need be. */
 export function appendToArray(text: string, keys: readonly string[], value: unknown): string {
@@ -95,18 +95,4 @@ function eolOf(text: string): string {
 function indentAt(text: string, offset: number): string {
   const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
   return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
-}
-
-/** The first key at or below `topLevelKey` that is given twice. Readers disagree on which of the two counts. */
-export function repeatedKey(text: string, topLevelKey: string): string | undefined {
-  const seen = new Set<string>();
-  let repeated: string | undefined;
-  visit(text, {
-    onObjectProperty(key, _offset, _length, _line, _column, parentPath) {
-      const path = [...parentPath(), key];
-      if (path[0] === topLevelKey && seen.has(JSON.stringify(path))) repeated ??= path.join('.');
-      seen.add(JSON.stringify(path));
-    },
-  });
-  return repeated;
 }

@@ -1,4 +1,4 @@
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { parse, type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 
 /** JSON with comments and trailing commas. Text with no value gives undefined; an error names its line. */
 export function parseJsonc(text: string): unknown {
@@ -19,4 +19,18 @@ function parseWithComments(text: string): unknown {
   const advice =
     problem.startsWith('InvalidEscape') || problem === 'InvalidUnicode' ? '; write a backslash as \\\\' : '';
   throw new Error(`line ${line} is not valid JSON (${problem}${advice})`);
+}
+
+/** The first key that is given twice, anywhere or below one at the top. Readers disagree on which of the two counts. */
+export function repeatedKey(text: string, topLevelKey?: string): string | undefined {
+  const seen = new Set<string>();
+  let repeated: string | undefined;
+  visit(text, {
+    onObjectProperty(key, _offset, _length, _line, _column, parentPath) {
+      const path = [...parentPath(), key];
+      if (path[0] === (topLevelKey ?? path[0]) && seen.has(JSON.stringify(path))) repeated ??= path.join('.');
+      seen.add(JSON.stringify(path));
+    },
+  });
+  return repeated;
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { remembering } from '../collections/maps.ts';
 import { entryAt } from '../host/file-system.ts';
-import { type Listings } from '../host/listing.ts';
+import type { Listings } from '../host/listing.ts';
 import { type Disks, findTypedPath, readingsOf } from '../host/locate.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { segmentsOf } from '../paths/windows-path.ts';

@@ -2,7 +2,7 @@
 import { UNKNOWN } from '../../model.ts';
 import type { Cursor } from './cursor.ts';
 import { readAccess, readExpression, readList, readPrimary } from './expressions.ts';
-import { type Call, type Node, type Redirection } from './nodes.ts';
+import type { Call, Node, Redirection } from './nodes.ts';
 import { readBareWord, readToken, readVariable } from './text.ts';
 
 const CHAIN_OPERATOR = /&&|\|\|/y;
