@@ -4,7 +4,7 @@ import { addTo } from '../collections/maps.ts';
 import { ignorePolicy } from '../config/ignore.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
-import { type Candidate, type Finding } from './finding.ts';
+import type { Candidate, Finding } from './finding.ts';
 import { partOf } from './parts.ts';
 import { drivesIn, type Scanner, type ScanResult, type Scope } from './scan.ts';
 import { type OnlyCopies, type Proof, proveSpare, type Subject } from './second-copies/prove.ts';

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections/maps.ts';
+import type { Config } from '../config/vocabulary.ts';
 import { ancestorsIn, strayCommits } from '../git/history.ts';
 import { resolveRef } from '../git/refs.ts';
 import { causeOf } from '../host/errors.ts';
@@ -28,6 +29,8 @@ export interface Repository extends FoundCheckout {
   head: string | null;
   riskCounts: RiskCounts;
   riskNames: RiskNames;
+  /** All that stand behind the `ignored` risk, from the checkout's top. A folder ends in a slash. */
+  ignoredPaths: string[];
   /** Whether a linked worktree's commits are in the default branch. Null when git cannot say, or was not asked. */
   merged: boolean | null;
   lockHolder?: LockHolder;
@@ -40,7 +43,7 @@ export interface FoundCheckout extends Checkout {
   foundIn: Place;
 }
 
-type Host = Disks & GitHost;
+type Host = Disks & GitHost & { config: Config };
 type Member = FoundCheckout & { gitDir: string; commonDir: string };
 type Inspection = Partial<Repository> & { work?: Work };
 

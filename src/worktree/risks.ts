@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import type { Config } from '../config/vocabulary.ts';
 import { readStatus, stagedFiles } from '../git/files.ts';
 import { reftableRefs } from '../git/refs.ts';
 import { exists, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
+import { Exemptions, readTracked, type Tracked } from './exemptions.ts';
 import { hiddenEdits, type TreeCall } from './hidden-edits.ts';
 import { type GitHost, usesReftable } from './private-refs.ts';
-import { rebuildableTest } from './rebuildable.ts';
 
 export const RISKS = [
   'modified',
@@ -52,7 +53,7 @@ export function totalRiskNames(checkouts: readonly { riskNames: RiskNames }[]): 
 /** What one look at a checkout found: for each risk a count, with names where there are any. */
 export type Work = Partial<Record<Risk, number | { count: number; names: string[] }>>;
 
-export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNames } {
+export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNames; ignoredPaths: string[] } {
   const [riskCounts, riskNames]: [RiskCounts, RiskNames] = [{}, {}];
   for (const risk of RISKS) {
     const found = work[risk] ?? 0;
@@ -60,7 +61,7 @@ export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNa
     if (count > 0) riskCounts[risk] = count;
     if (names.length > 0) riskNames[risk] = names.slice(0, NAMES_SHOWN);
   }
-  return { riskCounts, riskNames };
+  return { riskCounts, riskNames, ignoredPaths: typeof work.ignored === 'object' ? work.ignored.names : [] };
 }
 
 function named(names: readonly string[]): Work[Risk] {
@@ -68,15 +69,18 @@ function named(names: readonly string[]): Work[Risk] {
 }
 
 /** What the files and the index hold that no commit does, and no tool can make again. */
-export async function workingTreeWork(host: GitHost, call: TreeCall): Promise<Work> {
+export async function workingTreeWork(host: GitHost & { config: Config }, call: TreeCall): Promise<Work> {
   const { head, modified, staged, untracked, ignored } = await readStatus(host.git, call);
-  const isRebuildable = rebuildableTest(host.files, call.workTree);
-  const unlessRebuildable = (paths: string[]): string[] => paths.filter((path) => !isRebuildable(path));
+  const exemptions = await Exemptions.open(host);
+  let tracked: Promise<Tracked> | undefined;
+  const withoutExempt = (paths: string[]): Promise<string[]> =>
+    exemptions.withoutExempt(paths, call.workTree, () => (tracked ??= readTracked(host.git, call.gitDir)));
+  const ignoredPaths = await withoutExempt(ignored);
   return {
     modified: named(modified),
     staged: named(staged),
-    untracked: named(unlessRebuildable(untracked)),
-    ignored: named(unlessRebuildable(ignored)),
+    untracked: named(await withoutExempt(untracked)),
+    ignored: { count: ignoredPaths.length, names: ignoredPaths },
     'hidden-edits': named(await hiddenEdits(host, call, head)),
   };
 }

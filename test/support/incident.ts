@@ -9,6 +9,8 @@ export const PARENT = 'D:/repos/app';
 export const TREE = 'D:/d/wt/a';
 export const ADMIN = `${PARENT}/.git/worktrees/a`;
 
+export const CACHE_TAG = 'Signature: 8a477f597d28d172789f06886806bc55\n';
+
 export function commitFile(box: Sandbox, folder: string, name: string, content = `${name}\n`) {
   box.write(`${folder}/${name}`, content);
   box.git(folder, 'add', name);

@@ -5,6 +5,7 @@ import { describeRisks } from '../../src/report/repository-text.ts';
 import { scan } from '../../src/scan/scan.ts';
 import {
   ADMIN,
+  CACHE_TAG,
   commitFile,
   incident,
   KINDS_OF_WORK,
@@ -30,8 +31,8 @@ describe('what can be rebuilt', () => {
     const box = incident();
     box.write(`${PARENT}/.git/info/exclude`, ignoreRules);
     commitFile(box, TREE, 'package.json', '{}');
-    for (const name of ['node_modules/p/i.js', 'target/CACHEDIR.TAG', 'target/x', '.venv/pyvenv.cfg'])
-      box.write(`${TREE}/${name}`, 'x');
+    for (const name of ['node_modules/p/i.js', 'target/x', '.venv/pyvenv.cfg']) box.write(`${TREE}/${name}`, 'x');
+    box.write(`${TREE}/target/CACHEDIR.TAG`, CACHE_TAG);
     for (const name of ['lib/__pycache__/b.pyc', 'dev/null/pre-push']) box.write(`${TREE}/${name}`, 'x');
     return box;
   }
@@ -205,6 +206,7 @@ describe('an orphaned worktree', () => {
   test('is unknown when its parent cannot be asked', async () => {
     const box = incident();
     remove(box, ADMIN);
+    box.write(`${TREE}/new.txt`, 'new');
     box.env.PATH = box.home;
     expect((await finding(box)).repositories).toMatchObject([{ state: 'unknown' }]);
   });

@@ -6,7 +6,17 @@ import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
 import { describeOnlyCopies } from '../../src/report/only-copies-text.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
-import { ADMIN, commitFile, incident, makeRepository, openScanner, PARENT, remove, TREE } from '../support/incident.ts';
+import {
+  ADMIN,
+  CACHE_TAG,
+  commitFile,
+  incident,
+  makeRepository,
+  openScanner,
+  PARENT,
+  remove,
+  TREE,
+} from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const windows = (path) => path.replaceAll('/', '\\');
@@ -229,20 +239,21 @@ describe('what needs no copy', () => {
     spare.push('__pycache__/x.pyc', 'NUL', 'dev/null', 'sub/dev/null/pre-push');
     const alike = ['lone/node_modules/i.js', 'null', 'pre-push', 'sub/dev/null/notes', 'x/nul/inside'];
     spare.push('tools/pyvenv.cfg', 'tools/Scripts/pip.exe');
-    alike.push('app/pyvenv.cfg', 'app/CACHEDIR.TAG', 'app/lib/own.py', 'app/main.py');
-    for (const name of [...spare, ...alike]) box.write(`D:/d/repos/${name}`, 'x');
+    spare.push('app/pyvenv.cfg', 'app/CACHEDIR.TAG');
+    alike.push('__pycache__/notes.md', 'node_modules/notes.md', 'app/lib/own.py', 'app/main.py');
+    for (const name of [...spare, ...alike]) box.write(`D:/d/repos/${name}`, CACHE_TAG);
     box.write('D:/d/repos/package.json');
     box.mkdir('D:/d/repos/empty/folder');
     const found: string[] = [];
     await prove(box, undefined, { onOnlyCopy: (hostPath) => found.push(hostPath) });
     expect(found.sort()).toEqual(alike.map((name) => box.at(`D:/d/repos/${name}`)).sort());
-    for (const name of ['node_modules', 'node_modules/p/i.js', 'target/a', 'NUL'])
+    for (const name of ['node_modules/p', 'node_modules/p/i.js', 'target/a', 'NUL'])
       expect((await prove(box, `D:/d/repos/${name}`)).spare).toBe(true);
   });
 
   test('a repository inside it is judged for itself, and its git dir is named once', async () => {
     const box = sandbox();
-    box.write('C:/tmp/cache/CACHEDIR.TAG', 'x');
+    box.write('C:/tmp/cache/CACHEDIR.TAG', CACHE_TAG);
     box.git('C:/tmp/cache', 'init', 'clone');
     commitFile(box, 'C:/tmp/cache/clone', 'a.txt');
     expect(await prove(box, 'C:/tmp')).toMatchObject({

@@ -109,7 +109,7 @@ describe('merged or not', () => {
 test('only a worktree that is merged, holds nothing and can be moved is removable', async () => {
   const box = repository();
   commitFile(box, PARENT, 'package.json', '{}');
-  box.write(`${branch(box, 'built')}/node_modules/big.js`, 'x'.repeat(5000));
+  box.write(`${branch(box, 'built')}/node_modules/big/index.js`, 'x'.repeat(5000));
   box.write(`${branch(box, 'secret')}/.env`, 'KEY=1');
   commitFile(box, branch(box, 'open'), 'new.txt');
   box.git(branch(box, 'nested'), 'clone', box.at(PARENT), 'node_modules/clone');

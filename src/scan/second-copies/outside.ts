@@ -6,7 +6,7 @@ import { Listing } from '../../host/listing.ts';
 import { hostSegmentsBelow, isOnDrive, placeOf } from '../../paths/drive-map.ts';
 import { letterOf, segmentsOf } from '../../paths/windows-path.ts';
 import { objectFoldersOf } from '../../worktree/alternates.ts';
-import { readCheckouts } from '../../worktree/checkout.ts';
+import { type Checkout, parentFolder, readCheckouts } from '../../worktree/checkout.ts';
 import { QUARANTINE_FOLDER } from '../finding.ts';
 import type { ProjectJudge } from '../kinds/detector.ts';
 import { projectJudge } from '../kinds/index.ts';
@@ -23,8 +23,8 @@ export interface Twin {
 export interface IntendedFolder {
   /** Undefined where it is missing, is a link, lies beyond one or lies in litter. */
   hostPath?: string;
-  /** The common dir of the repository that holds it, or would hold it. */
-  repository?: string;
+  /** The checkout that holds it, or would hold it, with the route from its top. */
+  checkout?: { gitDir: string; commonDir: string; route: string } | undefined;
   /** Read when a name is first not found as it is spelled. */
   listing?: Listing;
 }
@@ -120,15 +120,23 @@ export class Outside {
   folderIn(parent: IntendedFolder, name: string): IntendedFolder {
     if (name === '.') return parent;
     const twin = this.twinIn(parent, name);
-    return twin?.stats.isDirectory()
-      ? this.#enter(twin.hostPath, parent.repository)
-      : { repository: parent.repository };
+    const checkout = parent.checkout && { ...parent.checkout, route: `${parent.checkout.route}${name}/` };
+    return twin?.stats.isDirectory() ? this.#enter(twin.hostPath, checkout) : { checkout };
   }
 
-  #enter(hostPath: string, above: string | undefined): IntendedFolder {
-    if (!orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')))) return { hostPath, repository: above };
+  /** A linked worktree's files may have twins in the main checkout, as a copied `.env` has. */
+  mainCheckoutOf({ state, commonDir }: Checkout): IntendedFolder {
+    if (state === 'repository' || !commonDir || parentFolder(commonDir) === commonDir) return {};
+    const { folder, name } = this.locate(placeOf(this.#machine.drives, parentFolder(commonDir)).path);
+    return this.folderIn(folder, name);
+  }
+
+  #enter(hostPath: string, above: IntendedFolder['checkout']): IntendedFolder {
+    if (!orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')))) return { hostPath, checkout: above };
     const [checkout] = readCheckouts(this.#machine, [{ path: hostPath, hostPath, bare: false }]);
-    return { hostPath, repository: this.repositoryAt(checkout?.commonDir ?? checkout?.separateGitDir) };
+    const commonDir = this.repositoryAt(checkout?.commonDir ?? checkout?.separateGitDir);
+    if (!commonDir) return { hostPath };
+    return { hostPath, checkout: { gitDir: checkout?.gitDir ?? commonDir, commonDir, route: '' } };
   }
 
   twinIn(folder: IntendedFolder, name: string): Twin | undefined {

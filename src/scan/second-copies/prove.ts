@@ -1,11 +1,14 @@
 // Where is the second copy? A file for which none is found is an only copy, whatever the reason.
+import { sep } from 'node:path';
 import { addTo } from '../../collections/maps.ts';
+import { patternForName } from '../../config/disposable.ts';
 import { causeOf } from '../../host/errors.ts';
 import type { Git } from '../../host/git.ts';
 import { hostSegmentsBelow, type Place, pathBelow, placeOf } from '../../paths/drive-map.ts';
 import { sameName } from '../../paths/windows-path.ts';
 import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
+import { Exemptions, readTracked, type Tracked } from '../../worktree/exemptions.ts';
 import { readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
 import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
 import type { Machine } from '../machine.ts';
@@ -43,6 +46,8 @@ export interface Proof {
   risks: RiskCounts;
   /** What could not be read, and what git could not say. */
   doubts: string[];
+  /** If git ignores every only copy: the names that hold them, as patterns for `disposable`. */
+  ignoredNames?: string[];
   /** It has no only copies, no risks and no doubts. */
   spare: boolean;
 }
@@ -59,11 +64,17 @@ interface Inquiry {
   counter: OnlyCopyCounter;
   checkouts: Checkout[];
   doubts: string[];
-  /** Git cannot say what is unsaved in an orphaned worktree, so its only copies are its risk. */
-  inOrphans: number;
+  /** The host paths of the only copies in each checkout, by its host path. */
+  inCheckouts: Map<string, string[]>;
 }
 
 type Pending = Unproven & { inquiry: Inquiry };
+
+/** A part of a walk that needs to know what git tracks. */
+interface Paused {
+  inquiry: Inquiry;
+  resume: (tracked: Tracked) => void;
+}
 
 const FILES_PER_REPORT = 256;
 
@@ -81,7 +92,8 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
     if (++seen % FILES_PER_REPORT === 0) keepGoing?.(current, seen);
   }
 
-  const search = new TreeSearch(machine, outside);
+  const search = new TreeSearch(machine, outside, await Exemptions.open(machine));
+  const paused = new Map<string, Paused[]>();
   const waiting = new Map<string, Pending[]>();
   /** Hands a file to the next repository that may hold it. With none left, it is an only copy. */
   function pass(file: Pending, asked?: string): void {
@@ -96,7 +108,13 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
     const stowed = (subject.stowed ?? []).map((each) =>
       readStowedCheckout(machine, each, placeIn(subject, each.hostPath)),
     );
-    const inquiry: Inquiry = { subject, counter: new OnlyCopyCounter(), checkouts: stowed, doubts: [], inOrphans: 0 };
+    const inquiry: Inquiry = {
+      subject,
+      counter: new OnlyCopyCounter(),
+      checkouts: stowed,
+      doubts: [],
+      inCheckouts: new Map(),
+    };
     const hidden = new Map(stowed.map((checkout) => [checkout.hostPath, checkout]));
     search.run(subject, hidden, {
       unproven: (file) => pass(Object.assign(file, { inquiry })),
@@ -107,17 +125,33 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
         inquiry.doubts.push(`${placeIn(subject, hostPath).path} could not be read: ${cause}`);
         subject.onUnread?.(hostPath);
       },
+      waiting: (gitDir, resume) => addTo(paused, gitDir, { inquiry, resume }),
       progress,
     });
     return inquiry;
   });
 
+  async function resumeWalks([gitDir, walks]: [string, Paused[]]): Promise<void> {
+    const tracked = await readTracked(git, gitDir).catch((error: unknown) => {
+      noteUnasked(machine, gitDir, error, walks);
+      return new Set<string>();
+    });
+    for (const { inquiry, resume } of walks) {
+      current = inquiry.subject;
+      resume(tracked);
+    }
+  }
+  while (paused.size > 0) {
+    const round = [...paused];
+    paused.clear();
+    await Promise.all(round.map(resumeWalks));
+  }
+
   for (const [commonDir, files] of waiting) {
     waiting.delete(commonDir);
     const left = await withoutCommitted({ machine, git, outside, progress }, commonDir, files).catch(
       (error: unknown) => {
-        const doubt = `${placeOf(machine.drives, parentFolder(commonDir)).path} could not be asked: ${causeOf(error)}`;
-        for (const inquiry of new Set(files.map((file) => file.inquiry))) inquiry.doubts.push(doubt);
+        noteUnasked(machine, commonDir, error, files);
         return files;
       },
     );
@@ -126,9 +160,15 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
   return conclude(prover, inquiries);
 }
 
+function noteUnasked({ drives }: Machine, gitDir: string, error: unknown, askers: { inquiry: Inquiry }[]): void {
+  const doubt = `${placeOf(drives, parentFolder(gitDir)).path} could not be asked: ${causeOf(error)}`;
+  for (const { doubts } of new Set(askers.map(({ inquiry }) => inquiry)))
+    if (!doubts.includes(doubt)) doubts.push(doubt);
+}
+
 function countOnlyCopy({ hostPath, bytes, setting, inquiry }: Pending): void {
   inquiry.counter.add(hostPath, bytes, setting.gitDir);
-  if (setting.checkout?.state === 'orphaned') inquiry.inOrphans++;
+  if (setting.checkout && !setting.gitDir) addTo(inquiry.inCheckouts, setting.checkout.hostPath, hostPath);
   inquiry.subject.onOnlyCopy?.(hostPath, bytes);
 }
 
@@ -144,19 +184,48 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
   const judged = await classify({ ...machine, git }, unjudged);
   let taken = 0;
 
-  return inquiries.map(({ subject, counter, checkouts, doubts, inOrphans }) => {
+  return inquiries.map(({ subject, counter, checkouts, doubts, inCheckouts }) => {
     const repositories = subject.repositories ?? judged.slice(taken, (taken += checkouts.length));
-    const known = repositories.filter(({ state }) => state !== 'orphaned').map(({ riskCounts }) => riskCounts);
-    const risks = totalRisks([...known, { untracked: inOrphans }]);
     doubts.push(...repositories.flatMap((repository) => doubtAbout(subject, repository) ?? []));
+    const onlyCopiesIn = ({ hostPath }: Checkout): string[] => inCheckouts.get(hostPath) ?? [];
+    // Git cannot say what is unsaved in an orphaned worktree, so its only copies are its risk.
+    const inOrphans = checkouts.filter(isOrphan).map((orphan) => ({ untracked: onlyCopiesIn(orphan).length }));
+    const known = repositories.filter((each) => !isOrphan(each));
+    const holders = known.map((repository) => ignoredHolders(repository, onlyCopiesIn(repository)));
+    const weighed = known.map(({ riskCounts }, index) =>
+      doubts.length > 0 ? riskCounts : { ...riskCounts, ignored: holders[index]?.size },
+    );
+    const risks = totalRisks([...weighed, ...inOrphans]);
+    const held = holders.flatMap((each) => [...each]);
+    const isAllIgnored = held.length > 0 && held.reduce((sum, [, files]) => sum + files.length, 0) === counter.files;
     const paths = counter.hostPaths().map((hostPath) => placeIn(subject, hostPath).path);
     return {
       onlyCopies: { files: counter.files, bytes: counter.bytes, paths },
       risks,
       doubts,
+      ...(isAllIgnored && { ignoredNames: [...new Set(held.map(([path]) => patternForName(path)))].sort() }),
       spare: counter.files + doubts.length + risksIn(risks).length === 0,
     };
   });
+}
+
+function isOrphan({ state }: Checkout): boolean {
+  return state === 'orphaned';
+}
+
+/** The only copies in each ignored path that holds any. One whose files all have a second copy is no work. */
+function ignoredHolders({ hostPath, ignoredPaths }: Repository, onlyCopies: readonly string[]): Map<string, string[]> {
+  const ignored = new Set(ignoredPaths.map((path) => path.normalize()));
+  const holders = new Map<string, string[]>();
+  for (const file of ignored.size > 0 ? onlyCopies : []) {
+    let route = file
+      .slice(hostPath.length + 1)
+      .replaceAll(sep, '/')
+      .normalize();
+    while (route && !ignored.has(route)) route = route.replace(/[^/]*\/?$/, '');
+    if (route) addTo(holders, route, file);
+  }
+  return holders;
 }
 
 function doubtAbout(subject: Subject, { path, state, reason, worktreesOutside }: Repository): string | undefined {

@@ -1,20 +1,13 @@
-// The part of a proof that needs no git: one walk that sets aside every file with a second copy on disk, or no need of one.
+// The walk of a proof. It passes over every file that has a second copy on disk, or needs none.
 import type { Dirent, Stats } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { entryAt, exists, identityOf, linkTargetOf, requireSameVolume } from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
 import { type Checkout, readCheckout } from '../../worktree/checkout.ts';
+import { type Exemptions, isLfsHook, type Position, TOP, type Tracked } from '../../worktree/exemptions.ts';
 import { afterMove } from '../../worktree/quarantined.ts';
-import {
-  filesOf,
-  type FolderDescriber,
-  hasRebuildableMarker,
-  hasRebuildableName,
-  isLfsHook,
-  isRebuildableFolder,
-} from '../../worktree/rebuildable.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
 import type { Machine } from '../machine.ts';
 import { whyUnreadable } from '../search-roots.ts';
@@ -27,13 +20,20 @@ export interface Setting {
   /** The common dirs whose commits may hold them. */
   repositories: readonly string[];
   /** The innermost checkout that they lie in. */
-  checkout?: Checkout;
+  checkout?: Checkout | undefined;
   /** The git dir that they lie in. */
-  gitDir?: string;
-  isRebuildable?: boolean;
+  gitDir?: string | undefined;
 }
 
-type Surroundings = Pick<Setting, 'checkout' | 'isRebuildable'>;
+interface Folder extends Setting {
+  position: Position;
+  /** Where twins are looked for: the folder that it was meant to be, and its like in a worktree's main checkout. */
+  intended: IntendedFolder;
+  inMain: IntendedFolder;
+  tracked?: Tracked | undefined;
+}
+
+type Surroundings = Pick<Folder, 'checkout' | 'position' | 'inMain'>;
 
 /** A file or link for which no second copy has been found yet. */
 export interface Unproven {
@@ -55,6 +55,8 @@ export interface SearchListener {
   unproven(file: Unproven): void;
   checkout(checkout: Checkout): void;
   unread(hostPath: string, cause: string): void;
+  /** A part of the walk cannot go on until it is told what this git dir tracks. */
+  waiting(gitDir: string, resume: (tracked: Tracked) => void): void;
   /** Called for each file that is looked at. */
   progress(): void;
 }
@@ -65,28 +67,46 @@ const MAY_NEED_NO_COPY = /^(null?|p(ost|re)-\w+)$/i;
 export class TreeSearch {
   readonly #machine: Machine;
   readonly #outside: Outside;
-  readonly #surroundings = new Map<string, Surroundings>();
+  readonly #exemptions: Exemptions;
+  readonly #surroundings = new Map<string, Surroundings | undefined>();
 
-  constructor(machine: Machine, outside: Outside) {
+  constructor(machine: Machine, outside: Outside, exemptions: Exemptions) {
     this.#machine = machine;
     this.#outside = outside;
+    this.#exemptions = exemptions;
   }
 
   /** `hidden` are the checkouts that the walk cannot see, by the host path of their folder. */
   run(tree: SearchedTree, hidden: ReadonlyMap<string, Checkout>, listener: SearchListener): void {
-    const machine = this.#machine;
-    const outside = this.#outside;
+    const [machine, outside, exemptions] = [this.#machine, this.#outside, this.#exemptions];
     const { files } = machine;
     const isGarbledTwin = twinSpotter();
     const placeAt = (hostPath: string): Place => childOf(tree, ...(hostSegmentsBelow(tree.hostPath, hostPath) ?? []));
+    const topName = lastNameOf(tree.path);
+    const original =
+      basename(tree.hostPath) === topName ? tree.hostPath : orNothing(() => locateReported(machine, tree.path));
+    const surroundings = original ? orNothing(() => this.#inside(dirname(original))) : undefined;
 
-    function visitFile(
-      hostPath: string,
-      name: string,
-      stats: Stats,
-      twin: () => Twin | undefined,
-      setting: Setting,
-    ): void {
+    function reading(hostPath: string, read: () => void): void {
+      try {
+        read();
+      } catch (error) {
+        listener.unread(hostPath, whyUnreadable(error));
+      }
+    }
+
+    /** `intendedName` differs from `name` only for the tree itself. */
+    function visit(hostPath: string, name: string, stats: Stats, folder: Folder, intendedName = name): void {
+      const index = !folder.tracked && !folder.gitDir && indexFor(folder);
+      if (index && exemptions.mayCover(folder.position, stats.isDirectory() ? `${name}/` : name)) {
+        const resume = (tracked: Tracked): void => visit(hostPath, name, stats, { ...folder, tracked }, intendedName);
+        listener.waiting(index, (tracked) => reading(hostPath, () => resume(tracked)));
+      } else if (stats.isDirectory()) visitFolder(hostPath, name, stats.dev, folder, intendedName);
+      else visitFile({ hostPath, stats }, name, folder, intendedName);
+    }
+
+    function visitFile(file: Twin, name: string, setting: Folder, intendedName: string): void {
+      const { hostPath, stats } = file;
       listener.progress();
       if (tree.disregard?.(hostPath)) return;
       const isLink = stats.isSymbolicLink();
@@ -95,15 +115,23 @@ export class TreeSearch {
         const { path } = placeAt(hostPath);
         if (THROWN_AWAY.test(path) || isLfsHook(path)) return;
       }
+      if (!setting.gitDir && exemptions.covers(setting.position, name, hostPath, stats, setting.tracked)) return;
       const bytes = isLink ? 0 : stats.size;
+      const hasTwin = (folder: IntendedFolder, twinName: string): boolean | undefined =>
+        orNothing(() => {
+          const twin = outside.twinIn(folder, twinName);
+          return isCopy(machine, file, twin) || (isLink && twin && leadsTo(hostPath, twin));
+        });
       if (isPlaceholder(hostPath, stats)) listener.unproven({ hostPath, bytes, type: 'unread', setting });
-      else if (!orNothing(() => isCopy(machine, { hostPath, stats }, twin())))
+      else if (!hasTwin(setting.intended, intendedName) && !hasTwin(setting.inMain, name))
         listener.unproven({ hostPath, bytes, type: isLink ? 'link' : 'file', setting });
     }
 
-    function repositoriesFor(checkout: Checkout | undefined, intended: IntendedFolder): string[] {
-      const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(checkout?.commonDir);
-      return [...new Set([parent, intended.repository])].filter((commonDir) => commonDir !== undefined);
+    /** A link to its own twin holds nothing, as when a worktree links to the main checkout's `.env`. */
+    function leadsTo(link: string, twin: Twin): boolean {
+      const former = (tree.formerHostPath ?? tree.hostPath) + link.slice(tree.hostPath.length);
+      const target = resolve(dirname(former), linkTargetOf(files, link).toString());
+      return identityOf(files, target) === identityOf(files, twin.hostPath);
     }
 
     function checkoutAt(folder: string, entries: Dirent[], above: Setting): Checkout | undefined {
@@ -117,85 +145,95 @@ export class TreeSearch {
         : checkout;
     }
 
-    function visitFolder(folder: string, dev: number, intended: IntendedFolder, above: Setting): void {
-      const entries = files.readdirSync(folder, { withFileTypes: true });
-      const hasFile = (name: string): boolean => entries.some((entry) => entry.name === name && entry.isFile());
-      const describe: FolderDescriber = () => ({
-        name: lastNameOf(placeAt(folder).path),
-        names: entries.map(({ name }) => name),
-      });
-      const checkout = checkoutAt(folder, entries, above);
-      if (checkout) listener.checkout(checkout);
-      const owner = checkout ?? above.checkout;
-      const gitDir = above.gitDir ?? (checkout?.gitDir === folder ? folder : undefined);
-      const setting: Setting = {
-        repositories: gitDir ? [] : repositoriesFor(owner, intended),
-        checkout: owner,
-        gitDir,
-        isRebuildable: !checkout && !gitDir && (above.isRebuildable || hasRebuildableMarker(hasFile, describe)),
-      };
+    function positionIn(above: Folder, hostPath: string, name: string, entries: Dirent[]): Position {
+      const hasFile = (file: string): boolean => entries.some((entry) => entry.name === file && entry.isFile());
+      if (hostPath !== tree.hostPath) return exemptions.enter(above.position, hostPath, { name, hasFile });
+      const known = { name, hasFile, above: dirname(original ?? hostPath) };
+      const position = exemptions.enter(above.position, hostPath, known);
+      return surroundings ? position : atTopOfLitter(position);
+    }
+
+    function visitFolder(hostPath: string, name: string, dev: number, above: Folder, intendedName: string): void {
+      const entries = files.readdirSync(hostPath, { withFileTypes: true });
+      const checkout = checkoutAt(hostPath, entries, above);
+      const intended = outside.folderIn(above.intended, intendedName);
+      let folder: Folder;
+      if (checkout) {
+        listener.checkout(checkout);
+        const gitDir = checkout.gitDir === hostPath ? hostPath : undefined;
+        const inMain = outside.mainCheckoutOf(checkout);
+        folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain });
+      } else {
+        const position = above.gitDir ? TOP : positionIn(above, hostPath, name, entries);
+        folder = completed(outside, { ...above, position, intended, inMain: outside.folderIn(above.inMain, name) });
+        if (folder.tracked && indexFor(folder) !== indexFor(above)) folder.tracked = undefined;
+      }
 
       for (const entry of entries) {
-        const { name } = entry;
-        const hostPath = folder + sep + name;
-        try {
-          if (isGarbledTwin(name, hostPath)) throw new Error(INVALID_NAME);
-          if (setting.isRebuildable && !entry.isDirectory()) continue;
-          if (entry.isSymbolicLink() && hasRebuildableName(name, hasFile)) continue;
-          const stats = files.lstatSync(hostPath);
-          if (stats.isDirectory()) {
-            requireSameVolume(files, hostPath, stats, dev);
-            const inner =
-              checkout && isDotGit(name)
-                ? { ...setting, gitDir: hostPath }
-                : { ...setting, isRebuildable: setting.isRebuildable || hasRebuildableName(name, hasFile) };
-            visitFolder(hostPath, stats.dev, outside.folderIn(intended, name), inner);
-          } else if (hostPath !== checkout?.gitfile) {
-            visitFile(hostPath, name, stats, () => outside.twinIn(intended, name), setting);
-          }
-        } catch (error) {
-          listener.unread(hostPath, whyUnreadable(error));
-        }
+        const inner = hostPath + sep + entry.name;
+        reading(inner, () => {
+          if (isGarbledTwin(entry.name, inner)) throw new Error(INVALID_NAME);
+          if (inner === checkout?.gitfile) return;
+          const stats = files.lstatSync(inner);
+          requireSameVolume(files, inner, stats, dev);
+          const isGitDir = checkout && stats.isDirectory() && isDotGit(entry.name);
+          visit(inner, entry.name, stats, isGitDir ? { ...folder, gitDir: inner } : folder);
+        });
       }
     }
 
-    try {
+    reading(tree.hostPath, () => {
       const stats = entryAt(files, tree.hostPath);
-      if (!stats) return;
+      if (!stats || (tree.isThrowaway && !stats.isDirectory())) return;
       const { folder, name } = tree.intendedPath ? outside.locate(tree.intendedPath) : { folder: {}, name: '' };
-      const { checkout, isRebuildable } = this.#surroundingsOf(tree, stats);
-      const setting = { repositories: repositoriesFor(checkout, folder), checkout, isRebuildable };
-      if (stats.isDirectory()) visitFolder(tree.hostPath, stats.dev, outside.folderIn(folder, name), setting);
-      else if (!isRebuildable && !tree.isThrowaway)
-        visitFile(tree.hostPath, lastNameOf(tree.path), stats, () => outside.twinIn(folder, name), setting);
-    } catch (error) {
-      listener.unread(tree.hostPath, whyUnreadable(error));
-    }
+      const above = completed(outside, { position: TOP, inMain: {}, ...surroundings, intended: folder });
+      visit(tree.hostPath, topName, stats, above, name);
+    });
   }
 
-  /** What follows for a tree from its name and the folders above it. In a quarantine it has another name, and others. */
-  #surroundingsOf({ path, hostPath }: Place, stats: Stats): Surroundings {
-    const name = lastNameOf(path);
-    const original = basename(hostPath) === name ? hostPath : orNothing(() => locateReported(this.#machine, path));
-    if (!original) return {};
-    const above = dirname(original);
-    const isRebuildable = stats.isDirectory() && hasRebuildableName(name, filesOf(this.#machine.files, above));
-    return isRebuildable ? { isRebuildable } : this.#inside(above);
-  }
-
-  /** Looks only as far up as the litter or the checkout goes: a marker in a home folder says nothing of a project. */
-  #inside(folder: string): Surroundings {
-    let answer = this.#surroundings.get(folder);
-    if (!answer) {
-      const { files, drives } = this.#machine;
-      if (folder === dirname(folder) || !this.#outside.isLitter(folder)) answer = {};
-      else if (exists(files, join(folder, '.git')))
-        answer = { checkout: readCheckout(this.#machine, { ...placeOf(drives, folder), bare: false }, false) };
-      else answer = isRebuildableFolder(files, folder) ? { isRebuildable: true } : this.#inside(dirname(folder));
-      this.#surroundings.set(folder, answer);
+  /**
+   * What follows for a part of litter from the folders above it, and undefined for a folder outside litter. It looks no
+   * higher than the litter or the checkout goes: a marker in a home folder says nothing of a project.
+   */
+  #inside(folder: string): Surroundings | undefined {
+    if (this.#surroundings.has(folder)) return this.#surroundings.get(folder);
+    const { files, drives } = this.#machine;
+    let answer: Surroundings | undefined;
+    if (folder !== dirname(folder) && this.#outside.isLitter(folder)) {
+      const place = { ...placeOf(drives, folder), bare: false };
+      const checkout = exists(files, join(folder, '.git')) ? readCheckout(this.#machine, place, false) : undefined;
+      if (checkout) answer = { checkout, position: TOP, inMain: this.#outside.mainCheckoutOf(checkout) };
+      else {
+        const above = this.#inside(dirname(folder));
+        const position = this.#exemptions.enter(above?.position ?? TOP, folder);
+        const inMain = this.#outside.folderIn(above?.inMain ?? {}, basename(folder));
+        answer = { checkout: above?.checkout, position: above ? position : atTopOfLitter(position), inMain };
+      }
     }
+    this.#surroundings.set(folder, answer);
     return answer;
   }
+}
+
+/** Its own name is no part of a route, or `tmp/` would make all of `C:\tmp` disposable. */
+function atTopOfLitter(position: Position): Position {
+  return { ...position, route: '' };
+}
+
+/** Plain files that were meant for a checkout are judged as if they lay in it. */
+function completed(outside: Outside, folder: Omit<Folder, 'repositories'>): Folder {
+  const { checkout, gitDir, position } = folder;
+  const meantFor = folder.intended.checkout;
+  const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(checkout?.commonDir);
+  const repositories = gitDir ? [] : [...new Set([parent, meantFor?.commonDir])].filter((each) => each !== undefined);
+  if (checkout || !meantFor) return { ...folder, repositories };
+  const within = meantFor.route ? position.within : undefined;
+  return { ...folder, repositories, position: { route: meantFor.route, within } };
+}
+
+/** The git dir that knows which of a folder's files are tracked. An orphaned worktree has only its parent's. */
+function indexFor({ checkout, intended }: Folder): string | undefined {
+  return checkout ? (checkout.gitDir ?? checkout.commonDir) : intended.checkout?.gitDir;
 }
 
 function lastNameOf(path: string): string {

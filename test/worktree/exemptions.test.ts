@@ -1,0 +1,208 @@
+import { createHash } from 'node:crypto';
+import { renameSync, symlinkSync, utimesSync } from 'node:fs';
+import { relative } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { proveSpare } from '../../src/scan/second-copies/prove.ts';
+import { DONE, openCore } from '../support/core.ts';
+import { CACHE_TAG, commitFile, incident, makeRepository, openScanner, PARENT, TREE } from '../support/incident.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const APP = 'C:/tmp/app';
+const [MINUTE, DAY] = [60, 86_400];
+
+/** Writes files as they would be that many seconds from now. */
+function write(box, folder, names, later = 0, content = undefined) {
+  const time = Date.now() / 1000 + later;
+  for (const name of names) utimesSync(box.write(`${folder}/${name}`, content ?? `${name}\n`), time, time);
+}
+
+async function prove(box, path, intendedPath = null) {
+  const lost: string[] = [];
+  const onOnlyCopy = (file) => lost.push(relative(box.at(path), file).replaceAll('\\', '/'));
+  const subject = { path: path.replaceAll('/', '\\'), hostPath: box.at(path), intendedPath, onOnlyCopy };
+  const [proof] = await proveSpare(await openScanner(box), [subject]);
+  expect(proof.doubts).toEqual([]);
+  return { ...proof, lost: lost.sort() };
+}
+
+const lostIn = async (box, path, intendedPath?) => (await prove(box, path, intendedPath)).lost;
+
+describe('node_modules', () => {
+  const MODULES = `${APP}/node_modules`;
+  const INSTALLED = ['a/package.json', 'a/lib/i.js', '@s/b/i.js', 'a/node_modules/c/i.js', '.bin/a.cmd'];
+
+  test.each(['.package-lock.json', '.modules.yaml', '.yarn-integrity'])(
+    'holds nothing later than %s',
+    async (marker) => {
+      const box = sandbox();
+      write(box, MODULES, [...INSTALLED, marker, 'notes.md']);
+      write(box, MODULES, ['.cache/babel/x.json', '.vite/deps/x.js'], 3 * DAY);
+      const edits = ['a/lib/edited.js', 'a/node_modules/c/edited.js', 'mine/i.js'];
+      write(box, MODULES, edits, 10);
+      expect(await lostIn(box, MODULES)).toEqual([...edits, 'notes.md']);
+      expect(await lostIn(box, `${MODULES}/a/lib`)).toEqual(['edited.js']);
+    },
+  );
+
+  test('a later install does not hide an edit', async () => {
+    const box = sandbox();
+    write(box, MODULES, INSTALLED);
+    write(box, MODULES, ['a/build/a.node'], 5 * MINUTE);
+    write(box, MODULES, ['a/edited.js'], DAY);
+    write(box, MODULES, ['new/package.json', 'new/i.js'], 2 * DAY);
+    write(box, MODULES, ['.package-lock.json', '.bin/a.cmd'], 3 * DAY);
+    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js']);
+  });
+
+  test('without a marker it needs a package.json, and holds what came with each package', async () => {
+    const box = sandbox();
+    write(box, MODULES, INSTALLED);
+    write(box, MODULES, ['a/edited.js'], 5 * MINUTE);
+    expect(await lostIn(box, MODULES)).toContain('a/lib/i.js');
+    box.write(`${APP}/package.json`);
+    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js']);
+  });
+
+  test.each(['', 'node_modules/\n'])('is no install if git tracks a file in it, with the rules %j', async (rules) => {
+    const box = incident();
+    commitFile(box, TREE, 'package.json', '{}');
+    commitFile(box, TREE, 'node_modules/ours/i.js');
+    box.write(`${PARENT}/.git/info/exclude`, rules);
+    write(box, TREE, ['node_modules/ours/new.js']);
+    expect(await prove(box, TREE)).toMatchObject({
+      lost: ['node_modules/ours/new.js'],
+      risks: rules ? { ignored: 1 } : { untracked: 1 },
+    });
+    expect(await lostIn(box, `${TREE}/node_modules/ours`)).toEqual(['new.js']);
+  });
+});
+
+describe('a venv', () => {
+  const VENV = `${APP}/.venv`;
+
+  function venv(programs, site) {
+    const box = sandbox();
+    const up = site.replace(/[^/]+/g, '..');
+    const hash = createHash('sha256').update('code').digest('base64url');
+    const listed = ['six.py', 'p/same-size.py', 'p/longer.py', '"p/a,b.py"', `${up}/${programs}/tool`];
+    const record = [...listed.map((path) => `${path},sha256=${hash},4`), 'p-1.dist-info/RECORD,,', ''].join('\r\n');
+    write(box, VENV, [
+      'pyvenv.cfg',
+      ...['activate', 'Activate.ps1', 'python.exe'].map((name) => `${programs}/${name}`),
+    ]);
+    write(box, `${VENV}/${site}`, ['six.py', 'p/same-size.py', 'p/longer.py', 'p/a,b.py'], 0, 'code');
+    write(box, VENV, [`${programs}/tool`], 0, 'code');
+    write(box, `${VENV}/${site}`, ['p-1.dist-info/RECORD'], 0, record);
+    write(box, VENV, ['CACHEDIR.TAG'], 0, CACHE_TAG);
+    write(box, `${VENV}/${site}`, ['p/__pycache__/x.cpython-312.pyc'], DAY);
+    return box;
+  }
+
+  test.each([
+    ['Scripts', 'Lib/site-packages'],
+    ['bin', 'lib/python3.12/site-packages'],
+  ])('with %s holds only what it and its packages list', async (programs, site) => {
+    const box = venv(programs, site);
+    // Copying an environment renews its times.
+    write(box, VENV, [`${site}/six.py`], DAY, 'code');
+    expect(await lostIn(box, VENV)).toEqual([]);
+
+    const own = ['train.py', `${programs}/pipeline.py`, `${site}/mine.py`, `${site}/p/longer.py`, 'share/data.csv'];
+    const edited = [`${programs}/activate`, `${site}/p/same-size.py`];
+    write(box, VENV, own);
+    write(box, VENV, edited, DAY, 'edit');
+    expect(await lostIn(box, VENV)).toEqual([...own, ...edited].sort());
+  });
+});
+
+test.each([
+  ['', ['data.csv']],
+  ['a cache\n', ['CACHEDIR.TAG', 'data.csv']],
+  [CACHE_TAG, []],
+])('a CACHEDIR.TAG that holds %j leaves %j', async (tag, lost) => {
+  const box = sandbox();
+  box.write(`${APP}/CACHEDIR.TAG`, tag);
+  write(box, APP, ['data.csv']);
+  expect(await lostIn(box, APP)).toEqual(lost);
+});
+
+describe('disposable', () => {
+  test('names need no copy, and are no risk, unless git tracks them or they are a repository', async () => {
+    const box = incident();
+    box.write(`${PARENT}/.git/info/exclude`, 'dist/\nlogs/\n');
+    commitFile(box, TREE, 'kept.log');
+    write(box, TREE, ['dist/a.js', 'web/Dist/b.js', 'logs/x.log', 'run.log']);
+    box.config({ disposable: ['dist/', '*.log'] });
+    expect(await prove(box, TREE)).toMatchObject({ lost: [], risks: {} });
+    expect((await prove(box, TREE)).risks).toEqual({});
+
+    box.write(`${TREE}/kept.log`, 'edited');
+    box.git(`${TREE}/dist`, 'init', '-q', 'site');
+    write(box, TREE, ['dist/site/page.html']);
+    const { lost } = await prove(box, TREE);
+    expect(lost.filter((name) => !name.includes('.git/'))).toEqual(['dist/site/page.html', 'kept.log']);
+    expect(lost).toContain('dist/site/.git/HEAD');
+  });
+
+  test('a file that was meant for a checkout is judged as if it lay there', async () => {
+    const box = sandbox();
+    makeRepository(box, 'D:/build/app');
+    commitFile(box, 'D:/build/app', 'dist/tracked.js', 'old');
+    write(box, 'D:/d/build/app', ['dist/tracked.js', 'dist/new.js', 'src/dist/x.js', 'src/x.ts']);
+    box.config({ disposable: ['build/', '.\\dist\\'] });
+    const lost = ['dist/tracked.js', 'src/dist/x.js', 'src/x.ts'];
+    expect(await lostIn(box, 'D:/d', 'D:\\')).toEqual(lost.map((name) => `build/app/${name}`));
+  });
+
+  test("never matches the litter's own name, and a part is judged as it is in the whole", async () => {
+    const box = sandbox();
+    write(box, 'C:/tmp', ['thesis.md', 'app/tmp/x', 'a.log', 'keep.log', 'cafe\u0301/x']);
+    box.config({ disposable: ['tmp/', '*.log', '!keep.log', 'caf\u00e9/'] });
+    expect(await lostIn(box, 'C:/tmp')).toEqual(['keep.log', 'thesis.md']);
+    const parts = ['thesis.md', 'app/tmp', 'app/tmp/x', 'a.log'].map((part) => lostIn(box, `C:/tmp/${part}`));
+    expect((await Promise.all(parts)).map(({ length }) => length)).toEqual([1, 0, 0, 0]);
+  });
+
+  test('the ignored names that hold the only copies are given, if they hold them all', async () => {
+    const box = incident();
+    box.write(`${PARENT}/.git/info/exclude`, 'dist/\n*.db\n');
+    write(box, TREE, ['dist/a.js', 'web/dist/b.js', '[1].db', '.env']);
+    write(box, PARENT, ['.env']);
+    const { ignoredNames, risks } = await prove(box, TREE);
+    expect({ ignoredNames, risks }).toEqual({ ignoredNames: ['\\[1\\].db', 'dist/'], risks: { ignored: 3 } });
+    write(box, TREE, ['notes.md']);
+    expect((await prove(box, TREE)).ignoredNames).toBeUndefined();
+    box.config({ disposable: ignoredNames });
+    expect(await lostIn(box, TREE)).toEqual(['notes.md']);
+  });
+});
+
+describe("a worktree's .env", () => {
+  test.each<[string, (box) => unknown]>([
+    ['a copy of', (box) => write(box, TREE, ['.env'])],
+    ['a link to', (box) => symlinkSync(relative(box.at(TREE), box.at(`${PARENT}/.env`)), box.at(`${TREE}/.env`))],
+  ])("that is %s the main checkout's is no work, and purge takes it", async (_, make) => {
+    const box = incident();
+    write(box, PARENT, ['.env']);
+    make(box);
+    expect((await prove(box, TREE)).risks).toEqual({});
+    expect(await lostIn(box, `${TREE}/.env`)).toEqual([]);
+    const core = await openCore(box);
+    expect(await core.clean([TREE])).toEqual(DONE);
+
+    renameSync(box.at(`${PARENT}/.env`), box.at(`${PARENT}/.env.old`));
+    expect(await core.purge(false)).not.toEqual(DONE);
+    renameSync(box.at(`${PARENT}/.env.old`), box.at(`${PARENT}/.env`));
+    expect(await core.purge(false)).toEqual(DONE);
+  });
+
+  test.each<[string, (box) => unknown]>([
+    ['differs', (box) => box.write(`${PARENT}/.env`, 'other')],
+    ['is a link to it', (box) => symlinkSync(box.at(`${TREE}/.env`), box.at(`${PARENT}/.env`))],
+  ])("is an only copy if the main checkout's %s", async (_, make) => {
+    const box = incident();
+    write(box, TREE, ['.env']);
+    make(box);
+    expect(await prove(box, TREE)).toMatchObject({ lost: ['.env'], risks: { ignored: 1 } });
+  });
+});
