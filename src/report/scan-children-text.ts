@@ -1,7 +1,8 @@
 // What `scan PATH` adds to a finding: its children, largest first.
 import { printable } from '../paths/printable.ts';
-import type { Child, FindingContents } from '../scan/children.ts';
-import type { Proof } from '../scan/second-copies/prove.ts';
+import type { Contents, Entry } from '../selection/contents.ts';
+import { checkoutOf, type Item } from '../selection/item.ts';
+import { mayGo, reasonsToKeep } from '../selection/verdict.ts';
 import { adviceLines, describeFinding } from './finding-text.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
@@ -11,8 +12,8 @@ import { commandLine, pathArgument } from './suggest.ts';
 export const CHILDREN_SHOWN = 50;
 const CHILDREN_SUGGESTED = 3;
 
-export function inspectionLines(inspection: FindingContents, view: ScanView): string[] {
-  const { finding, proof, children, omitted } = inspection;
+export function inspectionLines(inspection: Contents, view: ScanView): string[] {
+  const { item: finding, entries: children, omitted } = inspection;
   const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return joinParagraphs([
     describeFinding(finding, view),
@@ -20,30 +21,40 @@ export function inspectionLines(inspection: FindingContents, view: ScanView): st
       ...childLines(children, view),
       ...(omitted > 0 ? [`and ${counted(omitted, 'smaller one')}, which --verbose lists`] : []),
     ]),
-    indent(proof ? proofLines(proof) : []),
+    indent(proofLines(finding)),
     indent([...childAdvice(inspection, view), ...adviceLines(finding, { ...view, isInside: true })]),
   ]);
 }
 
-function proofLines({ onlyCopies, spare, doubts }: Proof): string[] {
-  const copies = spare ? 'Everything in it has a second copy' : describeOnlyCopies(onlyCopies);
-  return [copies, ...doubts.slice(0, CHILDREN_SUGGESTED)].filter(Boolean).map((line) => printable(`${line}.`));
+function proofLines(item: Item): string[] {
+  if (!item.proof) return [];
+  const { onlyCopies } = item.proof;
+  const reasons = reasonsToKeep(item, 'spare').map(({ name, text }) =>
+    name === 'only-copy'
+      ? describeOnlyCopies(onlyCopies)
+      : text.replace(/^(it|the|git) /, (word) => word.charAt(0).toUpperCase() + word.slice(1)),
+  );
+  return (reasons.length > 0 ? reasons : ['Everything in it has a second copy']).map((line) => printable(`${line}.`));
 }
 
-function childLines(children: readonly Child[], { now, style }: ScanView): string[] {
+function childLines(children: readonly Entry[], { now, style }: ScanView): string[] {
   if (children.length === 0) return [];
   const rows = children.map((child) => [
     formatBytes(child.bytes).padStart(9),
     counted(child.files, 'file'),
-    formatAge(child.modifiedAt, now),
-    child.onlyCopies.files > 0 ? counted(child.onlyCopies.files, 'file') : child.spare ? 'none' : 'not known',
+    formatAge(new Date(child.modifiedMs).toISOString(), now),
+    child.proof.onlyCopies.files > 0
+      ? counted(child.proof.onlyCopies.files, 'file')
+      : mayGo(child, 'spare')
+        ? 'none'
+        : 'not known',
     printable(`${child.name}${child.isFolder ? '\\' : ''}${remarkOn(child)}`),
   ]);
   const [heading = '', ...lines] = formatTable([['     Size', 'Holds', 'Changed', 'Only copies', 'Name'], ...rows]);
   return [style.dim(heading), ...lines];
 }
 
-function remarkOn({ owner, repositories }: Child): string {
+function remarkOn({ owner, repositories }: Entry): string {
   const remarks = [
     ...(owner ? [`${owner}'s, and there on purpose`] : []),
     ...(repositories.length > 0 ? [counted(repositories.length, 'git checkout')] : []),
@@ -51,11 +62,11 @@ function remarkOn({ owner, repositories }: Child): string {
   return remarks.length > 0 ? `  (${remarks.join('; ')})` : '';
 }
 
-function childAdvice({ finding, children, isDivisible }: FindingContents, { scopeArguments }: ScanView): string[] {
+function childAdvice({ item: finding, entries: children }: Contents, { scopeArguments }: ScanView): string[] {
   // What blocks the whole may lie in any child.
-  if (!isDivisible || finding.blockers.length > 0) return [];
+  if (checkoutOf(finding) || finding.blockers.length > 0) return [];
   const unowned = children.filter(({ owner }) => !owner);
-  const spare = unowned.filter((child) => child.spare).slice(0, CHILDREN_SUGGESTED);
+  const spare = unowned.filter((child) => mayGo(child, 'spare')).slice(0, CHILDREN_SUGGESTED);
   const [lead, chosen] =
     spare.length > 0
       ? ['To quarantine the largest that have a second copy', spare]

@@ -1,7 +1,8 @@
-import type { FindingContents } from '../scan/children.ts';
 import type { TopLitter } from '../scan/project/top.ts';
 import type { Finding } from '../scan/finding.ts';
 import type { ScanResult } from '../scan/scan.ts';
+import type { Contents } from '../selection/contents.ts';
+import { mayGo } from '../selection/verdict.ts';
 import { repositoryJson } from './repository-text.ts';
 
 // Fields are picked one by one: this is a published format, and must not grow with the types behind it.
@@ -16,20 +17,20 @@ export function scanDocument({ status, drives, findings, skipped, unreadable }: 
   };
 }
 
-export function childrenDocument(inspections: readonly FindingContents[]): object[] {
-  return inspections
-    .flatMap((inspection) => inspection.children)
+export function childrenDocument(contents: readonly Contents[]): object[] {
+  return contents
+    .flatMap(({ entries }) => entries)
     .sort((left, right) => right.bytes - left.bytes)
-    .map(({ path, files, bytes, modifiedAt, onlyCopies, spare, repositories, owner }) => ({
-      path,
-      files,
-      bytes,
-      modifiedAt,
-      onlyCopies: onlyCopies.files,
-      onlyCopyBytes: onlyCopies.bytes,
-      spare,
-      checkouts: repositories.length,
-      owner,
+    .map((entry) => ({
+      path: entry.path,
+      files: entry.files,
+      bytes: entry.bytes,
+      modifiedAt: new Date(entry.modifiedMs).toISOString(),
+      onlyCopies: entry.proof.onlyCopies.files,
+      onlyCopyBytes: entry.proof.onlyCopies.bytes,
+      spare: mayGo(entry, 'spare'),
+      checkouts: entry.repositories.length,
+      owner: entry.owner ?? null,
     }));
 }
 

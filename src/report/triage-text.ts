@@ -1,5 +1,6 @@
 import { printable } from '../paths/printable.ts';
-import type { WeighedFinding } from '../scan/weighed-findings.ts';
+import type { Proven } from '../selection/item.ts';
+import { mayGo } from '../selection/verdict.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
 import { counted, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
@@ -11,7 +12,7 @@ const COMFORTABLE_PATH = 24;
 const SHORTEST_PATH = 12;
 
 /** One row for each finding. A narrow window loses the age first, and then the start of the path. */
-export function triageRows(findings: readonly WeighedFinding[], width: number, now: number): string[] {
+export function triageRows(findings: readonly Proven[], width: number, now: number): string[] {
   const rows = findings.map((finding) => ({
     size: formatBytes(finding.bytes).padStart(9),
     path: printable(finding.path),
@@ -35,17 +36,18 @@ export function triageRows(findings: readonly WeighedFinding[], width: number, n
   return formatTable(cells);
 }
 
-function briefVerdict({ proof, owner, owned = [], repositories, blockers, gone }: WeighedFinding): string {
+function briefVerdict(item: Proven): string {
+  const { proof, owner, owned = [], repositories, blockers, gone } = item;
   if (blockers.length > 0) return 'cannot move whole';
   if (owner) return `${owner}'s`;
-  if (proof.spare) return gone ? 'stale entry' : owned.length > 0 ? 'in use' : 'spare';
+  if (mayGo(item, 'spare')) return gone ? 'stale entry' : owned.length > 0 ? 'in use' : 'spare';
   if (proof.onlyCopies.files === 0) return proof.doubts.length > 0 ? 'not proven' : 'holds git work';
   const copies = counted(proof.onlyCopies.files, 'only copy', 'only copies');
   return repositories.length > 0 ? `${copies}, git` : copies;
 }
 
 /** All that a person should know before deciding on one finding. */
-export function triageSummary(finding: WeighedFinding, style: Style, now: number): string[] {
+export function triageSummary(finding: Proven, style: Style, now: number): string[] {
   const {
     path,
     files,
@@ -77,7 +79,7 @@ export function triageSummary(finding: WeighedFinding, style: Style, now: number
     ...owners.map((each) =>
       style.yellow(printable(`${each.name} belongs to ${each.owner}, which keeps it here on purpose.`)),
     ),
-    proof.spare
+    mayGo(finding, 'spare')
       ? style.green('Everything in it has a second copy.')
       : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'Its git work exists nowhere else.')),
     ...abridgeLines(

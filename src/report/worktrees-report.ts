@@ -1,5 +1,5 @@
 import { printable } from '../paths/printable.ts';
-import type { Worktree } from '../scan/worktrees.ts';
+import type { Worktree } from '../selection/worktrees.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeLock, describeMerged, describeRisks, describeState, repositoryJson } from './repository-text.ts';
@@ -18,17 +18,19 @@ const MAX_COMMAND_LENGTH = 6000;
 
 export function worktreesDocument(worktrees: readonly Worktree[]): object {
   return {
-    worktrees: worktrees.map(({ checkout, repositories, hostPath, files, bytes, modifiedAt, ...worktree }) => ({
-      ...repositoryJson(checkout),
-      hostPath,
-      risks: risksIn(totalRisks(repositories.map(({ riskCounts }) => riskCounts))),
-      files,
-      bytes,
-      modifiedAt,
-      removable: worktree.isRemovable,
-      repositories: repositories.filter((inner) => inner !== checkout).map(repositoryJson),
-      blockers: worktree.blockers,
-    })),
+    worktrees: worktrees.map(
+      ({ checkout, repositories, hostPath, files, bytes, modifiedAt, blockers, isRemovable }) => ({
+        ...repositoryJson(checkout),
+        hostPath,
+        risks: risksIn(totalRisks(repositories.map(({ riskCounts }) => riskCounts))),
+        files,
+        bytes,
+        modifiedAt,
+        removable: isRemovable,
+        repositories: repositories.filter((inner) => inner !== checkout).map(repositoryJson),
+        blockers,
+      }),
+    ),
   };
 }
 

@@ -4,6 +4,7 @@ import { remembering } from '../collections/maps.ts';
 import { ignorePolicy } from '../config/ignore.ts';
 import { UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf, namesIn } from '../host/file-system.ts';
+import { hasInvalidName } from './walk.ts';
 import { createListings } from '../host/listing.ts';
 import { matchCase } from '../host/locate.ts';
 import { ancestry, hostSegmentsBelow, isOnDrive, type Place, placeOf } from '../paths/drive-map.ts';
@@ -20,8 +21,8 @@ export interface Part {
   root: Candidate;
   /** `root` itself, or a path inside it described as if it were a finding. */
   part: Candidate;
-  /** A `*` matched it, so the user may not have had it in mind. */
-  isMatch: boolean;
+  /** The user named this very path, or else a folder above it or a pattern, and may not have had it in mind. */
+  named?: 'itself' | 'above' | undefined;
   /** The first checkout on the way down from the root. */
   checkout?: Place | undefined;
 }
@@ -33,7 +34,9 @@ export interface ResolveOptions {
   /** Words the error for a PATH that is there, but in no finding. */
   whenNoFinding?: (typed: string) => UserError;
   /** Asked about a PATH that is not there, before that is called an error. */
-  whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | 'skip' | undefined;
+  whenMissing?: (typed: string) => Pick<Part, 'root' | 'part'> | undefined;
+  /** Takes over a PATH that names no part, in place of the error. */
+  otherwise?: ((typed: string, error: UserError) => void) | undefined;
 }
 
 interface Descent extends Pick<Part, 'root' | 'part' | 'checkout'> {
@@ -48,14 +51,14 @@ export function resolveParts(
   typedPaths: readonly string[],
   options: ResolveOptions = {},
 ): Part[] {
-  const { project, entersCheckouts, whenMissing } = options;
+  const { project, entersCheckouts, whenMissing, otherwise } = options;
   const listings = createListings(machine.files);
   const expand = pathExpander(machine, listings, project ? [machine.cwd, project.hostPath] : [machine.cwd]);
   const locate = locator(machine, search.candidates, (folder, name) => listings(folder).find(name) ?? name);
   const ignored = ignorePolicy(machine);
 
   function partsOf(typed: string, { hostPaths, isPattern }: Expansion): Part[] {
-    const parts = hostPaths.flatMap((hostPath) => {
+    const parts = hostPaths.flatMap((hostPath): Part | Part[] => {
       const location = locate(hostPath);
       if (!location && !isPattern) throw notAFinding(typed, placeOf(machine.drives, hostPath), search, options);
       if (!location) return [];
@@ -65,7 +68,7 @@ export function resolveParts(
         const hint = 'A worktree moves whole: name that folder instead.';
         throw new UserError(`${typed} is part of the worktree ${checkout.path}`, hint);
       }
-      if (!ignored.covers(part.hostPath)) return { typed, root, part, checkout, isMatch: isPattern };
+      if (!ignored.covers(part.hostPath)) return { typed, root, part, checkout, named: isPattern ? 'above' : 'itself' };
       if (isPattern) return [];
       throw new UserError(`${typed} is ignored by your settings`);
     });
@@ -74,15 +77,18 @@ export function resolveParts(
   }
 
   return typedPaths.flatMap((typed) => {
-    let expansion: Expansion;
+    let expansion: Expansion | undefined;
     try {
       expansion = expand(typed);
+      return partsOf(typed, expansion);
     } catch (error) {
-      const gone = error instanceof UserError ? whenMissing?.(typed) : undefined;
-      if (!gone) throw error;
-      return gone === 'skip' ? [] : { ...gone, typed, isMatch: false };
+      if (!(error instanceof UserError)) throw error;
+      const gone = !expansion && whenMissing?.(typed);
+      if (gone) return { ...gone, typed };
+      if (!otherwise) throw error;
+      otherwise(typed, error);
+      return [];
     }
-    return partsOf(typed, expansion);
   });
 }
 
@@ -150,12 +156,22 @@ function below(path: string, route: readonly string[]): string {
   return route.reduce((folder, name) => (folder.endsWith(separator) ? folder : folder + separator) + name, path);
 }
 
-/** The entries at the top of a part, without the ignored ones. A file has none, and neither has a checkout. */
-export function childParts(machine: Machine, { typed, root, part }: Part): Part[] {
+/**
+ * The entries of a plain folder by name, without the ignored ones. A file, a link or a checkout has none. Nor has a
+ * folder with a name that is not valid Unicode: that entry cannot be reached, so only the whole folder can report it.
+ */
+export function childParts(machine: Machine, { typed, root, part, named }: Part): Part[] {
   if (natureOf(machine, part.hostPath) !== 'folder') return [];
+  const names = namesIn(machine.files, part.hostPath).sort();
+  const garbled = names.filter(hasInvalidName);
+  if (
+    new Set(garbled).size < garbled.length ||
+    garbled.some((name) => !exists(machine.files, part.hostPath + sep + name))
+  )
+    return [];
   const ignored = ignorePolicy(machine);
-  return namesIn(machine.files, part.hostPath)
-    .map((name) => ({ typed, root, part: partOf(part, name), isMatch: true }))
+  return names
+    .map((name): Part => ({ typed, root, part: partOf(part, name), named: named && 'above' }))
     .filter((child) => !ignored.covers(child.part.hostPath));
 }
 

@@ -9,7 +9,6 @@ import { readCheckouts } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { liveTreeOf, type Registration } from '../worktree/pointer-files.ts';
 import { enclosingCheckout, registrationsOf, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
-import { risksIn } from '../worktree/risks.ts';
 import { examine, knownParents } from './examine.ts';
 import type { Candidate, Finding } from './finding.ts';
 import type { Machine } from './machine.ts';
@@ -18,11 +17,9 @@ import { readStaleEntries, surveyGone } from './stale-entries.ts';
 import type { Surveyed } from './survey.ts';
 import { walkTree } from './walk.ts';
 
-export interface Worktree extends Finding {
+interface Worktree extends Finding {
   /** The worktree itself, as opposed to the checkouts inside it. */
   checkout: Repository;
-  /** It is merged, holds nothing of its own, and nothing keeps `clean --worktree` from taking it. */
-  isRemovable: boolean;
 }
 
 /** Every linked worktree of the repositories that were named, or else of the current one. The largest comes first. */
@@ -40,13 +37,9 @@ export async function listWorktrees(scanner: Scanner, repos: string[] = []): Pro
   return (await examineTrees(scanner, trees, parents))
     .flatMap((finding) => {
       const checkout = finding.repositories.find(({ hostPath }) => hostPath === finding.hostPath);
-      return checkout ? { ...finding, checkout, isRemovable: isRemovable(finding, checkout) } : [];
+      return checkout ? { ...finding, checkout } : [];
     })
     .sort((left, right) => right.bytes - left.bytes || (left.path < right.path ? -1 : 1));
-}
-
-function isRemovable({ repositories, blockers }: Finding, { merged, riskCounts }: Repository): boolean {
-  return merged === true && repositories.length === 1 && blockers.length + risksIn(riskCounts).length === 0;
 }
 
 type Walk = (hostPath: string) => Surveyed;

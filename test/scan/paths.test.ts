@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
 import { openMachine } from '../../src/scan/machine.ts';
-import { namedTargets } from '../../src/scan/targets.ts';
+import { Selection } from '../../src/selection/selection.ts';
 import { everyDriveAnswers } from '../support/core.ts';
 import { incident, makeRepository } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -34,7 +34,8 @@ async function resolve(box, typed: string[], files = diskReader) {
     files,
     everyDriveAnswers,
   );
-  return (await namedTargets({ machine, git: createGit(box.env) }, {}, typed)).map(({ path }) => path);
+  const selection = new Selection({ machine, git: createGit(box.env) }, {});
+  return (await selection.items(await selection.named(typed))).map(({ path }) => path);
 }
 
 describe('a typed PATH', () => {

@@ -13,13 +13,14 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished, TestRunner } from 'vitest';
+import { onTestFinished, TestRunner, vi } from 'vitest';
 
 /** The variable puts another build under test, such as a released one. */
 export const BUILT_COMMAND =
   process.env.DRIVE_LITTER_TEST_COMMAND ?? fileURLToPath(new URL('../../dist/drive-litter.cjs', import.meta.url));
 
 const WINDOWS_FS = fileURLToPath(new URL('windows-fs/preload.cjs', import.meta.url));
+const DAYS_LATER = fileURLToPath(new URL('days-later.cjs', import.meta.url));
 const { giveTrait, downloadsIn } = createRequire(import.meta.url)(WINDOWS_FS);
 
 /** What an entry can be on Windows. windows-fs/behaviours.cjs says what follows from each. */
@@ -115,6 +116,12 @@ export function sandbox(letters = 'cd') {
     mkdir: (path: string) => makeFolder(at(path)),
     /** Makes an entry that exists something that only Windows has, for this process and those that it starts. */
     mark: (path: string, trait: Trait): void => giveTrait(at(path), trait),
+    /** Sets the clock ahead, here and in what it starts, since a file's creation cannot be back-dated. */
+    daysLater(days: number): void {
+      Object.assign(env, { DAYS_LATER: String(days), NODE_OPTIONS: `${env.NODE_OPTIONS} ${preloading(DAYS_LATER)}` });
+      vi.useFakeTimers({ toFake: ['Date'], now: vi.getRealSystemTime() + days * 86_400_000, shouldAdvanceTime: true });
+      onTestFinished(() => void vi.useRealTimers());
+    },
     /** The `cloudOnly` files that have been opened. */
     downloads: (): string[] => downloadsIn(folder),
     config: (content: object | string | Uint8Array) =>

@@ -6,6 +6,7 @@ import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
 import { describeOnlyCopies } from '../../src/report/only-copies-text.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
+import { mayGo } from '../../src/selection/verdict.ts';
 import {
   ADMIN,
   CACHE_TAG,
@@ -26,9 +27,11 @@ function subject(box, path, extra = {}) {
   return { path: windows(path), hostPath: box.at(path), intendedPath, ...extra };
 }
 
+const isSpare = (proof) => mayGo({ path: '', hostPath: '', proof }, 'spare');
+
 async function prove(box, path = 'D:/d/repos', extra = {}, replaced = {}) {
   const [proof] = await proveSpare({ ...(await openScanner(box)), ...replaced }, [subject(box, path, extra)]);
-  return proof;
+  return { ...proof, spare: isSpare(proof) };
 }
 
 const onlyCopiesIn = async (box, path?) => (await prove(box, path)).onlyCopies.paths;
@@ -109,7 +112,7 @@ describe('a twin at the intended path', () => {
       subject(box, 'D:/b/x', { intendedPath: 'D:\\a\\x' }),
     ];
     const proofs = await proveSpare(await openScanner(box), subjects);
-    expect(proofs.map(({ spare }) => spare)).toEqual([false, false]);
+    expect(proofs.map(isSpare)).toEqual([false, false]);
   });
 
   test('a link needs a twin with the same target, and what it leads to is not looked at', async () => {
@@ -225,7 +228,7 @@ describe('a commit', () => {
         { ...(await openScanner(box)), git },
         paths.map((path) => subject(box, path)),
       );
-      expect(proofs.map(({ spare }) => spare)).toEqual(paths.map((_, index) => index % 2 === 1));
+      expect(proofs.map(isSpare)).toEqual(paths.map((_, index) => index % 2 === 1));
       return calls;
     }
     expect(await gitsFor(200)).toBe(await gitsFor(2));

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { examineStaleEntries, knownParents } from '../../src/scan/examine.ts';
-import { examineWorktrees, findStaleEntry, listWorktrees } from '../../src/scan/worktrees.ts';
+import { examineWorktrees, findStaleEntry } from '../../src/scan/worktrees.ts';
+import { Selection } from '../../src/selection/selection.ts';
+import { judgeWorktrees } from '../../src/selection/worktrees.ts';
 import {
   addWorktree,
   commitFile,
@@ -34,7 +36,7 @@ function squash(box, name) {
 }
 
 async function listed(box) {
-  const worktrees = await listWorktrees(await openScanner(box), [PARENT]);
+  const worktrees = await judgeWorktrees(new Selection(await openScanner(box), { repos: [PARENT] }));
   return Object.fromEntries(worktrees.map((worktree) => [worktree.path.replace(/.*[/\\]/, ''), worktree]));
 }
 

@@ -16,7 +16,7 @@ import { canRescue } from '../../scan/destination.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { litterAtTop } from '../../scan/project/top.ts';
-import { type Scope, scan } from '../../scan/scan.ts';
+import { drivesIn, type Scope, scan } from '../../scan/scan.ts';
 import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
 import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
@@ -78,20 +78,24 @@ export const scanCommand = defineCommand({
     };
 
     if (paths.length > 0) {
-      const { scanPaths } = await import('../../scan/children.ts');
+      const { Selection } = await import('../../selection/selection.ts');
+      const { contentsOf } = await import('../../selection/contents.ts');
       const { CHILDREN_SHOWN, inspectionLines } = await import('../../report/scan-children-text.ts');
-      const most = json || verbose ? undefined : CHILDREN_SHOWN;
-      const { inspections, ...result } = await withProgress(() => scanPaths(scanner, scope, paths, most));
+      const selection = new Selection(scanner, scope, true);
+      const findings = await withProgress(async () => selection.items(await selection.named(paths)));
+      const contents = await withProgress(() =>
+        contentsOf(scanner, findings, json || verbose ? undefined : CHILDREN_SHOWN),
+      );
+      const skipped = findings.flatMap(({ ignored }) => ignored.map((path) => ({ path, reason: 'ignored' as const })));
       if (json) {
-        const children = childrenDocument(inspections);
         terminal.printJson({
-          ...scanDocument(result),
+          ...scanDocument({ status: 'litter', drives: drivesIn(machine, scope), findings, skipped, unreadable: [] }),
           ...(await readQuarantine(machine, scope)),
           repositoryTop: [],
-          children,
+          children: childrenDocument(contents),
         });
-      } else terminal.print(joinParagraphs(inspections.map((inspection) => inspectionLines(inspection, view))));
-      return EXIT_FOR_STATUS[result.status];
+      } else terminal.print(joinParagraphs(contents.map((each) => inspectionLines(each, view))));
+      return EXIT_FOR_STATUS.litter;
     }
 
     const result = await withProgress(() => scan(scanner, scope));

@@ -18,11 +18,12 @@ export const worktreesCommand = defineCommand({
     ['worktrees --repo D:/repos/app --repo D:/repos/api', 'Those of two repositories'],
   ],
   async run(options, context) {
-    const { listWorktrees } = await import('../../scan/worktrees.ts');
+    const { Selection } = await import('../../selection/selection.ts');
+    const { judgeWorktrees } = await import('../../selection/worktrees.ts');
     const { worktreesDocument, worktreesLines } = await import('../../report/worktrees-report.ts');
     const { terminal } = context;
     const { scanner, scope, withProgress } = await openScope(options, context);
-    const worktrees = await withProgress(() => listWorktrees(scanner, scope.repos));
+    const worktrees = await withProgress(() => judgeWorktrees(new Selection(scanner, scope)));
     const view = { style: terminal.style, now: Date.now(), scopeArguments: scopeArguments(scope) };
     if (options.json) terminal.printJson(worktreesDocument(worktrees));
     else terminal.print(worktreesLines(worktrees, view));

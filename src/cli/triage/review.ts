@@ -6,21 +6,29 @@ import { chooseOne, labelWidth, type MenuItem, show, tick } from '../../report/p
 import { pathArgument } from '../../report/suggest.ts';
 import type { Style } from '../../report/terminal.ts';
 import { triageRows, triageSummary } from '../../report/triage-text.ts';
-import { childrenOf } from '../../scan/children.ts';
-import { type WeighedFinding, weighChildren } from '../../scan/weighed-findings.ts';
+import { contentsOf } from '../../selection/contents.ts';
+import type { Proven } from '../../selection/item.ts';
+import type { Picked, Selection } from '../../selection/selection.ts';
+import { mayGo } from '../../selection/verdict.ts';
 import type { OpenScope } from '../scope.ts';
 import type { Decisions } from './decisions.ts';
 import { askAboutRescue, showDifferences } from './rescue-questions.ts';
 
 export interface Triage {
   opened: OpenScope;
+  selection: Selection;
   style: Style;
   decisions: Decisions;
 }
 
 type TriageAnswer = 'inside' | 'diff' | 'keep' | 'ignore' | 'rescue' | 'rescue-to' | 'clean' | 'keep-rest';
 
-export async function review(triage: Triage, findings: readonly WeighedFinding[]): Promise<void> {
+/** Largest first. */
+export async function weighed(selection: Selection, picked: Picked): Promise<Proven[]> {
+  return (await selection.proven(await selection.items(picked))).sort((left, right) => right.bytes - left.bytes);
+}
+
+export async function review(triage: Triage, findings: readonly Proven[]): Promise<void> {
   const ticked = await tickForCleaning(triage, findings);
   for (const finding of ticked) clean(triage, finding);
 
@@ -30,28 +38,24 @@ export async function review(triage: Triage, findings: readonly WeighedFinding[]
   }
 }
 
-async function tickForCleaning({ style }: Triage, findings: readonly WeighedFinding[]): Promise<Set<WeighedFinding>> {
+async function tickForCleaning({ style }: Triage, findings: readonly Proven[]): Promise<Set<Proven>> {
   if (findings.length < 2 || findings.every(({ blockers }) => blockers.length > 0)) return new Set();
   const labels = triageRows(findings, labelWidth(), Date.now());
   const rows = findings.map((finding, index) => ({
     label: labels[index] ?? '',
-    ticked: startsTicked(finding),
+    ticked: mayGo(finding, 'ticked'),
     disabled: finding.blockers.length > 0,
   }));
   const positions = await tick('Tick what to clean. What is proven spare is ticked; the rest comes next.', rows, style);
   return new Set(findings.filter((_, index) => positions.has(index)));
 }
 
-function startsTicked({ proof, owner, owned = [], blockers }: WeighedFinding): boolean {
-  return proof.spare && !owner && owned.length + blockers.length === 0;
-}
-
 /** What was chosen as spare is proven again when the plan is made. */
-function clean({ decisions }: Triage, finding: WeighedFinding): void {
-  decisions.add({ action: 'clean', paths: [pathArgument(finding)], safe: startsTicked(finding) });
+function clean({ decisions }: Triage, finding: Proven): void {
+  decisions.add({ action: 'clean', paths: [pathArgument(finding)], safe: mayGo(finding, 'ticked') });
 }
 
-async function decide(triage: Triage, finding: WeighedFinding, following: number): Promise<TriageAnswer> {
+async function decide(triage: Triage, finding: Proven, following: number): Promise<TriageAnswer> {
   show(triageSummary(finding, triage.style, Date.now()));
   for (;;) {
     const action = await chooseOne(`What about ${printable(finding.path)}?`, menuFor(triage, finding, following));
@@ -59,7 +63,7 @@ async function decide(triage: Triage, finding: WeighedFinding, following: number
   }
 }
 
-async function isSettledBy(action: TriageAnswer, triage: Triage, finding: WeighedFinding): Promise<boolean> {
+async function isSettledBy(action: TriageAnswer, triage: Triage, finding: Proven): Promise<boolean> {
   if (action === 'inside') return lookInside(triage, finding);
   if (action === 'rescue' || action === 'rescue-to') return askAboutRescue(triage, finding, action === 'rescue-to');
   if (action === 'diff') await showDifferences(triage, finding);
@@ -69,7 +73,7 @@ async function isSettledBy(action: TriageAnswer, triage: Triage, finding: Weighe
 }
 
 /** The first item is what Enter alone chooses, so it changes nothing. */
-function menuFor({ opened }: Triage, finding: WeighedFinding, following: number): MenuItem<TriageAnswer>[] {
+function menuFor({ opened }: Triage, finding: Proven, following: number): MenuItem<TriageAnswer>[] {
   const { hostPath, intendedPath, blockers, gone } = finding;
   const isFolder = opened.scanner.machine.files.lstatSync(hostPath, { throwIfNoEntry: false })?.isDirectory();
   const canMove = blockers.length === 0;
@@ -88,15 +92,18 @@ function menuFor({ opened }: Triage, finding: WeighedFinding, following: number)
 }
 
 /** Resolves to whether the children were decided on, in the finding's place. */
-async function lookInside(triage: Triage, finding: WeighedFinding): Promise<boolean> {
-  const { scanner, scope, withProgress } = triage.opened;
-  const children = await withProgress(() => weighChildren(scanner, scope, finding));
+async function lookInside(triage: Triage, finding: Proven): Promise<boolean> {
+  const {
+    selection,
+    opened: { scanner, withProgress },
+  } = triage;
+  const children = await withProgress(async () => weighed(selection, await selection.childrenOf(finding)));
   if (children.length === 0) {
-    const listed = await withProgress(() => childrenOf(scanner, finding));
-    const rows = listed.map(({ name, bytes, modifiedAt }) => [
+    const [contents] = await withProgress(() => contentsOf(scanner, [finding]));
+    const rows = (contents?.entries ?? []).map(({ name, bytes, modifiedMs }) => [
       formatBytes(bytes).padStart(9),
       printable(name),
-      formatAge(modifiedAt, Date.now()),
+      formatAge(new Date(modifiedMs).toISOString(), Date.now()),
     ]);
     show(rows.length > 0 ? [...abridgeLines(formatTable(rows), 30), 'A checkout moves whole.'] : ['It is empty.']);
     return false;

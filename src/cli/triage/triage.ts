@@ -8,14 +8,14 @@ import { begin, Cancelled, end, show } from '../../report/prompts.ts';
 import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { commandLine } from '../../report/suggest.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
-import { weighFindings } from '../../scan/weighed-findings.ts';
+import { Selection } from '../../selection/selection.ts';
 import { type Context, EXIT } from '../command.ts';
 import { type ChangeOptions, planAndApply } from '../plan-and-apply.ts';
 import { changeFor } from '../run-choices.ts';
 import { openScope, scopeArguments } from '../scope.ts';
 import { mayApply } from '../shared-options.ts';
 import { Decisions } from './decisions.ts';
-import { review, type Triage } from './review.ts';
+import { review, type Triage, weighed } from './review.ts';
 
 type TriageOptions = ChangeOptions & { verbose?: boolean | undefined };
 
@@ -27,7 +27,9 @@ export async function runTriage(options: TriageOptions, context: Context): Promi
     terminal.print(NOT_WINDOWS);
     return EXIT.ok;
   }
-  const { findings, unreadable } = await opened.withProgress(() => weighFindings(scanner, scope));
+  const selection = new Selection(scanner, scope);
+  const { unreadable = [], ...all } = await opened.withProgress(() => selection.all());
+  const findings = await opened.withProgress(() => weighed(selection, all));
   const unread = unreadable.map(({ path, reason }) =>
     terminal.style.yellow(printable(`Could not read ${path}: ${reason}.`)),
   );
@@ -36,7 +38,7 @@ export async function runTriage(options: TriageOptions, context: Context): Promi
     return unread.length > 0 ? EXIT.incomplete : EXIT.ok;
   }
 
-  const triage: Triage = { opened, style: terminal.style, decisions: new Decisions() };
+  const triage: Triage = { opened, selection, style: terminal.style, decisions: new Decisions() };
   const bytes = findings.reduce((sum, finding) => sum + finding.bytes, 0);
   begin(`${counted(findings.length, 'finding')}, ${formatBytes(bytes)}. Nothing changes until you confirm the plan.`);
   show(unread);

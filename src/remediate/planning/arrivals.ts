@@ -10,8 +10,8 @@ import { shown } from '../safe-files.ts';
 import type { Match } from './compare.ts';
 import { configurationRole } from './configuration-files.ts';
 import type { FileHistory } from './file-history.ts';
-import { PathSet } from './planner.ts';
-import type { Target } from '../../scan/targets.ts';
+import { PathSet } from '../../paths/path-set.ts';
+import type { Item } from '../../selection/item.ts';
 
 interface ArrivingFile {
   from: string;
@@ -85,7 +85,7 @@ function targetOf({ disk }: RunHost, link: string): string | undefined {
 }
 
 /** Links keep their targets as written, so an absolute one to a place that moves too will lead nowhere. */
-export function danglingLinkNotes(host: RunHost, { hostPath, path }: Target, arriving: readonly Match[]): string[] {
+export function danglingLinkNotes(host: RunHost, { hostPath, path }: Item, arriving: readonly Match[]): string[] {
   const { machine, disk } = host;
   const leadsInside = (link: string): boolean => {
     const target = targetOf(host, link) ?? '';

@@ -2,17 +2,14 @@
 import { dirname } from 'node:path';
 import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow, isOnDrive, pathBelow, toHostPath } from '../../paths/drive-map.ts';
-import { ownerOf } from '../../scan/parts.ts';
-import type { Target } from '../../scan/targets.ts';
+import { type Item, type Proven, topOf } from '../../selection/item.ts';
 import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
 import type { PlannedItem } from '../plan.ts';
 import type { Step } from '../step.ts';
-import type { ExaminedPart } from './litter.ts';
 import type { Planner } from './planner.ts';
 import { deadLockNotes, deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
-import type { ProvenPart } from './spare-parts.ts';
 
-export function cleanItem(planner: Planner, target: ProvenPart): PlannedItem {
+export function cleanItem(planner: Planner, target: Proven): PlannedItem {
   const { path, hostPath, files, bytes, repositories, proof, gone } = target;
   const parked = entriesToPark(planner, target);
   return {
@@ -35,18 +32,17 @@ export function cleanItem(planner: Planner, target: ProvenPart): PlannedItem {
       ? deregistering(planner, parked, [])
       : [
           ...deregistering(planner, parked, quarantineSteps(planner, target, parked)),
-          ...planner.vacate(hostPath, target.emptiesUpTo),
+          ...planner.vacate(hostPath, topOf(target)),
         ],
   };
 }
 
-function ownerNotes({ path, source, owned = [] }: ExaminedPart): string[] {
-  const owner = source && ownerOf(source);
+function ownerNotes({ path, owner, owned = [] }: Item): string[] {
   const kept = owner ? [{ path, owner }] : owned.map((child) => ({ ...child, path: pathBelow(path, child.name) }));
   return kept.map((each) => `${each.owner} keeps ${each.path} there on purpose, and may still need it.`);
 }
 
-function linkNotes(part: ExaminedPart): string[] {
+function linkNotes(part: Item): string[] {
   const { incomingLinks = [] } = part.source?.root ?? part;
   return incomingLinks
     .filter(({ target }) => hostPathHolds(part.hostPath, target) || hostPathHolds(target, part.hostPath))
@@ -54,7 +50,7 @@ function linkNotes(part: ExaminedPart): string[] {
 }
 
 /** An entry needs no parking when its repository moves too: inside the tree, or as a parked worktree's submodule. */
-function entriesToPark(planner: Planner, { hostPath, repositories }: Target): Registered[] {
+function entriesToPark(planner: Planner, { hostPath, repositories }: Item): Registered[] {
   const registered = registeredAmong(planner, repositories);
   const adminDirs = new Set(registered.map(({ adminDir }) => adminDir));
   return registered.filter(
@@ -64,7 +60,7 @@ function entriesToPark(planner: Planner, { hostPath, repositories }: Target): Re
   );
 }
 
-function quarantineSteps(planner: Planner, target: Target, parked: Registered[]): Step[] {
+function quarantineSteps(planner: Planner, target: Item, parked: Registered[]): Step[] {
   const { hostPath, repositories, intendedPath } = target;
   const intended =
     intendedPath &&

@@ -13,7 +13,7 @@ import type { Comparison } from '../plan.ts';
 import { shown } from '../safe-files.ts';
 import type { Planner } from './planner.ts';
 import { isStale } from './sequences.ts';
-import type { Target } from '../../scan/targets.ts';
+import type { Item } from '../../selection/item.ts';
 
 /** An entry of the litter and its destination, as host paths. */
 export interface Match extends Omit<Comparison, 'path' | 'intendedPath'> {
@@ -47,7 +47,7 @@ export interface ComparedTrees {
 }
 
 /** Goes down as far as both sides have a folder. */
-export async function compareTrees(planner: Planner, target: Target, destination: string): Promise<ComparedTrees> {
+export async function compareTrees(planner: Planner, target: Item, destination: string): Promise<ComparedTrees> {
   const { host, machine, arriving } = planner;
   const { disk } = host;
   const live = target.repositories.filter((repository) => !isStale(repository));
@@ -98,7 +98,7 @@ export async function compareTrees(planner: Planner, target: Target, destination
   return { matches, emptyFolders };
 }
 
-function whyForbidden({ host, leaving }: Planner, target: Target, from: string, to: string): string | undefined {
+function whyForbidden({ host, leaving }: Planner, target: Item, from: string, to: string): string | undefined {
   const { disk } = host;
   const store = ancestry(to).find(
     (folder) =>

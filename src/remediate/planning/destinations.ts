@@ -11,7 +11,7 @@ import type { Blocker } from '../../scan/finding.ts';
 import type { Part } from '../../scan/parts.ts';
 import { blockedRoute } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
-import type { ExaminedPart } from './litter.ts';
+import type { Item } from '../../selection/item.ts';
 import type { Planner } from './planner.ts';
 
 /** Gives the host path that a target goes to, or why it cannot. `to` is the typed folder that takes what is `named`. */
@@ -19,7 +19,7 @@ export function destinationFinder(
   { host, machine, project }: Planner,
   named: readonly Part[],
   to: string | undefined,
-): (target: ExaminedPart) => string | Blocker {
+): (target: Item) => string | Blocker {
   const folder = to === undefined ? undefined : typedFolder(host, to);
   const tops = new Set(named.map(({ part }) => part.hostPath));
   const listings = createListings(machine.files);

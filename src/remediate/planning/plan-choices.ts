@@ -1,12 +1,12 @@
 // The one way to a plan that moves litter. The commands only gather choices for it.
 import { listVolumes, type Volume } from '../../host/drive-details.ts';
 import type { Scope } from '../../scan/scan.ts';
+import { Selection } from '../../selection/selection.ts';
 import type { Plan } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { type CleanChoice, planClean } from './clean.ts';
 import { Planner } from './planner.ts';
 import { planRescue, type RescueChoice } from './rescue.ts';
-import { Litter } from './litter.ts';
 
 export type { CleanChoice, RescueChoice };
 export type Choice = CleanChoice | RescueChoice;
@@ -19,10 +19,10 @@ export async function plan(
   volumes: () => Promise<Volume[]> = listVolumes,
 ): Promise<Plan> {
   const planner = new Planner(host, scope.project);
-  const litter = new Litter(host, scope);
+  const selection = new Selection(host, scope);
   for (const choice of choices) {
-    if (choice.action === 'rescue') await planRescue(planner, litter, choice);
-    else await planClean(planner, litter, choice, volumes);
+    if (choice.action === 'rescue') await planRescue(planner, selection, choice);
+    else await planClean(planner, selection, choice, volumes);
   }
   const rescues = choices.filter(({ action }) => action === 'rescue').length;
   return {

@@ -4,6 +4,7 @@ import { remembering } from '../../collections/maps.ts';
 import { exists, identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
 import { ancestry, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
+import { PathSet } from '../../paths/path-set.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { OnlyCopies } from '../../scan/second-copies/prove.ts';
@@ -11,37 +12,6 @@ import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
 import { storeFor } from '../store/store.ts';
-
-/** Host paths, kept so that asking about a folder above them costs no more than asking about one of them. */
-export class PathSet {
-  readonly #paths = new Set<string>();
-  readonly #above = new Set<string>();
-
-  constructor(hostPaths: Iterable<string> = []) {
-    for (const hostPath of hostPaths) this.add(hostPath);
-  }
-
-  add(hostPath: string): void {
-    this.#paths.add(hostPath);
-    for (let folder = dirname(hostPath); !this.#above.has(folder); folder = dirname(folder)) this.#above.add(folder);
-  }
-
-  has(hostPath: string): boolean {
-    return this.#paths.has(hostPath);
-  }
-
-  hasBelow(folder: string): boolean {
-    return this.#above.has(folder);
-  }
-
-  hasAtOrBelow(hostPath: string): boolean {
-    return this.has(hostPath) || this.hasBelow(hostPath);
-  }
-
-  hasAtOrAbove(hostPath: string): boolean {
-    return this.#paths.size > 0 && ancestry(hostPath).some((folder) => this.has(folder));
-  }
-}
 
 export class Planner {
   readonly machine: Machine;

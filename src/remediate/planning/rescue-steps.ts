@@ -4,11 +4,12 @@ import { routeFrom } from '../../host/locate.ts';
 import { ancestry, hostSegmentsBelow, type Place, toWindowsPath } from '../../paths/drive-map.ts';
 import type { Repository } from '../../worktree/classify.ts';
 import { totalRisks } from '../../worktree/risks.ts';
-import type { Item } from '../plan.ts';
+import type { PlannedItem } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
 import { arrives, type ComparedTrees, checkoutsByFolder, type Match } from './compare.ts';
-import { PathSet, type Planner } from './planner.ts';
+import { PathSet } from '../../paths/path-set.ts';
+import type { Planner } from './planner.ts';
 import { type Relocation, relinkSteps, relocationBy, respell } from './relinks.ts';
 import {
   deregistering,
@@ -18,7 +19,7 @@ import {
   type Registered,
   registeredAmong,
 } from './sequences.ts';
-import type { Target } from '../../scan/targets.ts';
+import { type Item, topOf } from '../../selection/item.ts';
 
 export function nearestExisting({ disk }: RunHost, hostPath: string): string {
   return ancestry(hostPath).find((folder) => exists(disk, folder)) ?? hostPath;
@@ -34,12 +35,13 @@ export function crossesVolumes(host: RunHost, { from, to }: Match): boolean {
 /** Lock, move or copy, relink, quarantine the copied sources and the duplicates, unlock, and tidy up. */
 export function rescueSteps(
   planner: Planner,
-  target: Target,
+  target: Item,
   { matches, emptyFolders, copies }: ComparedTrees & { copies: readonly Match[] },
   borrowerRelinks: readonly Step[],
-): Pick<Item, 'steps' | 'risks'> {
+): Pick<PlannedItem, 'steps' | 'risks'> {
   const { machine, numbering } = planner;
-  const { repositories, emptiesUpTo } = target;
+  const { repositories } = target;
+  const emptiesUpTo = topOf(target);
   const leaving = matches.filter(({ obstacle }) => !obstacle);
   const moves = leaving.filter(arrives);
   const relocation = relocationBy(machine, moves);
@@ -90,7 +92,7 @@ function isRelocated({ repository: { gitfile, hostPath }, adminDir }: Registered
 }
 
 /** Whether a stale entry's path leaves the phantom while its repository stays behind. */
-function isAbandoned({ machine }: Planner, registered: Registered, target: Target, staying: PathSet): boolean {
+function isAbandoned({ machine }: Planner, registered: Registered, target: Item, staying: PathSet): boolean {
   const { gitfile, hostPath } = registered.repository;
   const overlaps = staying.hasAtOrAbove(hostPath) || staying.hasBelow(hostPath);
   return !gitfile && !overlaps && !routeFrom(machine.files, target.hostPath, registered.adminDir);

@@ -1,7 +1,8 @@
 import { placeOf } from '../../paths/drive-map.ts';
 import { findingByName } from '../../scan/search-roots.ts';
-import type { Target } from '../../scan/targets.ts';
+import type { Item } from '../../selection/item.ts';
 import { walkTree } from '../../scan/walk.ts';
+import type { Selection } from '../../selection/selection.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
@@ -10,7 +11,6 @@ import { danglingLinkNotes, withWarnings } from './arrivals.ts';
 import { arrives, compareTrees, type Match } from './compare.ts';
 import { destinationFinder } from './destinations.ts';
 import { readFileHistory } from './file-history.ts';
-import type { Litter } from './litter.ts';
 import type { Planner } from './planner.ts';
 import { type BorrowerRelinker, borrowerRelinker } from './relinks.ts';
 import { crossesVolumes, nearestExisting, rescueSteps } from './rescue-steps.ts';
@@ -29,10 +29,10 @@ export interface RescueChoice {
   holdBack?: boolean | undefined;
 }
 
-export async function planRescue(planner: Planner, litter: Litter, choice: RescueChoice): Promise<void> {
-  const named = await litter.parts(choice.paths);
+export async function planRescue(planner: Planner, selection: Selection, choice: RescueChoice): Promise<void> {
+  const named = await selection.parts(choice.paths);
   const destinationOf = destinationFinder(planner, named, choice.to);
-  const targets = await litter.examine(litter.piecesBeside(named, planner.leaving));
+  const targets = await selection.items({ parts: selection.piecesBeside(named, planner.leaving), others: [] });
   const relinkBorrowers = borrowerRelinker(
     planner.machine,
     targets.flatMap(({ repositories }) => repositories),
@@ -48,7 +48,7 @@ export async function planRescue(planner: Planner, litter: Litter, choice: Rescu
 
 async function planItem(
   planner: Planner,
-  target: Target,
+  target: Item,
   destination: string,
   choice: RescueChoice & { relinkBorrowers: BorrowerRelinker },
 ): Promise<void> {
@@ -101,7 +101,7 @@ async function planItem(
 /** Settles the twins and warns of what arrives, with git's history of the intended paths. */
 async function judged(
   host: RunHost,
-  { repositories }: Target,
+  { repositories }: Item,
   matches: Match[],
   { prefer, holdBack = false }: RescueChoice,
 ): Promise<{ matches: Match[]; notes: string[] }> {
@@ -134,7 +134,7 @@ function sizeOf({ disk }: RunHost, trees: readonly { from: string }[]): { files:
   return size;
 }
 
-function leftBehind(target: Target, match: Match, comparison: Comparison, { prefer }: RescueChoice): Refusal {
+function leftBehind(target: Item, match: Match, comparison: Comparison, { prefer }: RescueChoice): Refusal {
   const sides = prefer ? 'neither is newer, so --prefer litter or intended' : '--prefer litter, intended or newer';
   const wayForward = match.warnings
     ? 'rescue without --hold-back, or clean what is left'

@@ -26,7 +26,7 @@ export async function proofOfOriginal(
     (await isSameAsOriginal(context, hostPathOf(context.machine, copy), subject.hostPath, { relinked: true }));
   const onlyCopies = differsInPointersOnly ? totalOnlyCopies([]) : proof.onlyCopies;
   const doubts = unread.map((hostPath) => `${shown(context, hostPath)} could not be read`);
-  return { onlyCopies, risks: {}, doubts, spare: onlyCopies.files + doubts.length === 0 };
+  return { onlyCopies, risks: {}, doubts };
 }
 
 /** Why an original is needed after all. A copy that has merely been edited is no reason. */

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { exists, namesIn } from '../../host/file-system.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
+import { mayGo } from '../../selection/verdict.ts';
 import { borrowersOf } from '../../worktree/alternates.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
 import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
@@ -39,7 +40,7 @@ export async function workIn(
     const { step, subject, copy, proof } = holding;
     const reason = copy && (await whyOriginalIsNeeded(holding, copy, context));
     if (reason) return reason;
-    if (step.type === 'quarantine' && step.displaced && !proof.spare)
+    if (step.type === 'quarantine' && step.displaced && !mayGo({ ...subject, proof }, 'spare'))
       return `it holds the version of ${subject.path} that a rescue displaced, which exists nowhere else`;
   }
   if (doubt) return `whether it holds work is unknown (${doubt})`;

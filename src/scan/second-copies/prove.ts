@@ -10,7 +10,7 @@ import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
 import { Exemptions, readTracked, type Tracked } from '../../worktree/exemptions.ts';
 import { readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
-import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
+import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
 import type { Machine } from '../machine.ts';
 import type { KeepGoing } from '../survey.ts';
 import { withoutCommitted } from './commits.ts';
@@ -48,8 +48,6 @@ export interface Proof {
   doubts: string[];
   /** If git ignores every only copy: the names that hold them, as patterns for `disposable`. */
   ignoredNames?: string[];
-  /** It has no only copies, no risks and no doubts. */
-  spare: boolean;
 }
 
 interface Prover {
@@ -204,7 +202,6 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
       risks,
       doubts,
       ...(isAllIgnored && { ignoredNames: [...new Set(held.map(([path]) => patternForName(path)))].sort() }),
-      spare: counter.files + doubts.length + risksIn(risks).length === 0,
     };
   });
 }
@@ -228,7 +225,10 @@ function ignoredHolders({ hostPath, ignoredPaths }: Repository, onlyCopies: read
   return holders;
 }
 
-function doubtAbout(subject: Subject, { path, state, reason, worktreesOutside }: Repository): string | undefined {
+export function doubtAbout(
+  subject: Pick<Place, 'path'>,
+  { path, state, reason, worktreesOutside }: Repository,
+): string | undefined {
   if (state === 'unknown' || state === 'parent-unreachable') return `git cannot say what ${path} holds: ${reason}`;
   // In a quarantine, those that came along are still listed at the place that they came from.
   const cameAlong = (tree: string): boolean =>
