@@ -3,6 +3,8 @@ import type { Comparison, Outcome, Plan, PlannedItem, Refusal } from '../remedia
 import { type Choice, plan } from '../remediate/planning/plan-choices.ts';
 import { twinDiff } from '../remediate/planning/twins.ts';
 import type { RunHost } from '../remediate/run-host.ts';
+import { totalSize } from '../remediate/store/runs.ts';
+import { formatBytes } from '../report/format.ts';
 import { onlyCopyFields } from '../report/only-copies-text.ts';
 import { planLines, planQuestion, resultLines } from '../report/plan-text.ts';
 import { commandLine } from '../report/suggest.ts';
@@ -24,8 +26,10 @@ export function changeFor(
   context: Context,
 ): Parameters<typeof planAndApply>[2] {
   const view = { style: context.terminal.style, verbose: options.verbose ?? false };
+  const ages = choices.flatMap((choice) => ('olderThanMs' in choice ? (choice.olderThanMs ?? []) : []));
   return {
     nothingToDo: nothingToDo(choices),
+    cutOffMs: ages.length > 0 ? Date.now() - Math.min(...ages) : undefined,
     anywhere: choices.some(({ action }) => action === 'clean-worktree'),
     async propose(host, { scope }) {
       const planned = await plan(host, scope, choices);
@@ -36,10 +40,15 @@ export function changeFor(
         planned: planned.items.map(itemJson),
         lines: [...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']), ...planLines(planned, view)],
         resultLines({ runId, outcomes }) {
-          const undo = runId && commandLine('undo', runId, ...scopeArguments({ project: scope.project }), '--apply');
+          const command = (verb: string): string | null | undefined =>
+            runId && commandLine(verb, runId, ...scopeArguments({ project: scope.project }), '--apply');
+          const done = new Set(outcomes.flatMap(({ path, outcome }) => (outcome === 'done' ? path : [])));
+          const { bytes } = totalSize(planned.items.filter(({ path }) => done.has(path)));
+          const [undo, purge] = [command('undo'), bytes > 0 && command('purge')];
           return [
             ...resultLines(planned, outcomes, view),
             ...(undo ? [`Nothing was deleted. To take it back: ${undo}`] : []),
+            ...(purge ? [`To free its ${formatBytes(bytes)}: ${purge}`] : []),
           ];
         },
       };

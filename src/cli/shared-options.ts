@@ -4,13 +4,18 @@ import type { Context } from './command.ts';
 export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print one JSON document' } } as const;
 
 export const VERBOSE_OPTION = {
-  verbose: { type: 'boolean', describe: 'List everything, instead of grouping what is alike' },
+  verbose: { type: 'boolean', describe: "List everything, and a plan's steps" },
 } as const;
 
 export const APPLY_OPTIONS = {
   apply: { type: 'boolean', describe: 'Carry out the plan instead of only printing it' },
   yes: { type: 'boolean', alias: 'y', describe: 'With --apply: do not ask first' },
 } as const;
+
+/** A word that could end a run's id is taken for one. A file of such a name is `./cafe`. */
+export function mayBeRun(word: string): boolean {
+  return /^\s*[\da-f-]*\s*$/i.test(word);
+}
 
 export interface ApplyOptions {
   apply?: boolean | undefined;

@@ -121,3 +121,9 @@ export async function fileChanges(git: Git, checkout: string, paths: readonly st
   }
   return changes;
 }
+
+/** The commits that a repository's refs and reflogs name, and what its indexes hold. */
+export async function neededObjects(git: Git, gitDir: string): Promise<string[]> {
+  const roots = ['--all', '--reflog', '--indexed-objects'];
+  return recordsOf(await git(['rev-list', '--no-walk', '--objects', '--no-object-names', ...roots], inGitDir(gitDir)));
+}

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists, isMountPoint } from '../host/file-system.ts';
-import { shown } from './safe-files.ts';
+import { shown, unlessUnsupported } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
 
 const OWNER_ALL = 0o700;
@@ -20,7 +20,7 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
       disk.unlinkSync(hostPath);
     } catch (error) {
       if (errorCode(error) !== 'EPERM') throw error;
-      disk.chmodSync(hostPath, 0o600);
+      unlessUnsupported(() => disk.chmodSync(hostPath, 0o600));
       disk.unlinkSync(hostPath);
     }
   }
@@ -34,7 +34,7 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
     if (hostPath !== root && isMountPoint(disk, hostPath, stats))
       throw new UserError(`another volume is mounted at ${shown(host, hostPath)}; unmount it first`);
 
-    if ((stats.mode & OWNER_ALL) !== OWNER_ALL) disk.chmodSync(hostPath, OWNER_ALL);
+    if ((stats.mode & OWNER_ALL) !== OWNER_ALL) unlessUnsupported(() => disk.chmodSync(hostPath, OWNER_ALL));
     for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
       if (entries++ % ENTRIES_PER_CHECKPOINT === 0) {
         host.say?.(`Deleting ${shown(host, hostPath)}`);

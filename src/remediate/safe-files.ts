@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { isInUse, whyRootRefused } from '../host/disk.ts';
 import { causeOf, errorCode, isMissing, UserError } from '../host/errors.ts';
-import { exists, unlessMissing } from '../host/file-system.ts';
+import { entryAt, exists, unlessMissing } from '../host/file-system.ts';
 import { describeHolders } from '../host/processes.ts';
 import { ancestry, placeOf } from '../paths/drive-map.ts';
 import { obstacleOnRoute } from '../scan/destination.ts';
@@ -36,6 +36,25 @@ export function renameWithoutOverwriting(host: RunHost, from: string, to: string
         'program that has it or a file in it open, and try again',
     );
   }
+}
+
+export const OWNER_WRITES = 0o200;
+
+/** FAT, some shares and WSL's view of a Windows drive keep no modes or times, and refuse to set them. */
+export function unlessUnsupported(set: () => void): void {
+  try {
+    set();
+  } catch (error) {
+    if (!['EPERM', 'EACCES', 'ENOTSUP', 'ENOSYS', 'EINVAL'].includes(errorCode(error) ?? '')) throw error;
+  }
+}
+
+/** Makes a read-only folder writable. The result gives it its mode again, at the path that it has by then. */
+export function openForChanges({ disk }: RunHost, folder: string): (path?: string) => void {
+  const stats = entryAt(disk, folder);
+  if (!stats?.isDirectory() || stats.mode & OWNER_WRITES) return () => undefined;
+  unlessUnsupported(() => disk.chmodSync(folder, stats.mode | OWNER_WRITES));
+  return (path = folder) => unlessUnsupported(() => disk.chmodSync(path, stats.mode));
 }
 
 /** One folder at a time, since Node's recursive mkdir reports a read-only or full drive as a missing path. */

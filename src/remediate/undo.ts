@@ -1,36 +1,32 @@
 import { dirname } from 'node:path';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
-import { isDriveRoot, type Place } from '../paths/drive-map.ts';
+import { foldersHolding } from '../host/locate.ts';
+import type { Place } from '../paths/drive-map.ts';
 import { settle, stepContext } from './execute.ts';
 import { obstacleTo, reverseSteps } from './interpreter.ts';
 import { type UndoSelection, selectPaths } from './partial/select.ts';
 import { type Split, split } from './partial/split.ts';
 import { risksLeft } from './purge/contents.ts';
-import { renewingReceipts } from './steps/copy.ts';
 import type { StepContext } from './steps/handler.ts';
 import { type Journal, type JournalItem, writeJournal } from './store/journal.ts';
 import type { Outcome } from './plan.ts';
 import { findRun, type History, itemsOf, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
 import { explain, explainFailure } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
-import { slotsIn } from './store/store.ts';
+import { carrierOf, slotsIn } from './store/store.ts';
 import { displayed, hostPathOf, type RunHost } from './run-host.ts';
+import { deliver, deliveriesOf, folderFor, type UndoItem } from './undo-to.ts';
+
+export type { UndoItem };
 
 export interface UndoChoices {
   /** As the user typed it. By default the latest run, or the latest that holds the first of `paths`. */
   run?: string | undefined;
   /** With none, the whole run. */
   paths?: readonly string[] | undefined;
-}
-
-/** What comes back of one of a journal's items. */
-export interface UndoItem extends Split {
-  part: RunPart;
-  /** Its place in that part's journal. */
-  index: number;
-  /** Whether all of its steps are known to have been taken. */
-  isFinished: boolean;
+  /** A folder that takes each path under its own name, as the user typed it. */
+  to?: string | undefined;
 }
 
 export interface UndoPlan {
@@ -46,6 +42,8 @@ export interface UndoPlan {
 
 export async function planUndo(host: RunHost, history: History, choices: UndoChoices = {}): Promise<UndoPlan> {
   const { paths = [] } = choices;
+  const to = choices.to === undefined ? undefined : folderFor(host, choices.to);
+  const destinations = new Set<string>();
   const run = choices.run === undefined ? latestRun(host, history, paths) : findRun(history, choices.run);
   const plan: UndoPlan = { command: 'undo', run, items: [], emptyFolders: [], refusals: [] };
   if (!run) return { ...plan, refusals: unseenRuns(history) };
@@ -61,16 +59,17 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
   for (const part of run.parts.toReversed()) {
     const { folder, journal } = part;
     const { context } = stepContext(host, run.runId, folder.hostPath);
-    const held = heldByCaller(folder.hostPath, host) ?? movedProject(host, part);
+    const held = heldByCaller(folder.hostPath, host) ?? (to ? undefined : movedProject(host, part));
     if (itemsOf(run).length === 0) plan.emptyFolders.push(folder);
     for (const [index, item] of [...journal.items.entries()].toReversed()) {
       const selection = selections?.get(item);
       if (selections && !selection) continue;
       const isFinished = journal.state === 'complete' && !item.state;
       const share = selection ? await shareOf(item, selection, isFinished, context) : wholeOf(item);
-      const reason = held ?? (await whyNotUndo(share.item, isFinished, context));
+      const way = to && (await deliveriesOf({ ...share, isFinished }, to, destinations, context));
+      const reason = held ?? (way ? typeof way === 'string' && way : await whyNotUndo(share.item, isFinished, context));
       if (reason) for (const path of share.paths) plan.refusals.push({ path, outcome: 'refused', reason });
-      else plan.items.push({ ...share, part, index, isFinished });
+      else plan.items.push({ ...share, part, index, isFinished, deliveries: Array.isArray(way) ? way : undefined });
     }
   }
   return plan;
@@ -79,7 +78,7 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
 function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[]): Run | undefined {
   if (typed === undefined) return runs[0];
   const run = runs.find(
-    (candidate) => candidate.state !== 'partly-purged' && selectPaths(host, candidate, [typed]).absent === undefined,
+    (candidate) => candidate.state !== 'partly-purged' && selectPaths(host, candidate, [typed]).absent.length === 0,
   );
   if (!run) throw new UserError(`No run holds ${typed}`, 'drive-litter history lists the runs.');
   return run;
@@ -87,9 +86,9 @@ function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[])
 
 function requirePaths(host: RunHost, run: Run, paths: readonly string[]): Map<JournalItem, UndoSelection> {
   const { selections, absent } = selectPaths(host, run, paths);
-  if (absent === undefined) return selections;
+  if (absent.length === 0) return selections;
   throw new UserError(
-    `Run ${run.runId} does not hold ${absent}`,
+    `Run ${run.runId} does not hold ${absent[0]}`,
     `drive-litter history ${run.runId} lists what it holds.`,
   );
 }
@@ -120,22 +119,22 @@ async function whyNotUndo(
   isFinished: boolean,
   context: StepContext,
 ): Promise<string | undefined> {
-  if (state === 'purging') return `it is partly purged; finish that with drive-litter purge ${context.runId} --safe`;
+  if (state === 'purging') return `it is partly purged; finish that with drive-litter purge ${context.runId}`;
   return obstacleTo(steps, context, isFinished).catch((error: unknown) => explain(context, error));
 }
 
 /** A journal's paths are absolute, so undo would build the project's old folder anew, or write into its original. */
 function movedProject({ machine, disk }: RunHost, { folder, journal: { project } }: RunPart): string | undefined {
   if (!project) return undefined;
-  const holder = dirname(dirname(folder.hostPath));
-  const isAtDriveRoot = isDriveRoot(machine.drives, holder);
-  const identity = targetIdentityOf(disk, hostPathOf(machine, project));
-  if (identity && (isAtDriveRoot || identity === targetIdentityOf(disk, holder))) return undefined;
-  return `the project was at ${displayed(project)}; move it back, or take the files from ${folder.path} by hand`;
+  const [former, carrier] = [hostPathOf(machine, project), carrierOf(machine, dirname(folder.hostPath))];
+  const isInPlace =
+    targetIdentityOf(disk, former) && (!carrier || foldersHolding(disk, former).has(targetIdentityOf(disk, carrier)));
+  return isInPlace ? undefined : `the project was at ${displayed(project)}; move it back, or name paths and add --to`;
 }
 
 export async function undo(host: RunHost, { run, items }: UndoPlan): Promise<Outcome[]> {
   if (!run) return [];
+  if (items.some(({ deliveries }) => deliveries)) return deliver(host, run, items);
   const outcomes: Outcome[][] = [];
   const unsettled: RunPart[] = [];
   for (const part of run.parts.toReversed()) {
@@ -181,10 +180,10 @@ async function undoPart(
 
   const outcomes: Outcome[] = [];
   const remaining = new Set(items);
-  for (const { item, rest, paths } of begun.values()) {
+  for (const { item, paths } of begun.values()) {
     const { context, notes } = stepContext(host, journal.runId, folder.hostPath);
     try {
-      await renewingReceipts(rest?.steps ?? [], context, () => reverseSteps(item.steps, context));
+      await reverseSteps(item.steps, context);
       remaining.delete(item);
       for (const [index, path] of paths.entries())
         outcomes.push({ path, outcome: 'done', reason: index === 0 ? notes() : null });

@@ -52,3 +52,9 @@ export function withoutStart(text: string, width: number): string {
   while (stringWidth(letters.join('')) >= width) letters.shift();
   return `…${letters.join('')}`;
 }
+
+/** `2026-03-01 14:30`, in local time. */
+export function formatTime(milliseconds: number): string {
+  const local = new Date(milliseconds - new Date(milliseconds).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace('T', ' ');
+}

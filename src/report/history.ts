@@ -1,10 +1,13 @@
 import { printable } from '../paths/printable.ts';
+import { spell } from '../paths/spellings.ts';
 import type { RunEntry } from '../remediate/store/contents.ts';
 import { type History, itemsOf, type Run, totalSize } from '../remediate/store/runs.ts';
+import type { Match } from '../remediate/store/search.ts';
+import type { Unreadable } from '../scan/finding.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { abridgeUnlessVerbose, firstNames } from './abridge.ts';
-import { formatAge, formatTable } from './format.ts';
-import type { PlanView } from './plan-text.ts';
+import { formatAge, formatBytes, formatTable } from './format.ts';
+import type { PlanView } from './plan-groups.ts';
 import { describeRisks } from './repository-text.ts';
 import { describeSize } from './step-text.ts';
 import { commandLine } from './suggest.ts';
@@ -113,4 +116,28 @@ function entryLines(entry: RunEntry, verbose: boolean): string[] {
   ];
   const heading = `${path}  (${isCheckout ? 'git checkout, ' : ''}${describeSize(entry)}) ${action}, now at ${currentPath}`;
   return [heading, ...formatTable(rows).map((row) => `  ${row}`)];
+}
+
+export function matchLines(
+  typed: string,
+  { matches, unreadable }: { matches: Match[]; unreadable: Unreadable[] },
+  projectArguments: string[],
+  verbose: boolean,
+): string[] {
+  const [first] = matches;
+  const unread = unreadable.map(({ path, reason }) => `Could not read ${path}, which may hold it: ${reason}.`);
+  if (!first) return [`Nothing named ${typed} was found in any run.`, ...unread].map(printable);
+  const rows = abridgeUnlessVerbose(
+    matches,
+    verbose,
+    ({ runId, path, bytes }) => [[runId, formatBytes(bytes), path]],
+    (text) => ['', '', `… ${text}`],
+  );
+  const path = /^[A-Z]:\\/.test(first.path) ? spell(first.path, 'slash') : first.path;
+  const undo = commandLine('undo', first.runId, path, ...projectArguments, '--apply');
+  return [
+    ...formatTable([['Run', 'Size', 'Path'], ...rows]),
+    ...unread,
+    ...(undo ? [`To bring ${matches.length > 1 ? 'the first' : 'it'} back: ${undo}`] : []),
+  ].map(printable);
 }

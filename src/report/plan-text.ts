@@ -2,133 +2,142 @@
 import type { Some } from '../collections/maps.ts';
 import { printable } from '../paths/printable.ts';
 import type { Group, Outcome, Plan, PlannedItem } from '../remediate/plan.ts';
+import { displayed } from '../remediate/run-host.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
-import { risksIn, totalRisks } from '../worktree/risks.ts';
+import { totalRisks } from '../worktree/risks.ts';
 import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
-import { firstFew, grouped, onlyCopiesIn } from './plan-groups.ts';
+import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
-import { describeRisks } from './repository-text.ts';
-import { block, describeSize, forwardRows, outcomeLines } from './step-text.ts';
-import type { Style } from './terminal.ts';
+import { describeSize, describeWork, forwardRows, itemLines, outcomeSummary, worktreesIn } from './step-text.ts';
 import { comparisonLines, warningLines } from './twin-text.ts';
-
-export interface PlanView {
-  style: Style;
-  /** Lists everything, where a long list would be grouped or cut short. */
-  verbose: boolean;
-}
-
-const MAX_STEPS = 12;
 
 /** What the plan does, and then what it leaves. */
 export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView): string[] {
-  const groups = grouped(items, view, itemKey);
+  const isCut = isLong(items.length + refusals.length, view);
+  const groups = grouped(items, view, (item) => (isCut || worktreesIn(item.steps) === 0 ? itemKey(item) : undefined));
   const refusalGroups = grouped(refusals, view, refusalKey);
-  const isCutShort =
-    groups.some(([first, second]) => second !== undefined || first.steps.length > MAX_STEPS) ||
-    refusalGroups.some(([first, second]) => second !== undefined && first.group !== undefined);
+  const blocks = groups.map((group): Block => {
+    const lines = group.length > 1 ? groupLines(group, view) : plannedLines(group[0], view);
+    return { lines, members: group.length, isPlain: lines.length === 1 };
+  });
+  const left = refusalGroups.map((group) => ({
+    lines: refusalLines(group, view.style, view.verbose),
+    members: group.length,
+  }));
+  const hidesPaths = groups.length < items.length || refusalGroups.length < refusals.length;
   return [
-    ...groups.flatMap((group) => (group.length > 1 ? groupBlock(group, view) : itemBlock(group[0], view))),
-    ...(groups.length > 1 ? [totalLine(items)] : []),
+    ...blockLines(blocks, isCut ? ROOM.done : Infinity),
+    ...totalLines(items, groups.length),
     ...notes,
-    ...refusalGroups.flatMap((group) => refusalLines(group, view.style, view.verbose)),
-    ...(isCutShort && !view.verbose ? ['Add --verbose to see every path and step.'] : []),
+    ...blockLines(left, isCut ? ROOM.left : Infinity),
+    ...(hidesPaths && !isCut ? ['Add --verbose to see every path and step.'] : []),
   ];
 }
 
 export function planQuestion({ items }: Plan): string {
-  const { files, bytes } = onlyCopiesIn(items);
-  const warning = describeOnlyCopies({ files, bytes, paths: [] });
-  return warning ? `${warning}, and will be kept in the quarantine. Carry out this plan?` : 'Carry out this plan?';
+  const warning = describeOnlyCopies({ ...onlyCopiesIn(items), paths: [] });
+  return `${warning && `${warning}. Nothing is deleted. `}Carry out this plan?`;
 }
 
 /** A tree that something was left in is never called rescued. */
 export function resultLines({ items, refusals }: Plan, outcomes: readonly Outcome[], view: PlanView): string[] {
   const { style } = view;
-  const itemAt = new Map(items.map((item) => [item.path, item]));
+  const rescued = new Set(items.flatMap(({ action, path }) => (action === 'rescue' ? path : [])));
   const leftCounts = new Map<string | undefined, number>();
   for (const { leftIn } of refusals) leftCounts.set(leftIn, (leftCounts.get(leftIn) ?? 0) + 1);
-  const keyOf = ({ path, outcome, reason }: Outcome): string | undefined => {
-    const item = itemAt.get(path);
-    return item && outcome === 'done' && !reason && !leftCounts.has(path) ? itemKey(item) : undefined;
-  };
-
-  return grouped(outcomes, view, keyOf).flatMap((group) => {
-    const [first] = group;
-    const item = itemAt.get(first.path);
-    const left = leftCounts.get(first.path);
-    if (left && first.outcome === 'done') {
-      const rest = `${counted(left, 'path is', 'paths are')} still there${first.reason ? `; ${first.reason}` : ''}`;
-      return `${style.yellow('Moved only part of')} ${printable(`${first.path}: ${rest}.`)}`;
-    }
-    const path = item && group.length > 1 ? describeGroup(group.length, item.group) : first.path;
-    return outcomeLines([{ ...first, path }], item?.action === 'rescue' ? 'Rescued' : 'Cleaned', style);
+  const isPartial = ({ path, outcome }: Outcome): boolean => outcome === 'done' && leftCounts.has(path);
+  const others = outcomes.filter((outcome) => !isPartial(outcome));
+  const partial = outcomes.filter(isPartial).map(({ path, reason }) => {
+    const rest = `${counted(leftCounts.get(path) ?? 0, 'path is', 'paths are')} still there${reason ? `; ${reason}` : ''}`;
+    return { lines: [`${style.yellow('Moved only part of')} ${printable(`${path}: ${rest}.`)}`], members: 1 };
   });
+  return [
+    ...outcomeSummary(
+      others.filter(({ path }) => rescued.has(path)),
+      'Rescued',
+      view,
+    ),
+    ...blockLines(partial, isLong(partial.length, view) ? ROOM.left : Infinity),
+    ...outcomeSummary(
+      others.filter(({ path }) => !rescued.has(path)),
+      'Cleaned',
+      view,
+    ),
+  ];
 }
 
 /** An item with something of its own to say is not grouped. */
-function itemKey({ action, group, risks, notes, comparisons = [] }: PlannedItem): string | undefined {
+function itemKey(item: PlannedItem): string | undefined {
+  const { action, group, notes, comparisons = [] } = item;
   const isPlain = comparisons.every(({ difference, warnings }) => !difference && !warnings);
-  return isPlain && notes.length + risksIn(risks).length === 0 ? JSON.stringify([action, group]) : undefined;
+  return isPlain && notes.length === 0 && !workIn([item]) ? JSON.stringify([action, group]) : undefined;
 }
 
 function describeGroup(count: number, { folder, kind }: Group): string {
   return `${counted(count, 'path')} in ${folder} (${KINDS[kind].label})`;
 }
 
-function totalLine(items: readonly PlannedItem[]): string {
-  const onlyCopies = describeOnlyCopies({ ...onlyCopiesIn(items), paths: [] });
-  return `In all, the quarantine will get ${describeSize(totalSize(items))}${onlyCopies && `; ${onlyCopies}`}.`;
+function totalLines(items: readonly PlannedItem[], shown: number): string[] {
+  const size = totalSize(items);
+  const [onlyCopies, work] = [describeOnlyCopies({ ...onlyCopiesIn(items), paths: [] }), workIn(items, false)];
+  const isSpare = !onlyCopies && !work && items.every(({ action, notes }) => action === 'clean' && notes.length === 0);
+  const total = [`In all, the quarantine will get ${describeSize(size)}${work && `, with ${work}`}`, onlyCopies];
+  const sentences = [
+    ...(shown > 1 && size.files > 0 ? total : []),
+    isSpare && size.files > 0 && 'Every file has a second copy, or needs none',
+  ].filter(Boolean);
+  return sentences.length > 0 ? [`${sentences.join('. ')}.`] : [];
 }
 
-function itemBlock(item: PlannedItem, view: PlanView): string[] {
-  const { path, steps, store, comparisons = [], notes } = item;
+function plannedLines(item: PlannedItem, view: PlanView): string[] {
+  const { steps, store, comparisons = [], notes } = item;
   const moving = comparisons.filter(({ status, settled, warnings }) =>
     status === 'different' ? settled : !warnings?.[0]?.heldBack,
   );
   const warnings = moving.flatMap((comparison) => comparison.warnings ?? []);
+  const isOneMove = moving.length === 1 && moving[0]?.status === 'missing' && moving[0].path === item.path;
   const details = [
-    ...comparisonLines(moving, view.verbose),
+    ...(isOneMove && !view.verbose ? [] : comparisonLines(moving, view.verbose)),
     ...(moving.some(({ settled }) => settled) ? ['Of two files that differ, the other goes to the quarantine.'] : []),
     ...warningLines(warnings, view.verbose),
     ...(warnings.length > 0 ? ['With --hold-back, such files stay where they are.'] : []),
     ...notes,
     ...workLines([item]),
   ];
-  const rows = forwardRows(steps, store);
-  const hasTree = steps.some(({ type }) => type === 'quarantine');
-  const contents = hasTree ? describeSize(item) : 'a stale entry, whose folder is gone';
-  const heading = item.action === 'rescue' ? path : `${path}  (${contents})`;
-  return block(heading, details, view.verbose || rows.length <= MAX_STEPS ? rows : byVerb(rows), view.style);
+  const line = item.action === 'rescue' ? describeRescue(item) : describeClean([item], item.path);
+  return itemLines(line, details, view.verbose ? forwardRows(steps, store) : [], view.style);
 }
 
-function groupBlock(items: Some<PlannedItem>, { style }: PlanView): string[] {
+function groupLines(items: Some<PlannedItem>, { style }: PlanView): string[] {
   const [{ action, group }] = items;
-  const heading =
-    describeGroup(items.length, group) + (action === 'clean' ? `  (${describeSize(totalSize(items))})` : '');
-  const rows = items.flatMap(({ steps, store }) => forwardRows(steps, store));
-  return block(heading, [firstFew(items, group.folder), ...workLines(items)], byVerb(rows), style);
+  const subject = describeGroup(items.length, group);
+  const line = action === 'rescue' ? `Rescue ${subject}` : describeClean(items, subject);
+  return itemLines(`${line}: ${firstFew(items, group.folder)}`, workLines(items), [], style);
+}
+
+function describeClean(items: readonly PlannedItem[], subject: string): string {
+  const steps = items.flatMap((item) => item.steps);
+  if (!steps.some(({ type }) => type === 'quarantine')) return `Deregister ${subject}, whose folder is gone`;
+  const worktrees = worktreesIn(steps);
+  const move = `${subject} to the quarantine (${describeSize(totalSize(items))})`;
+  return worktrees > 0 ? `Deregister ${counted(worktrees, 'worktree')} and move ${move}` : `Move ${move}`;
+}
+
+function describeRescue({ path, steps }: PlannedItem): string {
+  const whole = steps.filter((step) => 'from' in step).find(({ from }) => displayed(from) === path);
+  if (!whole) return `Rescue what is in ${path}`;
+  const route = `${path} to ${displayed(whole.to)}`;
+  return whole.type === 'copy' ? `Copy ${route}, and move the original to the quarantine` : `Move ${route}`;
+}
+
+function workIn(items: readonly PlannedItem[], withNames = true): string {
+  const risks = totalRisks(items.map((item) => item.risks));
+  return describeWork(risks, onlyCopiesIn(items), withNames ? items[0]?.riskNames : undefined);
 }
 
 function workLines(items: readonly PlannedItem[]): string[] {
-  const work = describeRisks(totalRisks(items.map(({ risks }) => risks)), items[0]?.riskNames);
-  const onlyCopies = describeOnlyCopies(onlyCopiesIn(items));
-  const isSpare = items.every(({ action, notes, files }) => action === 'clean' && notes.length === 0 && files > 0);
-  const lines = [onlyCopies && `${onlyCopies}.`, work && `The quarantine will keep ${work}.`].filter(Boolean);
-  return lines.length === 0 && isSpare ? ['Every file has a second copy, or needs none.'] : lines;
-}
-
-/** The first step with each verb, and the number of the others. */
-function byVerb(rows: string[][]): string[][] {
-  const verbs = new Map<string, { first: string; count: number }>();
-  for (const [, verb = '', object = ''] of rows) {
-    const { first = object, count = 0 } = verbs.get(verb) ?? {};
-    verbs.set(verb, { first, count: count + 1 });
-  }
-  return [...verbs].map(([verb, { first, count }]) => [
-    verb,
-    count > 1 ? `${first} (and ${counted(count - 1, 'more', 'more')})` : first,
-  ]);
+  const [work, onlyCopies] = [workIn(items), describeOnlyCopies(onlyCopiesIn(items))];
+  return [onlyCopies && `${onlyCopies}.`, work && `The quarantine will keep ${work}.`].filter(Boolean);
 }

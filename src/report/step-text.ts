@@ -4,7 +4,12 @@ import { printable } from '../paths/printable.ts';
 import type { Item, Outcome } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
+import type { OnlyCopies } from '../scan/second-copies/prove.ts';
+import type { RiskCounts, RiskNames } from '../worktree/risks.ts';
+import { MOST_LINES } from './abridge.ts';
 import { counted, formatBytes, formatTable } from './format.ts';
+import { blockLines, grouped, isLong, type PlanView, ROOM } from './plan-groups.ts';
+import { describeRisks } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 
 /** A step's verb and object, going forward and going back. A step with nothing to take back has only the first. */
@@ -22,10 +27,10 @@ const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPat
     ['lock', displayed(entry.adminDir)],
   ],
   pin: () => [
-    ['pin', 'its commits and staged files, so that git gc keeps them'],
-    ['unpin', 'its commits and staged files'],
+    ['save', 'its commits and staged files, so that git gc cannot take them'],
+    ['release', 'its commits and staged files'],
   ],
-  repin: () => [['pin', 'again, in case of late commits']],
+  repin: () => [['save', 'them again, in case of late commits']],
   park: ({ entry }) => [
     ['deregister', `${displayed(entry.adminDir)}, and no other entry`],
     ['register', displayed(entry.adminDir)],
@@ -35,7 +40,7 @@ const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPat
     ['restore', `${slotPath(step)} → ${displayed(step.path)}`],
   ],
   'stow-gitfile': ({ route }) => [
-    ['set aside', route.join('\\')],
+    ['take out', `${route.join('\\')}, so that git cannot act on the quarantined files`],
     ['put back', route.join('\\')],
   ],
   move: ({ from, to }) => [
@@ -82,9 +87,23 @@ export function backwardRows(steps: readonly Step[], { path }: Place, runId: str
   return numbered(rows.filter((row) => row !== undefined));
 }
 
-export function block(heading: string, details: string[], rows: string[][], style: Style): string[] {
-  const lines = [...details, ...formatTable(rows)].map((line) => `  ${printable(line)}`);
-  return [style.bold(printable(heading)), ...lines, ''];
+/** One line for an item, and below it any remarks and steps. */
+export function itemLines(line: string, details: string[], rows: string[][], style: Style): string[] {
+  const below = [...details, ...formatTable(rows)].map((each) => `  ${printable(each)}`);
+  return [style.bold(printable(line)), ...below];
+}
+
+export function worktreesIn(steps: readonly Step[]): number {
+  return steps.filter(({ type }) => type === 'park').length;
+}
+
+/** A file that git does not track is no work once it has a second copy. */
+export function describeWork(risks: RiskCounts, { files }: OnlyCopies, names?: RiskNames): string {
+  return describeRisks(files > 0 ? risks : { ...risks, untracked: 0, ignored: 0 }, names);
+}
+
+export function firstAndCount([first = '', ...others]: readonly string[]): string {
+  return others.length > 0 ? `${first} and ${counted(others.length, 'more path')}` : first;
 }
 
 export function describeSize({ files, bytes }: Pick<Item, 'files' | 'bytes'>): string {
@@ -101,4 +120,16 @@ export function outcomeLines(outcomes: readonly Outcome[], doneWord: string, sty
   return outcomes.map(
     ({ path, outcome, reason }) => `${words[outcome]} ${printable(reason ? `${path}: ${reason}.` : path)}`,
   );
+}
+
+/** Outcomes that are alike come as one once there are many, and failures come first. */
+export function outcomeSummary(outcomes: readonly Outcome[], doneWord: string, view: PlanView): string[] {
+  const verbose = view.verbose || outcomes.length <= MOST_LINES;
+  const groups = grouped(outcomes, { verbose }, ({ outcome, reason }) => JSON.stringify([outcome, reason]));
+  const blocks = groups.map((group) => ({
+    lines: outcomeLines([{ ...group[0], path: firstAndCount(group.map(({ path }) => path)) }], doneWord, view.style),
+    members: group.length,
+    ...(group[0].outcome === 'done' && { isPlain: true }),
+  }));
+  return blockLines(blocks, isLong(outcomes.length, view) ? ROOM.done : Infinity);
 }

@@ -275,8 +275,8 @@ test('many findings are shown by repository and kind, and --verbose shows each',
   }
   const clean = (...flags) => box.run(['clean', '--project', 'D:/code', ...flags]).stdout;
   expect(clean().match(/^\S.*/gm)?.slice(0, 2)).toEqual([
-    '20 paths in D:\\code\\one (reserved name)  (20 files, 0 B)',
-    '20 paths in D:\\code\\two (reserved name)  (20 files, 0 B)',
+    expect.stringContaining('Move 20 paths in D:\\code\\one (reserved name) to the quarantine (20 files, 0 B)'),
+    expect.stringContaining('Move 20 paths in D:\\code\\two (reserved name) to the quarantine (20 files, 0 B)'),
   ]);
   expect(clean('--verbose').match(/1\. +quarantine/g)).toHaveLength(40);
   expect(clean('--apply', '--yes').match(/^Cleaned/gm)).toHaveLength(2);

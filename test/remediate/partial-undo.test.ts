@@ -59,7 +59,7 @@ describe.each([
     const host = await openCore(box);
     expect(await host[verb]([phantom])).toEqual(DONE);
     for (const name of ['clone', 'tree'])
-      await expect(host.undo([`${phantom}/x/${name}`])).rejects.toThrow('come back together');
+      await expect(host.undo([`${phantom}/x/${name}`])).rejects.toThrow('cannot be parted');
     await expect(host.undo([`${phantom}/x/clone/.git/HEAD`])).rejects.toThrow('is part of the git checkout');
     expect(await host.undo([`${phantom}/x/clone`, `${phantom}/x/tree`])).toEqual([...DONE, ...DONE]);
     expect(gitState(box, `${phantom}/x/tree`)).toEqual(state);
@@ -176,12 +176,11 @@ test('the gap that an undone file leaves in a worktree is no work', async () => 
   expect([await host.undo(['D:/d/wt/a/a.txt']), await host.purgeSafely()]).toEqual([DONE, DONE]);
 });
 
-test('nor is the gap in the original of a copy that was edited since', async () => {
+test('nor is the gap in the original of a copy', async () => {
   const box = sandbox();
   for (const name of ['one', 'two']) box.write(`C:/d/notes/${name}`, name);
   const host = await openCore(box);
   await host.rescue(['C:/d']);
   await host.undo(['C:/d/notes/one']);
-  box.write('D:/notes/two', 'edited');
   expect(await host.purge(false)).toEqual(DONE);
 });

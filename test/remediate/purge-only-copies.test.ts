@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
-import { DONE, only, openCore } from '../support/core.ts';
+import { DONE, keptFor, only, openCore } from '../support/core.ts';
 import { ADMIN, commitFile, incident, makeRepository, PARENT, remove, TREE } from '../support/incident.ts';
 import { type Sandbox, sandbox } from '../support/sandbox.ts';
 import { gitState, pruneAndCollect, snapshot } from '../support/snapshot.ts';
@@ -24,7 +24,7 @@ function failure(code: string, details = {}) {
   return Object.assign(new Error(`${code}: ${cause}, write`), { code, syscall: 'write', ...details });
 }
 
-describe('--safe', () => {
+describe('with no flag, purge', () => {
   test('takes the spare items of a run, names the others, and leaves them to undo', async () => {
     const box = incident();
     for (const path of ['D:/d/same/file', 'D:/same/file']) box.write(path, 'same');
@@ -36,7 +36,7 @@ describe('--safe', () => {
       {
         path: 'D:\\d\\notes',
         outcome: 'refused',
-        onlyCopies: { files: 1, bytes: 4, paths: ['D:\\d\\notes\\only.txt'] },
+        proof: { onlyCopies: { files: 1, bytes: 4, paths: ['D:\\d\\notes\\only.txt'] } },
       },
     ]);
     expect(box.git(PARENT, 'for-each-ref', 'refs/drive-litter')).toBe('');
@@ -81,18 +81,6 @@ describe('--safe', () => {
   });
 });
 
-test('neither plain only copies nor what can be rebuilt need --discard-work', async () => {
-  const box = incident();
-  commitFile(box, TREE, 'package.json', '{}');
-  box.write(`${TREE}/node_modules/x/index.js`, 'built');
-  box.write('D:/d/notes.txt', 'only');
-  const host = await openCore(box);
-  await host.clean(['D:/d']);
-  const plan = await host.purgePlan();
-  expect(plan.runs[0].deletions).toMatchObject([{ onlyCopies: { files: 1, paths: ['D:\\d\\notes.txt'] } }]);
-  expect(await host.carryOut(plan)).toEqual(DONE);
-});
-
 test.each([
   ['litter', 'D:/d'],
   ['litter', 'C:/d'],
@@ -104,7 +92,9 @@ test.each([
   box.write(`${phantom}/repos/app/a.txt`, 'litter\n');
   const host = await openCore(box);
   expect(await host.rescue([phantom], { prefer })).toEqual(DONE);
-  expect(await host.purge(false)).toEqual(expect.arrayContaining(only('refused', 'displaced')));
+  expect(await host.purge(false)).toEqual(
+    keptFor(prefer === 'litter' ? `${PARENT}/a.txt` : `${phantom}/repos/app/a.txt`),
+  );
   commitFile(box, PARENT, 'a.txt', prefer === 'litter' ? 'intended\n' : 'litter\n');
   commitFile(box, PARENT, 'a.txt', 'later\n');
   await host.purge(false);
@@ -126,7 +116,7 @@ describe('after a rescue across drives', () => {
     const host = await openCore(box);
     await host.rescue(['C:/d']);
     box.write(`${quarantined(box, host, 'C', 'a')}/a.txt`, 'late');
-    expect(await host.purge(false)).toEqual(only('refused', 'was written to in the quarantine'));
+    expect(await host.purge(false)).toEqual(keptFor('C:/d/wt/a/a.txt'));
     expect(await host.undo()).toEqual(only('done', 'differs from the original, and was kept'));
     expect(read(box, 'C:/d/wt/a/a.txt')).toBe('late');
   });
@@ -137,24 +127,30 @@ describe('after a rescue across drives', () => {
   ])("the original is work once the copy's contents are %s, and undo brings it back", async (how, empty) => {
     const { box, host } = await rescued();
     empty(box);
-    expect(await host.purge(false)).toEqual(only('refused', 'D:\\app\\src\\file is gone'));
+    expect(await host.purge(false)).toEqual(keptFor('C:/d/app/src/file'));
     if (how !== 'deleted') renameSync(box.at('D:/app'), box.at('D:/emptied'));
     expect(await host.undo()).toEqual(DONE);
     expect(read(box, 'C:/d/app/src/file')).toBe('original');
   });
 
-  test('a copy that was edited, committed to and packed is fine, but not for --safe', async () => {
+  test('a copy that was edited, committed to and packed still holds the original', async () => {
     const { box, host } = await rescued(clone);
     commitFile(box, 'D:/app', 'a.txt', 'edited\n');
     box.git('D:/app', 'gc', '--prune=now');
-    expect([await host.purgeSafely(), await host.purge(false)]).toEqual([only('refused', 'second copy'), DONE]);
+    expect(await host.purge(false)).toEqual(DONE);
   });
 
-  test('a copy whose history was replaced is not', async () => {
+  test('a copy that was edited outside git does not', async () => {
+    const { box, host } = await rescued();
+    box.write('D:/app/src/file', 'edited');
+    expect(await host.purge(false)).toEqual(keptFor('C:/d/app/src/file'));
+  });
+
+  test('nor does one whose history was replaced', async () => {
     const { box, host } = await rescued(clone);
     remove(box, 'D:/app/.git');
     box.git('D:/app', 'init');
-    expect(await host.purge(false)).toEqual(only('refused', 'has lost commits'));
+    expect(await host.purge(false)).toEqual(keptFor('C:/d/app/.git'));
   });
 
   test.each(['undo', 'purgeSafely'])('a refreshed index is no change to %s', async (verb) => {
@@ -195,7 +191,7 @@ describe('a clone that lends its objects', () => {
   });
 });
 
-test('a pushed clone that was cleaned with its own worktree is purged, unless that holds work', async () => {
+test('a pushed clone that was cleaned with its own worktree holds no work, unless that does', async () => {
   const box = sandbox();
   makeRepository(box);
   box.git(PARENT, 'clone', '.', box.at('C:/tmp/clone'));
@@ -206,7 +202,7 @@ test('a pushed clone that was cleaned with its own worktree is purged, unless th
   box.write(late, 'late');
   expect(await host.purge(false)).toEqual(only('refused', '(untracked)'));
   remove(box, late);
-  expect(await host.purge(false)).toEqual(DONE);
+  expect(JSON.stringify(await host.purge(false))).not.toMatch(/holds work|elsewhere/);
 });
 
 test("an orphaned worktree's edits are work, and its committed files are not", async () => {
@@ -214,7 +210,7 @@ test("an orphaned worktree's edits are work, and its committed files are not", a
   remove(box, ADMIN);
   const host = await openCore(box);
   await host.clean(['D:/d']);
-  expect((await host.purgePlan({ safe: true })).refusals).toEqual([]);
+  expect((await host.purgePlan()).refusals).toEqual([]);
   box.write(`${quarantined(box, host, 'D', 'd')}/wt/a/a.txt`, 'edited');
   expect(await host.purge(false)).toEqual(only('refused', '(untracked)'));
   expect([await host.undo(), read(box, `${TREE}/a.txt`)]).toEqual([DONE, 'edited']);
@@ -357,25 +353,18 @@ posixTest.each(['D:/d', 'C:/d'])('a file named ..\\x in %s is rescued, and that 
   expect([await host.undo(), snapshot(box.at(phantom)), gitState(box, TREE)]).toEqual([DONE, files, state]);
 });
 
-describe.each([
-  ['--safe', { safe: true }],
-  ['with no flag', {}],
-])('purge %s keeps', (_, choices) => {
-  test('files that the journal does not list', async () => {
-    const box = sandbox();
-    for (const path of ['D:/d/x/file', 'D:/x/file']) box.write(path, 'same');
-    const host = await openCore(box);
-    await host.clean(['D:/d']);
-    const unlisted = `D:/.drive-litter/${host.runs()[0].runId}/9-thesis/chapter.md`;
-    box.write(unlisted, 'only');
-    expect(await host.carryOut(await host.purgePlan(choices))).toEqual(
-      expect.arrayContaining(only('refused', 'does not list')),
-    );
-    expect(read(box, unlisted)).toBe('only');
-  });
+test('purge keeps files that the journal does not list', async () => {
+  const box = sandbox();
+  for (const path of ['D:/d/x/file', 'D:/x/file']) box.write(path, 'same');
+  const host = await openCore(box);
+  await host.clean(['D:/d']);
+  const unlisted = `D:/.drive-litter/${host.runs()[0].runId}/9-thesis/chapter.md`;
+  box.write(unlisted, 'only');
+  expect(await host.purge(false)).toEqual([...DONE, ...only('refused', 'does not list')]);
+  expect(read(box, unlisted)).toBe('only');
 });
 
-test('purge --safe keeps a folder that it could not read', async () => {
+test('purge keeps a folder that it could not read', async () => {
   const box = sandbox();
   for (const path of ['D:/d/x/closed/file', 'D:/x/closed/file']) box.write(path, 'same');
   const { clean, host } = await openCore(box);

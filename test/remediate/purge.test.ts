@@ -6,7 +6,7 @@ import { openMachine } from '../../src/scan/machine.ts';
 import { commitFile, incident, PARENT, remove, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectSoundRepository, snapshot } from '../support/snapshot.ts';
-import { DONE, everyDriveAnswers, only, openCore } from '../support/core.ts';
+import { DONE, everyDriveAnswers, keptFor, only, openCore } from '../support/core.ts';
 
 test("drops the run's files, pins and parked entry, and never a branch", async () => {
   const box = incident();
@@ -22,7 +22,7 @@ test("drops the run's files, pins and parked entry, and never a branch", async (
 
 test('work needs --discard-work', async () => {
   const box = incident();
-  box.write(`${TREE}/.env`);
+  box.write(`${TREE}/.env`, 'KEY=1');
   const host = await openCore(box);
   await host.clean(['D:/d']);
   expect([await host.purge(false), await host.purge(true)]).toEqual([only('refused', '--discard-work'), DONE]);
@@ -34,7 +34,7 @@ test("a rescue's original needs --discard-work once its copy is gone", async () 
   const host = await openCore(box);
   await host.rescue(['C:/d']);
   remove(box, 'D:/app');
-  expect(await host.purge(false)).toEqual(only('refused', 'D:\\app is gone'));
+  expect(await host.purge(false)).toEqual(keptFor('C:/d/app/file'));
 });
 
 test('a quarantine that holds the current folder is neither purged nor restored', async () => {

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { DONE, only, openCore } from '../support/core.ts';
+import { DONE, keptFor, openCore } from '../support/core.ts';
 import { ADMIN, commitFile, incident, PARENT, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { gitState, snapshot } from '../support/snapshot.ts';
@@ -62,9 +62,7 @@ test.each([1, 2])(
     for (const path of ['D:/d/notes.txt', 'D:/d/same.txt', 'D:/same.txt']) box.write(path, path.slice(-8));
     storeClean(box, format, {});
     const host = await openCore(box);
-    expect(await host.purgeSafely()).toMatchObject([
-      { outcome: 'refused', onlyCopies: { paths: ['D:\\d\\notes.txt'] } },
-    ]);
+    expect(await host.purgeSafely()).toEqual(keptFor('D:/d/notes.txt'));
     expect([await host.undo(['D:/d/notes.txt']), await host.purgeSafely(), host.runs()]).toEqual([DONE, DONE, []]);
   },
 );
@@ -113,7 +111,7 @@ test('what format 2 added is read: a displaced file on another drive, and the re
   for (const path of ['C:/d/x', 'C:/tmp/rest', 'C:/tmp/back']) expected.write(path, 'new');
   expected.write('D:/x', 'old');
   const host = await openCore(box);
-  expect(await host.purge(false)).toEqual([...only('refused', 'displaced'), ...only('refused', 'displaced')]);
+  expect(await host.purge(false)).toEqual([...keptFor('D:/x'), ...keptFor('C:/tmp/rest')]);
   expect(await host.undo()).toEqual([...DONE, ...DONE]);
   expect(snapshot(box.mountRoot)).toEqual(snapshot(expected.mountRoot));
 });
@@ -123,5 +121,6 @@ test('a journal named purging.json is a purge to be finished', async () => {
   storeTriage(box, 'purging.json');
   const host = await openCore(box);
   await expect(host.undo()).rejects.toThrow('partly purged');
-  expect([await host.purge(false), host.runs()]).toEqual([[...DONE, ...DONE], []]);
+  expect(await host.purge(false)).toEqual([...keptFor('D:/x'), ...keptFor('C:/tmp/rest')]);
+  expect([await host.purge(), host.runs()]).toEqual([[...DONE, ...DONE], []]);
 });

@@ -29,8 +29,7 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
   const carryOut = async (made) => [...(await apply(host, made)).outcomes, ...made.refusals];
   const planned = async (choices, scope = {}, volumes = []) =>
     plan({ ...host, ...(await scanner()) }, scope, choices, () => Promise.resolve(volumes));
-  const purgePlan = (choices = {}) =>
-    planPurge(host, readHistory(host.machine), { olderThanMs: Number.NEGATIVE_INFINITY, ...choices });
+  const purgePlan = (choices = {}) => planPurge(host, readHistory(host.machine), choices);
 
   return {
     host,
@@ -45,7 +44,7 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
     rescue: async (paths: string[], options = {}) => carryOut(await planned([{ action: 'rescue', paths, ...options }])),
     undo: async (paths: string[] = []) => carryOut(await planUndo(host, readHistory(host.machine), { paths })),
     purge: async (discardWork = true) => carryOut(await purgePlan({ discardWork })),
-    purgeSafely: async () => carryOut(await purgePlan({ safe: true })),
+    purgeSafely: async () => carryOut(await purgePlan()),
   };
 }
 
@@ -54,4 +53,10 @@ export const DONE = [expect.objectContaining({ outcome: 'done' })];
 /** One outcome of this kind, whose reason holds this text. */
 export function only(outcome: string, reason: string) {
   return [expect.objectContaining({ outcome, reason: expect.stringContaining(reason) })];
+}
+
+/** One item that a purge keeps, for the sake of these files. */
+export function keptFor(...paths: string[]) {
+  const onlyCopies = expect.objectContaining({ paths: paths.map((path) => path.replaceAll('/', '\\')) });
+  return [expect.objectContaining({ outcome: 'refused', proof: expect.objectContaining({ onlyCopies }) })];
 }

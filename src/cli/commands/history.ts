@@ -2,31 +2,41 @@ import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope, RUNS_OF_PROJECT_OPTION, scopeArguments } from '../scope.ts';
-import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
+import { JSON_OPTION, mayBeRun, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const historyCommand = defineCommand({
-  usage: 'history [run]',
-  summary: 'List the runs that can still be undone, or what one of them holds',
+  usage: 'history [name]',
+  summary: 'List the runs that can be undone or what one holds, or search them',
   options: (cli) =>
     cli
-      .positional('run', { type: 'string', describe: 'An id from the list, or its ending' })
+      .positional('name', {
+        type: 'string',
+        describe: "A run's id or its ending, or a name or path to search for, with *",
+      })
       .options({ ...RUNS_OF_PROJECT_OPTION, ...VERBOSE_OPTION, ...JSON_OPTION }),
   examples: [
     ['history', 'Newest first, with the size and age of each'],
     ['history 9f2c', 'What the run whose id ends in 9f2c holds'],
+    ['history "*.docx"', 'Search every run for a name'],
   ],
   async run(options, context) {
     const { runHostOf } = await import('../../remediate/run-host.ts');
     const { contentsOf } = await import('../../remediate/store/contents.ts');
     const { findRun, readHistory, requireReadable } = await import('../../remediate/store/runs.ts');
-    const { contentsLines, historyLines, summariseRun } = await import('../../report/history.ts');
+    const { contentsLines, historyLines, matchLines, summariseRun } = await import('../../report/history.ts');
     const { terminal } = context;
     const { scanner, scope, withProgress } = await openScope(options, context);
     const history = readHistory(scanner.machine, scope.project);
     const { runs, unreadable } = history;
 
-    if (options.run !== undefined) {
-      const run = findRun(history, options.run);
+    const { name } = options;
+    if (name !== undefined && !mayBeRun(name)) {
+      const { searchRuns } = await import('../../remediate/store/search.ts');
+      const found = await withProgress(async () => searchRuns(runHostOf(scanner), history, name));
+      if (options.json) terminal.printJson(found);
+      else terminal.print(matchLines(name, found, scopeArguments(scope), options.verbose ?? false));
+    } else if (name !== undefined) {
+      const run = findRun(history, name);
       requireReadable(run);
       const contents = await withProgress(async () => contentsOf(runHostOf(scanner), run));
       const view = { style: terminal.style, verbose: options.verbose ?? false };

@@ -1,10 +1,8 @@
+import { UserError } from '../../host/errors.ts';
 import { printable } from '../../paths/printable.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION } from '../scope.ts';
-import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
-
-/** A first word that could end a run's id is taken for one. A file of such a name is `./cafe`. */
-const RUN_ENDING = /^\s*[\da-f-]*\s*$/i;
+import { APPLY_OPTIONS, JSON_OPTION, mayBeRun, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const undoCommand = defineCommand({
   usage: 'undo [run] [paths..]',
@@ -13,36 +11,49 @@ export const undoCommand = defineCommand({
     cli
       .positional('run', { type: 'string', describe: 'An id from history, or its ending; by default the latest run' })
       .positional('paths', { type: 'string', array: true, describe: 'Only these, named as they were before the run' })
-      .options({ ...APPLY_OPTIONS, ...RUNS_OF_PROJECT_OPTION, ...VERBOSE_OPTION, ...JSON_OPTION }),
+      .options({
+        to: { type: 'string', requiresArg: true, describe: 'Put the named files and folders into this folder instead' },
+        ...APPLY_OPTIONS,
+        ...RUNS_OF_PROJECT_OPTION,
+        ...VERBOSE_OPTION,
+        ...JSON_OPTION,
+      }),
   examples: [
     ['undo', 'Print the plan for reversing the latest run'],
     ['undo 9f2c --apply', 'Reverse the run whose id ends in 9f2c'],
     ['undo 9f2c D:/d/wt/a --apply', 'Bring back one worktree, and leave the rest for later'],
+    ['undo D:/d/notes.md --to D:/work --apply', 'Bring one file back as D:\\work\\notes.md'],
   ],
   async run(options, context) {
     const { openHistory, planAndApply } = await import('../plan-and-apply.ts');
     const { planUndo } = await import('../../remediate/undo.ts');
-    const { abridgedOutcomeLines, undoLines } = await import('../../report/undo-text.ts');
+    const { outcomeSummary } = await import('../../report/step-text.ts');
+    const { undoLines } = await import('../../report/undo-text.ts');
     const { terminal } = context;
     const view = { style: terminal.style, verbose: options.verbose ?? false };
     const words = [...(options.run === undefined ? [] : [options.run]), ...(options.paths ?? [])];
-    const choices = RUN_ENDING.test(words[0] ?? '/') ? { run: words[0], paths: words.slice(1) } : { paths: words };
+    const choices = mayBeRun(words[0] ?? '/') ? { run: words[0], paths: words.slice(1) } : { paths: words };
+    if (options.to !== undefined && choices.paths.length === 0)
+      throw new UserError('--to needs the paths to bring back', 'drive-litter history lists the runs.');
 
     return planAndApply(options, context, {
       nothingToDo: 'No runs to undo.',
       anywhere: true,
       async propose(host, opened) {
         const history = openHistory(opened);
-        const plan = await planUndo(host, history, choices);
+        const plan = await planUndo(host, history, { ...choices, to: options.to });
         const unseen = history.unreadable.map(({ path, reason }) => `Runs kept in ${path} cannot be seen: ${reason}.`);
         if (plan.run) terminal.printError(unseen.map(printable));
-        const paths = [...plan.items.flatMap((item) => item.paths), ...plan.emptyFolders.map(({ path }) => path)];
+        const planned = plan.items.flatMap(
+          ({ paths, deliveries }) =>
+            deliveries?.map(({ path, to }) => ({ path, to })) ?? paths.map((path) => ({ path })),
+        );
         return {
           plan: { ...plan, project: opened.scope.project },
           runId: plan.run?.runId,
-          planned: paths.map((path) => ({ path })),
+          planned: [...planned, ...plan.emptyFolders.map(({ path }) => ({ path }))],
           lines: undoLines(plan, view),
-          resultLines: ({ outcomes }) => abridgedOutcomeLines(outcomes, 'Restored', view),
+          resultLines: ({ outcomes }) => outcomeSummary(outcomes, 'Restored', view),
         };
       },
     });

@@ -23,16 +23,16 @@ interface PathPattern {
   matchesCase: boolean;
 }
 
-/** The readings to try, best first: letter case only matters where two names differ by nothing else. */
-function patternsOf({ drives, cwd }: Machine, typed: string): PathPattern[] {
+/** What a typed path may mean, best first. Nothing need be there. */
+export function hostPathsOf({ drives, cwd }: Machine, typed: string): Set<string> {
   const spelled = readDrivePath(typed);
   const onDrive = spelled && toHostPath(drives, spelled.path);
-  const hostPaths = new Set([
-    ...(onDrive ? [onDrive] : []),
-    resolve(cwd, typed),
-    resolve(cwd, typed.replaceAll('\\', '/')),
-  ]);
-  const readings = Array.from(hostPaths, namesOf);
+  return new Set([...(onDrive ? [onDrive] : []), resolve(cwd, typed), resolve(cwd, typed.replaceAll('\\', '/'))]);
+}
+
+/** The readings to try, best first: letter case only matters where two names differ by nothing else. */
+function patternsOf(machine: Machine, typed: string): PathPattern[] {
+  const readings = Array.from(hostPathsOf(machine, typed), namesOf);
   const cases = typed.includes('*') ? [false] : [true, false];
   return cases.flatMap((matchesCase) => readings.map((names) => ({ names, matchesCase })));
 }
@@ -150,12 +150,12 @@ function indexSteps(host: RunHost, { runId, parts }: Run): (pattern: PathPattern
   };
 }
 
-/** What the typed paths name in a run, and the first of them that names nothing there. */
+/** What the typed paths name in a run, and those that name nothing there. */
 export function selectPaths(
   host: RunHost,
   run: Run,
   paths: readonly string[],
-): { selections: Map<JournalItem, UndoSelection>; absent: string | undefined } {
+): { selections: Map<JournalItem, UndoSelection>; absent: string[] } {
   if (paths.includes('')) throw new UserError('A path cannot be empty');
   const selections = new Map<JournalItem, UndoSelection>();
   const [stepsNear, lookUp] = [indexSteps(host, run), cachedLookUp(host)];
@@ -167,6 +167,6 @@ export function selectPaths(
   }
   const addAll = (pattern: PathPattern): boolean =>
     Array.from(stepsNear(pattern), (listed) => add(listed, pattern)).includes(true);
-  const absent = paths.find((typed) => !patternsOf(host.machine, typed).some(addAll));
+  const absent = paths.filter((typed) => !patternsOf(host.machine, typed).some(addAll));
   return { selections, absent };
 }

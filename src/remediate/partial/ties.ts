@@ -1,4 +1,4 @@
-// What cannot come back alone: a piece of a git dir, or one end of a pointer whose other end would stay behind.
+// What cannot come back, or be purged, alone: a piece of a git dir, or one end of a pointer whose other end would stay behind.
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
@@ -104,7 +104,7 @@ export function requireSeparable(part: readonly Transfer[], steps: readonly Step
     const needed = needs.find((path) => inItem.holds(path) && inPart.holds(path) !== leaves);
     if (needed) {
       throw new UserError(
-        `The git checkout ${shown(context, origin)} depends on ${shown(context, needed)}, so they come back together`,
+        `The git checkout ${shown(context, origin)} depends on ${shown(context, needed)}, so they cannot be parted`,
         'Name both checkouts, or a folder that holds them.',
       );
     }

@@ -25,7 +25,7 @@ export function nearestExisting({ disk }: RunHost, hostPath: string): string {
   return ancestry(hostPath).find((folder) => exists(disk, folder)) ?? hostPath;
 }
 
-export function crossesVolumes(host: RunHost, { from, to }: Match): boolean {
+export function crossesVolumes(host: RunHost, { from, to }: Pick<Match, 'from' | 'to'>): boolean {
   const { disk, machine } = host;
   const letterOf = (hostPath: string): string | undefined => toWindowsPath(machine.drives, hostPath)?.charAt(0);
   const destination = disk.realpathSync.native(nearestExisting(host, dirname(to)));

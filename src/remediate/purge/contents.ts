@@ -7,20 +7,23 @@ import { tempPath } from '../../scan/kinds/variables.ts';
 import { type Proof, proveSpare, type StowedCheckout, type Subject } from '../../scan/second-copies/prove.ts';
 import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
 import { displayed, type RunHost, unlessUnreachable } from '../run-host.ts';
+import { shown } from '../safe-files.ts';
 import type { Step, StepOf } from '../step.ts';
 import { pathsOf } from '../steps/entry.ts';
 import type { StepContext } from '../steps/handler.ts';
 import { endsOf } from '../steps/move.ts';
 import type { JournalItem } from '../store/journal.ts';
+import { entryFilesOf } from './entry-files.ts';
 
-/** One quarantined tree, or a parked entry that has none. */
-export interface Holding {
+/** One quarantined tree, a parked entry that has none, or a person's file in a parked entry. */
+interface Holding {
   step: StepOf<'quarantine' | 'park'>;
   subject: Subject;
   /** Where a rescue left the same files, as a location. */
   copy: string | undefined;
   /** With a `copy`: the host paths of the only copies. */
   unmatched: string[];
+  /** A clause for each thing in it that could not be read. */
   unread: string[];
 }
 
@@ -31,6 +34,8 @@ export interface ProvenHolding extends Holding {
 export interface StoredItem {
   item: JournalItem;
   context: StepContext;
+  /** Files that need no proof. */
+  disregard?: Subject['disregard'];
 }
 
 /** One proof for all, so that no quarantined file vouches for another and git is asked once for each repository. */
@@ -38,7 +43,7 @@ export async function proveItems<Stored extends StoredItem>(
   host: RunHost,
   stored: readonly Stored[],
 ): Promise<(Stored & { holdings: ProvenHolding[] })[]> {
-  const holdings = stored.map(({ item, context }) => holdingsOf(item.steps, context));
+  const holdings = stored.map(holdingsOf);
   const proofs = await proveSpare(
     host,
     holdings.flat().map(({ subject }) => subject),
@@ -50,7 +55,7 @@ export async function proveItems<Stored extends StoredItem>(
   }));
 }
 
-function holdingsOf(steps: readonly Step[], context: StepContext): Holding[] {
+function holdingsOf({ item: { steps }, context, disregard }: StoredItem): Holding[] {
   const parks = new Map(steps.flatMap((step) => (step.type === 'park' ? [[step.entry.number, step]] : [])));
   const copies = new Map(steps.flatMap((step) => (step.type === 'copy' ? [[step.from, step.to]] : [])));
   const stows = steps.filter((step) => step.type === 'stow-gitfile');
@@ -87,8 +92,9 @@ function holdingsOf(steps: readonly Step[], context: StepContext): Holding[] {
         intendedPath: intended ? displayed(intended) : intendedByName(path, context),
         isThrowaway: step.throwaway,
         stowed,
+        disregard,
         onOnlyCopy: copy ? (file) => void unmatched.push(file) : undefined,
-        onUnread: (file) => void unread.push(file),
+        onUnread: (file) => void unread.push(`${shown(context, file)} could not be read`),
       };
       return [{ step, subject, copy, unmatched, unread }];
     });
@@ -104,7 +110,26 @@ function holdingsOf(steps: readonly Step[], context: StepContext): Holding[] {
       unread: [],
     };
   });
-  return [...trees, ...entries];
+  const entryFiles = [...parks.values()].flatMap((step) => {
+    const paths = unlessUnreachable(() => pathsOf(step.entry, context));
+    return (paths ? entryFilesOf(paths, context) : []).map(
+      (subject): Holding => ({ step, subject: { ...subject, disregard }, copy: undefined, unmatched: [], unread: [] }),
+    );
+  });
+  return [...trees, ...entries, ...entryFiles];
+}
+
+/** Where the quarantined trees of these steps lie now. */
+export function treesOf(steps: readonly Step[], context: StepContext): string[] {
+  return steps.flatMap(
+    (step) => (step.type === 'quarantine' && unlessUnreachable(() => endsOf(step, context).current)) || [],
+  );
+}
+
+export function parkedDirsOf(steps: readonly Step[], context: StepContext): string[] {
+  return steps.flatMap(
+    (step) => (step.type === 'park' && unlessUnreachable(() => pathsOf(step.entry, context).parkedDir)) || [],
+  );
 }
 
 function parkedOf({ entry, head }: StepOf<'park'>, context: StepContext): StowedCheckout['parked'] {

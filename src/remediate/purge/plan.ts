@@ -1,16 +1,19 @@
-// Which runs, or with --safe which of their items, may be deleted for good.
+// Which items of which runs may be deleted for good.
 import { join } from 'node:path';
+import { groupBy } from '../../collections/maps.ts';
 import type { Place } from '../../paths/drive-map.ts';
-import { knownParents } from '../../scan/examine.ts';
-import { type OnlyCopies, type Proof, totalOnlyCopies } from '../../scan/second-copies/prove.ts';
-import { enclosingCheckout } from '../../worktree/registrations.ts';
+import { spaceCounter } from '../../scan/hard-links.ts';
+import { type OnlyCopies, totalOnlyCopies } from '../../scan/second-copies/prove.ts';
+import type { Facts } from '../../selection/item.ts';
+import { inWords, type Reason, reasonsToKeep } from '../../selection/verdict.ts';
 import { stepContext } from '../execute.ts';
+import { selectPaths } from '../partial/select.ts';
+import { split } from '../partial/split.ts';
 import type { Outcome } from '../plan.ts';
-import { type RunHost, unlessUnreachable } from '../run-host.ts';
-import { explain } from '../safe-files.ts';
+import type { RunHost } from '../run-host.ts';
 import { slotsOf } from '../step.ts';
-import { pathsOf } from '../steps/entry.ts';
 import { heldByCaller } from '../steps/move.ts';
+import type { JournalItem } from '../store/journal.ts';
 import {
   findRun,
   type History,
@@ -22,26 +25,45 @@ import {
   unseenRuns,
 } from '../store/runs.ts';
 import { DISCARDED_SLOT, slotsIn } from '../store/store.ts';
-import { type ProvenHolding, proveItems, type StoredItem } from './contents.ts';
-import { checkDeletable } from './deletable.ts';
-import { proofOfOriginal } from './rescued-copy.ts';
-import { quarantinedGitDirs, workIn } from './work.ts';
+import { parkedDirsOf } from './contents.ts';
+import { checkDeletable, type Deletable, type SpaceOf, storedTreesOf } from './deletable.ts';
+import { knownRepositories } from './dependants.ts';
+import { type Candidate, type StoredProof, withFacts } from './judge.ts';
 
 export interface PurgeChoices {
-  /** As the user typed them. */
+  /** As the user typed them. With none, every run that is old enough. */
   runs?: readonly string[] | undefined;
-  olderThanMs?: number | undefined;
+  /** Only these items or parts, named as they were before the run. */
+  paths?: readonly string[] | undefined;
+  /** Only the runs that were made by this time. */
+  cutOffMs?: number | undefined;
   discardWork?: boolean | undefined;
-  safe?: boolean | undefined;
   /** More repositories that may borrow from a quarantined clone, as the user typed them. */
   repos?: string[] | undefined;
+}
+
+/** What goes of one of a journal's items. */
+export interface Share {
+  /** That item's place in its journal. */
+  index: number;
+  item: JournalItem;
+  /** What stays of it, if only a part goes. */
+  rest: JournalItem | undefined;
+  /** Why it would stay but for --discard-work. */
+  reasons: Reason[];
+}
+
+export interface PurgedItem extends Share, Size {
+  paths: string[];
+  proof: StoredProof;
 }
 
 /** What goes from one of a run's folders. */
 export interface Deletion extends Size {
   folder: Place;
-  /** The places of the items in that folder's journal. */
-  indexes: number[];
+  items: PurgedItem[];
+  /** The names in it that its journal does not list. */
+  unlisted: string[];
   onlyCopies: OnlyCopies;
 }
 
@@ -54,7 +76,11 @@ export interface PurgedRun {
 
 export interface PurgeRefusal extends Outcome {
   runId?: string;
-  onlyCopies?: OnlyCopies;
+  /** The reason alone, if --discard-work would delete it. */
+  keptBecause?: string;
+  proof?: StoredProof;
+  /** An earlier purge began to delete it, so it cannot be undone. */
+  isBegun?: boolean;
 }
 
 export interface PurgePlan {
@@ -63,169 +89,145 @@ export interface PurgePlan {
   runId: string | undefined;
   runs: PurgedRun[];
   refusals: PurgeRefusal[];
+  /** The named paths that no chosen run holds. */
+  absent: string[];
 }
 
-interface RunItem extends StoredItem {
+interface RunItem extends Candidate {
   run: Run;
   folder: Place;
   index: number;
+  rest: JournalItem | undefined;
+  paths: string[];
 }
 
-interface JudgedItem extends RunItem {
-  onlyCopies: OnlyCopies;
-  /** Why it needs --discard-work. */
-  work: string | undefined;
-  /** The first reason why it is not proven spare, besides its only copies. */
-  doubt: string | undefined;
-}
+type Selected = ReturnType<typeof selectPaths>;
+
+type JudgedItem = RunItem & { facts: Facts & { proof: StoredProof } };
 
 export async function planPurge(host: RunHost, history: History, choices: PurgeChoices): Promise<PurgePlan> {
-  const chosen = chooseRuns(history, choices);
-  const plan: PurgePlan = {
-    command: 'purge',
-    runId: chosen.length === 1 ? chosen[0]?.runId : undefined,
-    runs: [],
-    refusals: [],
-  };
-  const faults = new Map(chosen.map((run) => [run, whyNotPurge(host, run)]));
-  const repositories = knownRepositories(host, history, choices.repos);
-  const judged = new Map(chosen.map((run): [Run, JudgedItem[]] => [run, []]));
-  const stored = chosen.flatMap((run) => (faults.get(run) ? [] : itemsIn(host, run)));
-  for (const proven of await proveItems(host, stored)) judged.get(proven.run)?.push(await judge(proven, repositories));
-
-  for (const [run, items] of judged) {
-    const fault = faults.get(run);
-    const unlisted = fault ? undefined : unlistedFiles(host, run);
-    const work = choices.discardWork ? undefined : (items.find((item) => item.work)?.work ?? unlisted);
-    if (fault) refuseRun(plan, run, items, fault);
-    else if (choices.safe) takeSpare(host, plan, run, items, unlisted);
-    else if (work)
-      refuseRun(plan, run, items, `${work}; undo it to get that back, or add --discard-work to delete it for good`);
-    else take(host, plan, run, items, true);
+  const { runs: named = [], paths = [] } = choices;
+  const plan: PurgePlan = { command: 'purge', runId: undefined, runs: [], refusals: [], absent: [...paths] };
+  const chosen = new Map<Run, RunItem[]>();
+  const runIds: string[] = [];
+  for (const run of chooseRuns(history, choices)) {
+    const { selections, absent = [] }: Partial<Selected> = paths.length > 0 ? selectPaths(host, run, paths) : {};
+    if (selections?.size === 0 && run.state !== 'unreadable') continue;
+    plan.absent = plan.absent.filter((path) => absent.includes(path));
+    runIds.push(run.runId);
+    const fault = whyNotPurge(host, run);
+    if (!fault) chosen.set(run, itemsIn(host, run, run.state === 'partly-purged' ? undefined : selections));
+    else for (const { path } of foldersOf(run)) plan.refusals.push({ path, outcome: 'refused', reason: fault });
   }
-  if (choices.olderThanMs !== undefined) plan.refusals.push(...unseenRuns(history));
-  return plan;
+
+  const judged = await withFacts(host, [...chosen.values()].flat(), knownRepositories(host, history, choices.repos));
+  const byRun = groupBy(judged, ({ run }) => run);
+  // One count for the whole plan, since the names of a hard-linked file may lie in several items.
+  const spaceOf = spaceCounter();
+  for (const run of chosen.keys()) planRun(host, plan, run, byRun.get(run) ?? [], choices, spaceOf);
+  if (named.length === 0) plan.refusals.push(...unseenRuns(history));
+  return { ...plan, runId: runIds.length === 1 ? runIds[0] : undefined };
 }
 
-function chooseRuns(history: History, { runs = [], olderThanMs }: PurgeChoices): Run[] {
-  if (olderThanMs !== undefined)
-    return history.runs.filter(({ createdAt }) => Date.now() - Date.parse(createdAt) >= olderThanMs);
+function chooseRuns(history: History, { runs = [], cutOffMs = Infinity }: PurgeChoices): Run[] {
+  if (runs.length === 0) return history.runs.filter(({ createdAt }) => Date.parse(createdAt) <= cutOffMs);
   const named = [...new Set(runs.map((typed) => findRun(history, typed)))];
   for (const run of named) requireReadable(run);
   return named;
 }
 
+function foldersOf({ parts, problems }: Run): { path: string }[] {
+  return [...parts.map(({ folder }) => folder), ...problems];
+}
+
 function whyNotPurge(host: RunHost, run: Run): string | undefined {
   if (run.state === 'unreadable') return run.problems[0]?.reason;
   if (run.state === 'interrupted')
-    return `the run was interrupted, and may hold half a tree; undo run ${run.runId} first`;
+    return `the run was interrupted, and may hold half a tree; first run drive-litter undo ${run.runId}`;
   return run.parts.flatMap(({ folder }) => heldByCaller(folder.hostPath, host) ?? [])[0];
 }
 
-function itemsIn(host: RunHost, run: Run): RunItem[] {
+function itemsIn(host: RunHost, run: Run, selections?: Selected['selections']): RunItem[] {
   return run.parts.flatMap(({ folder, journal }) => {
     const { context } = stepContext(host, run.runId, folder.hostPath);
-    return journal.items.map((item, index) => ({ run, folder, index, item, context }));
+    return journal.items.flatMap((listed, index): RunItem[] => {
+      const selection = selections?.get(listed);
+      if (selections && !selection) return [];
+      const isBegun = journal.state === 'purging' || listed.state === 'purging';
+      const part = selection && !isBegun ? split(listed, selection, context) : undefined;
+      const share = part?.rest ? part : { item: listed, rest: undefined, paths: [listed.path] };
+      return [{ ...share, run, folder, index, listed, isBegun, context }];
+    });
   });
 }
 
-/** The current repository, those that were named, and the clones that any run has in quarantine. */
-function knownRepositories(host: RunHost, { runs }: History, repos: string[] = []): Set<string> {
-  const { machine } = host;
-  const quarantined = runs
-    .flatMap((run) => itemsIn(host, run))
-    .flatMap(({ item, context }) =>
-      item.steps.flatMap((step) => (step.type === 'quarantine' ? quarantinedGitDirs(step, context) : [])),
-    );
-  const current = enclosingCheckout(machine, machine.cwd)?.commonDir;
-  return new Set([...(current ? [current] : []), ...knownParents(machine, [], [], repos), ...quarantined]);
-}
-
-function isBeingPurged({ run, item }: RunItem): boolean {
-  return run.state === 'partly-purged' || item.state === 'purging';
-}
-
-async function judge(
-  { holdings, ...stored }: RunItem & { holdings: ProvenHolding[] },
-  repositories: ReadonlySet<string>,
-): Promise<JudgedItem> {
-  let work: string | undefined;
-  try {
-    for (const holding of holdings)
-      if (holding.copy) holding.proof = await proofOfOriginal(holding, holding.copy, stored.context);
-    // Half a tree cannot be weighed, and it was weighed before the purge began.
-    if (!isBeingPurged(stored)) work = await workIn(stored, holdings, repositories);
-  } catch (error) {
-    work = `whether it holds work is unknown (${explain(stored.context, error)})`;
-  }
-  const proofs: Proof[] = holdings.map(({ proof }) => proof);
-  const doubt = isBeingPurged(stored) ? undefined : proofs.flatMap(({ doubts }) => doubts)[0];
-  return { ...stored, work, doubt, onlyCopies: totalOnlyCopies(proofs.map(({ onlyCopies }) => onlyCopies)) };
-}
-
-function unlistedFiles({ disk }: RunHost, run: Run): string | undefined {
-  const listed = new Set([DISCARDED_SLOT, ...itemsOf(run).flatMap(({ steps }) => slotsOf(steps))]);
-  const isListed = run.parts.every(({ folder }) => slotsIn(disk, folder.hostPath).every((slot) => listed.has(slot)));
-  return isListed || run.state === 'partly-purged' ? undefined : 'it holds files that its journal does not list';
-}
-
-function onlyCopiesIn(folder: Place, items: readonly JudgedItem[]): OnlyCopies {
-  return totalOnlyCopies(items.filter((item) => item.folder === folder).map(({ onlyCopies }) => onlyCopies));
-}
-
-function refuseRun(plan: PurgePlan, { parts, problems }: Run, items: readonly JudgedItem[], reason: string): void {
-  for (const { folder } of parts) {
-    const onlyCopies = items.length > 0 ? onlyCopiesIn(folder, items) : undefined;
-    plan.refusals.push({ path: folder.path, outcome: 'refused', reason, onlyCopies });
-  }
-  for (const { path } of problems) plan.refusals.push({ path, outcome: 'refused', reason });
-}
-
-function takeSpare(
+function planRun(
   host: RunHost,
   plan: PurgePlan,
   run: Run,
-  items: readonly JudgedItem[],
-  unlisted: string | undefined,
+  judged: readonly JudgedItem[],
+  { discardWork, paths = [] }: PurgeChoices,
+  spaceOf: SpaceOf,
 ): void {
-  const spare: JudgedItem[] = [];
-  for (const judged of items) {
-    const { item, onlyCopies, work, doubt } = judged;
-    const reason = work ?? doubt ?? (onlyCopies.files > 0 ? 'not all of it has a second copy' : undefined);
-    if (reason) plan.refusals.push({ path: item.path, outcome: 'refused', reason, runId: run.runId, onlyCopies });
-    else spare.push(judged);
-  }
-  if (unlisted) refuseRun(plan, run, [], unlisted);
-  const isWhole = spare.length === items.length && !unlisted;
-  if (isWhole || (spare.length > 0 && run.state !== 'partly-purged')) take(host, plan, run, spare, isWhole);
-}
+  const { runId, state } = run;
+  const going = groupBy(
+    judged.flatMap((each) => {
+      const taken = weigh(each, discardWork, spaceOf);
+      if ('outcome' in taken) plan.refusals.push(taken);
+      return 'outcome' in taken ? [] : { folder: each.folder, taken };
+    }),
+    ({ folder }) => folder,
+  );
+  const wholeItems = [...going.values()].flat().filter(({ taken }) => !taken.rest).length;
+  const listed = new Set([DISCARDED_SLOT, ...itemsOf(run).flatMap(({ steps }) => slotsOf(steps))]);
+  const takesUnlisted = discardWork && paths.length === 0;
+  let isWhole = wholeItems === itemsOf(run).length;
 
-function take(host: RunHost, plan: PurgePlan, run: Run, items: readonly JudgedItem[], isWhole: boolean): void {
-  const deletions: Deletion[] = [];
-  const slots = new Set(items.flatMap(({ item }) => slotsOf(item.steps)));
-  for (const { folder } of run.parts) {
-    const own = items.filter((item) => item.folder === folder);
-    const leaving = slotsIn(host.disk, folder.hostPath).filter((slot) => isWhole || slots.has(slot));
-    if (!isWhole && own.length + leaving.length === 0) continue;
-    const trees = leaving.map((slot) => checkDeletable(host, join(folder.hostPath, slot)));
-    const parked = own.flatMap(parkedDirsOf).map((parkedDir) => checkDeletable(host, parkedDir));
-    const obstacle = [...trees, ...parked].find((tree) => tree.obstacle)?.obstacle;
-    if (obstacle && run.state !== 'partly-purged')
-      return refuseRun(plan, run, items, `${obstacle}. Nothing was deleted: mend that, or undo the run`);
-    const receipts = new Set(own.flatMap(({ item }) => slotsOf(item.steps.filter(({ type }) => type === 'copy'))));
-    const size = totalSize(trees.filter((_, index) => !receipts.has(leaving[index] ?? '')));
-    deletions.push({
-      folder,
-      indexes: own.map(({ index }) => index),
-      ...size,
-      onlyCopies: onlyCopiesIn(folder, items),
-    });
-  }
+  const strays = run.parts.map(({ folder }) => {
+    const unlisted = slotsIn(host.disk, folder.hostPath).filter((slot) => !listed.has(slot));
+    const trees = takesUnlisted
+      ? unlisted.map((slot) => checkDeletable(host, join(folder.hostPath, slot), spaceOf))
+      : [];
+    const obstacle = trees.find((tree) => tree.obstacle)?.obstacle;
+    if (obstacle) plan.refusals.push(blocked(folder.path, runId, obstacle));
+    else if (unlisted.length > 0 && !takesUnlisted && paths.length === 0)
+      plan.refusals.push(kept(folder.path, runId, `it holds files that its journal does not list (${unlisted[0]})`));
+    if (obstacle || (unlisted.length > 0 && !takesUnlisted)) isWhole = false;
+    return { folder, unlisted, trees };
+  });
+
+  // A run that is partly purged has no journal left to record single items in.
+  if (!isWhole && (going.size === 0 || state === 'partly-purged')) return;
+  const deletions = strays.flatMap(({ folder, unlisted, trees }): Deletion[] => {
+    const items = going.get(folder)?.map(({ taken }) => taken) ?? [];
+    if (!isWhole && items.length === 0) return [];
+    const onlyCopies = totalOnlyCopies(items.map(({ proof }) => proof.onlyCopies));
+    const size = totalSize(isWhole ? [...items, ...trees] : items);
+    return [{ folder, items, unlisted: isWhole ? unlisted : [], ...size, onlyCopies }];
+  });
   plan.runs.push({ run, isWhole, deletions });
 }
 
-function parkedDirsOf({ item, context }: RunItem): string[] {
-  return item.steps.flatMap(
-    (step) => (step.type === 'park' && unlessUnreachable(() => pathsOf(step.entry, context).parkedDir)) || [],
-  );
+function weigh(judged: JudgedItem, discardWork: boolean | undefined, spaceOf: SpaceOf): PurgedItem | PurgeRefusal {
+  const { run, index, item, rest, paths, context, isBegun, facts } = judged;
+  const { proof } = facts;
+  const reasons = reasonsToKeep(facts, 'purge');
+  if (reasons.length > 0 && !discardWork) return { ...kept(item.path, run.runId, inWords(reasons)), proof, isBegun };
+
+  // The digest of a rescued copy is no file of the user's.
+  const steps = item.steps.filter(({ type }) => type !== 'copy');
+  const check = (hostPath: string): Deletable => checkDeletable(context, hostPath, spaceOf);
+  const trees = storedTreesOf(context, run, steps).map(({ hostPath }) => check(hostPath));
+  const obstacle = [...trees, ...parkedDirsOf(steps, context).map(check)].find((tree) => tree.obstacle)?.obstacle;
+  if (obstacle && !isBegun) return { ...blocked(item.path, run.runId, obstacle), proof };
+  return { index, item, rest, paths, reasons, proof, ...totalSize(trees) };
+}
+
+function kept(path: string, runId: string, keptBecause: string): PurgeRefusal {
+  const reason = `${keptBecause}; it stays in the quarantine unless you add --discard-work`;
+  return { path, runId, outcome: 'refused', reason, keptBecause };
+}
+
+function blocked(path: string, runId: string, obstacle: string): PurgeRefusal {
+  return { path, runId, outcome: 'refused', reason: `${obstacle}. None of it was deleted: mend that, or undo it` };
 }

@@ -1,6 +1,6 @@
 // Across volumes a tree is built beside its destination under a name of ours, verified, and only then given its name.
 import { dirname, isAbsolute, join } from 'node:path';
-import { UserError } from '../../host/errors.ts';
+import { causeOf, UserError } from '../../host/errors.ts';
 import { exists, linkTargetOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
 import { placeOf } from '../../paths/drive-map.ts';
@@ -8,7 +8,15 @@ import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
 import { haveSameContent } from '../digest.ts';
 import { isSameAsOriginal, matchesReceipt, receiptFor } from '../receipt.ts';
-import { discardDraft, flush, removeFile, renameWithoutOverwriting, replaceFile, shown } from '../safe-files.ts';
+import {
+  discardDraft,
+  flush,
+  removeFile,
+  renameWithoutOverwriting,
+  replaceFile,
+  shown,
+  unlessUnsupported,
+} from '../safe-files.ts';
 import type { Step, StepOf } from '../step.ts';
 import { hostPathOf, type RunHost } from '../run-host.ts';
 import type { Handler, StepContext } from './handler.ts';
@@ -51,12 +59,7 @@ async function isUnchanged(step: StepOf<'copy'>, steps: readonly Step[], context
 export const copy: Handler<'copy'> = {
   async run(step, context) {
     const { source, destination, staging, receipt } = pathsOf(step, context);
-    const shortage = lackOfSpace(context, dirname(destination), walkTree(context.disk, placeOf([], source)).copyBytes);
-    if (shortage) throw new UserError(shortage);
-    await copyTree(context, source, staging);
-    if (!(await haveSameContent(context, source, staging))) {
-      throw new UserError(`the copy of ${shown(context, source)} does not match it; something may be writing there`);
-    }
+    await copyVerified(context, source, staging);
     replaceFile(context, receipt, await receiptFor(context, staging));
     renameWithoutOverwriting(context, staging, destination);
   },
@@ -92,6 +95,14 @@ export function lackOfSpace(host: RunHost, folder: string, bytes: number): strin
   return free < bytes ? `${shown(host, folder)} has ${free} bytes free, and the copy needs ${bytes}` : undefined;
 }
 
+export async function copyVerified(host: RunHost, source: string, staging: string): Promise<void> {
+  const shortage = lackOfSpace(host, dirname(staging), walkTree(host.disk, placeOf([], source)).copyBytes);
+  if (shortage) throw new UserError(shortage);
+  await copyTree(host, source, staging);
+  if (!(await haveSameContent(host, source, staging)))
+    throw new UserError(`the copy of ${shown(host, source)} does not match it; something may be writing there`);
+}
+
 async function copyTree(host: RunHost, from: string, to: string): Promise<void> {
   const { disk } = host;
   await host.checkpoint();
@@ -99,40 +110,30 @@ async function copyTree(host: RunHost, from: string, to: string): Promise<void> 
   const stats = disk.lstatSync(from);
   if (stats.isSymbolicLink()) return copyLink(host, from, to);
   if (stats.isDirectory()) {
-    disk.mkdirSync(to);
+    disk.mkdirSync(to, { mode: stats.mode | 0o700 });
     for (const name of disk.readdirSync(from)) await copyTree(host, join(from, name), join(to, name));
   } else if (stats.isFile()) {
     disk.copyFileSync(from, to, disk.constants.COPYFILE_EXCL);
-    // Flushing needs write access. Without it a power cut after a purge could leave an empty file and no original.
-    disk.chmodSync(to, 0o600);
-    flush(host, to, 'r+');
+    // Without a flush, a power cut after a purge could leave an empty file and no original. On Windows it needs write access.
+    unlessUnsupported(() => disk.chmodSync(to, 0o600));
+    flush(host, to, host.machine.platform === 'win32' ? 'r+' : 'r');
   } else throw new UserError(`${shown(host, from)} is not a file, a folder or a link, and cannot be copied`);
-  disk.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
-  disk.chmodSync(to, stats.mode);
+  unlessUnsupported(() => disk.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000));
+  unlessUnsupported(() => disk.chmodSync(to, stats.mode));
 }
 
-function copyLink({ disk }: RunHost, from: string, to: string): void {
+function copyLink(host: RunHost, from: string, to: string): void {
+  const { disk } = host;
   // It explains a link that this version of Node cannot read.
   linkTargetOf(disk, from);
   const target = disk.readlinkSync(from);
   const isToFolder = disk.existsSync(from) ? disk.statSync(from).isDirectory() : true;
   const exactTarget = hasInvalidName(target) ? disk.readlinkSync(from, 'buffer') : target;
-  // Windows lets anyone make a junction, but needs a privilege for other links. Other systems ignore the type.
-  disk.symlinkSync(exactTarget, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
-}
-
-/** Takes parts out of quarantined originals. One that matched its receipt gets a receipt for what is left of it. */
-export async function renewingReceipts(
-  rest: readonly Step[],
-  context: StepContext,
-  takeOut: () => Promise<void>,
-): Promise<void> {
-  const intact: [tree: string, receipt: string][] = [];
-  for (const step of rest) {
-    if (step.type !== 'quarantine' || !step.receipt || !step.restored) continue;
-    const [tree, receipt] = [endsOf(step, context).current, join(context.runFolder, step.receipt)];
-    if (await matchesReceipt(context, tree, receipt)) intact.push([tree, receipt]);
+  try {
+    // Windows lets anyone make a junction, but needs a privilege for other links. Other systems ignore the type.
+    disk.symlinkSync(exactTarget, to, !isToFolder ? 'file' : isAbsolute(target) ? 'junction' : 'dir');
+  } catch (error) {
+    // Node's error names the link's target.
+    throw new UserError(`${shown(host, from)} is a link, and none could be made at the destination: ${causeOf(error)}`);
   }
-  await takeOut();
-  for (const [tree, receipt] of intact) replaceFile(context, receipt, await receiptFor(context, tree));
 }

@@ -2,7 +2,15 @@
 import { dirname, join } from 'node:path';
 import { entryAt, exists, namesIn } from '../../host/file-system.ts';
 import { ancestry } from '../../paths/drive-map.ts';
-import { makeFolders, removeIfEmpty, renameWithoutOverwriting, shown } from '../safe-files.ts';
+import {
+  makeFolders,
+  OWNER_WRITES,
+  openForChanges,
+  removeIfEmpty,
+  renameWithoutOverwriting,
+  shown,
+  unlessUnsupported,
+} from '../safe-files.ts';
 import type { Route } from '../step.ts';
 import type { StepContext } from './handler.ts';
 
@@ -54,9 +62,34 @@ export function moveBack(tree: Return, context: StepContext): void {
 
   for (const { origin, current, isShared } of pieces) {
     if (isShared) makeFolderLike(origin, current, context);
-    else renameWithoutOverwriting(context, current, origin);
+    else renameOutOfAnyFolder(context, current, origin);
   }
-  for (const { current, isShared } of pieces.toReversed()) if (isShared) removeIfEmpty(context, current);
+  for (const { origin, current } of pieces.filter(({ isShared }) => isShared).toReversed()) {
+    const { mode } = disk.lstatSync(current);
+    if (!(mode & OWNER_WRITES)) unlessUnsupported(() => disk.chmodSync(origin, mode));
+    inOpenFolder(context, dirname(current), () => removeIfEmpty(context, current));
+  }
+}
+
+function inOpenFolder(context: StepContext, folder: string, change: () => void): void {
+  const closeAgain = openForChanges(context, folder);
+  try {
+    change();
+  } finally {
+    closeAgain();
+  }
+}
+
+/** Outside Windows, a rename needs both folders to be writable, and a folder that gets a new parent too. */
+export function renameOutOfAnyFolder(context: StepContext, from: string, to: string): void {
+  inOpenFolder(context, dirname(from), () => {
+    const closeAgain = openForChanges(context, from);
+    try {
+      renameWithoutOverwriting(context, from, to);
+    } finally {
+      closeAgain(exists(context.disk, from) ? from : to);
+    }
+  });
 }
 
 /** A private folder must not come back open to everyone. */

@@ -8,7 +8,7 @@ import { stepContext } from '../execute.ts';
 import { treesOf } from '../partial/select.ts';
 import { displayed, type RunHost, unlessUnreachable } from '../run-host.ts';
 import { explain, shown } from '../safe-files.ts';
-import type { Step } from '../step.ts';
+import type { Step, StepOf } from '../step.ts';
 import type { StepContext } from '../steps/handler.ts';
 import { endsOf, isTransfer, type Transfer } from '../steps/move.ts';
 import { type Run, type Size, totalSize } from './runs.ts';
@@ -37,25 +37,41 @@ export function contentsOf(host: RunHost, run: Run): RunEntry[] {
   });
 }
 
-function entriesOf(steps: readonly Step[], context: StepContext): RunEntry[] {
-  const stows = steps.filter((step) => step.type === 'stow-gitfile');
-  const withTree = new Set(stows.map(({ owner }) => owner?.entry.number));
-  return steps.flatMap((step): RunEntry[] => {
+/** A tree that a step took, or a stale entry, which has no place now. */
+interface Taken {
+  step: Transfer | StepOf<'park'>;
+  /** Where it was. */
+  path: string;
+  /** Undefined too where its drive is not mounted. */
+  current: string | undefined;
+}
+
+export function takenBy(steps: readonly Step[], context: StepContext): Taken[] {
+  const withTree = new Set(steps.map((step) => step.type === 'stow-gitfile' && step.owner?.entry.number));
+  return steps.flatMap((step): Taken[] => {
     if (step.type === 'park' && !withTree.has(step.entry.number)) {
       const [tree] = unlessUnreachable(() => treesOf(step.entry, context)) ?? [];
-      return [{ path: tree ? shown(context, tree) : step.entry.tree, action: 'deregistered', ...NOTHING }];
+      return [{ step, path: tree ? shown(context, tree) : step.entry.tree, current: undefined }];
     }
     // The original of a copy comes back when the copy is withdrawn.
     if (!isTransfer(step) || ('receipt' in step && step.receipt)) return [];
     const path = displayed('from' in step ? step.from : step.path);
+    return [{ step, path, current: unlessUnreachable(() => endsOf(step, context).current) }];
+  });
+}
+
+function entriesOf(steps: readonly Step[], context: StepContext): RunEntry[] {
+  const stows = steps.filter((step) => step.type === 'stow-gitfile');
+  return takenBy(steps, context).map(({ step, path }): RunEntry => {
+    if (step.type === 'park') return { path, action: 'deregistered', ...NOTHING };
     const stowed = stows.flatMap(({ tree, route }) =>
       step.type === 'quarantine' && tree === step.slot && !step.within ? pathBelow(path, ...route.slice(0, -1)) : [],
     );
     try {
       const found = measure(step, path, context);
-      return [{ path, action: actionOf(step), ...found, checkouts: [...stowed, ...found.checkouts].sort() }];
+      return { path, action: actionOf(step), ...found, checkouts: [...stowed, ...found.checkouts].sort() };
     } catch (error) {
-      return [{ path, action: actionOf(step), ...NOTHING, reason: explain(context, error) }];
+      return { path, action: actionOf(step), ...NOTHING, reason: explain(context, error) };
     }
   });
 }

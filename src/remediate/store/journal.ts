@@ -11,6 +11,8 @@ import type { RunHost } from '../run-host.ts';
 export const JOURNAL_FILE = 'journal.json';
 /** The journal's name once the whole run is being purged. */
 export const PURGING_FILE = 'purging.json';
+/** The same, if all of the run was proven spare. */
+export const PURGING_SPARE_FILE = 'purging-spare.json';
 export const FORMAT_VERSION = 2;
 
 const MAX_JOURNAL_BYTES = 256 * 1024 * 1024;
@@ -35,6 +37,8 @@ const journalSchema = v.object({
       steps: v.array(stepSchema),
       /** Set while this item alone is being undone or purged. */
       state: v.optional(v.picklist(['undoing', 'purging'])),
+      /** When the purge that has begun to delete it found it spare. */
+      provenAt: v.optional(v.pipe(v.string(), v.isoTimestamp())),
     }),
   ),
 });
@@ -53,8 +57,8 @@ export function writeJournal(host: RunHost, runFolder: string, journal: Journal)
 
 /** Anyone may have edited the file, so nothing in it is used before it has been checked. */
 export function readJournal(files: FileReader, runFolder: string): Journal {
-  const isPurging = exists(files, join(runFolder, PURGING_FILE));
-  const value = readJson(files, join(runFolder, isPurging ? PURGING_FILE : JOURNAL_FILE));
+  const name = [PURGING_FILE, PURGING_SPARE_FILE].find((each) => exists(files, join(runFolder, each))) ?? JOURNAL_FILE;
+  const value = readJson(files, join(runFolder, name));
   const version = (value as Partial<Journal> | null)?.formatVersion;
   if (typeof version === 'number' && version > FORMAT_VERSION) {
     throw new UserError(`its journal is in the newer format ${version}; upgrade drive-litter`);
@@ -62,13 +66,21 @@ export function readJournal(files: FileReader, runFolder: string): Journal {
   const result = v.safeParse(journalSchema, value);
   if (!result.success) throw new UserError(`its journal is damaged at ${v.getDotPath(result.issues[0]) ?? 'the top'}`);
   if (result.output.runId !== basename(runFolder)) throw new UserError('its journal is damaged: it names another run');
-  return isPurging ? { ...result.output, state: 'purging' } : result.output;
+  if (name === JOURNAL_FILE) return result.output;
+  if (name === PURGING_FILE) return { ...result.output, state: 'purging' };
+  // Renaming a file sets its time of change.
+  const provenAt = files.lstatSync(join(runFolder, name)).ctime.toISOString();
+  return { ...result.output, state: 'purging', items: result.output.items.map((item) => ({ ...item, provenAt })) };
 }
 
 /** By a rename, which a full drive still allows. */
-export function markPurging(host: RunHost, runFolder: string): void {
+export function markPurging(host: RunHost, runFolder: string, isSpare: boolean): void {
   if (!exists(host.disk, join(runFolder, JOURNAL_FILE))) return;
-  renameWithoutOverwriting(host, join(runFolder, JOURNAL_FILE), join(runFolder, PURGING_FILE));
+  renameWithoutOverwriting(
+    host,
+    join(runFolder, JOURNAL_FILE),
+    join(runFolder, isSpare ? PURGING_SPARE_FILE : PURGING_FILE),
+  );
   flushFolder(host, runFolder);
 }
 

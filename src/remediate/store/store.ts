@@ -9,14 +9,14 @@ import { decodeText } from '../../host/text-file.ts';
 import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { JOURNAL_FILE, PURGING_FILE } from './journal.ts';
+import { JOURNAL_FILE, PURGING_FILE, PURGING_SPARE_FILE } from './journal.ts';
 import { DRAFT_SUFFIX, flushFolder, removeFile, removeIfEmpty, replaceFile } from '../safe-files.ts';
 import type { RunHost } from '../run-host.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
 /** The name that a tree has while it is deleted to make room for a journal. No step's slot can have it. */
 export const DISCARDED_SLOT = '~';
-const JOURNAL_NAMES = [JOURNAL_FILE + DRAFT_SUFFIX, JOURNAL_FILE, PURGING_FILE];
+const JOURNAL_NAMES = [JOURNAL_FILE + DRAFT_SUFFIX, JOURNAL_FILE, PURGING_FILE, PURGING_SPARE_FILE];
 const GITIGNORE = '.gitignore';
 const RECORD_SUFFIX = '.store';
 
@@ -27,8 +27,8 @@ export function newRunId(now: Date): string {
 }
 
 /**
- * The store that a path, which need not exist, can be renamed into. A drive's root is out of reach of `git clean`, so
- * a project keeps its own store only when it has no drive. Anything else goes to the home folder, if that is on its volume.
+ * The store that a path, which need not exist, can be renamed into. It is never among a checkout's files, where
+ * `git clean` would delete it: it is at a drive's root, in a `.git` folder, in the home folder or beside the checkout.
  */
 export function storeFor(machine: Machine, hostPath: string, project: Place | undefined): Place {
   const { drives, files } = machine;
@@ -38,25 +38,46 @@ export function storeFor(machine: Machine, hostPath: string, project: Place | un
   const isRenameAway = (folder: string): boolean => unlessMissing(() => volumeBehind(folder)) === volume;
   const drive = drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
   if (drive && isRenameAway(drive.hostRoot)) return childOf(rootOf(drive), QUARANTINE_FOLDER);
-  if (project) return childOf(project, QUARANTINE_FOLDER);
+  const isGitDir = (folder: string): boolean => Boolean(entryAt(files, folder)?.isDirectory()) && isRenameAway(folder);
+  const gitDir = project && gitDirsAround(project.hostPath).find(isGitDir);
+  if (gitDir) return storeIn(machine, gitDir);
   if (existing[0] !== hostPath || isRenameAway(homeFolder(machine))) return homeStore(machine);
 
   const above = existing.slice(1).filter(isRenameAway);
   const outermostCheckout = above.findLastIndex((folder) => exists(files, join(folder, '.git')));
-  const holder = above[outermostCheckout + 1] ?? above.at(-1);
-  if (!holder) throw new UserError(`${hostPath} is a volume of its own, so it cannot be moved`);
-  return placeOf(drives, join(holder, QUARANTINE_FOLDER));
+  if (outermostCheckout < 0 && project && isRenameAway(project.hostPath)) return childOf(project, QUARANTINE_FOLDER);
+  const holder = above[outermostCheckout + 1] ?? gitDirsAround(dirname(hostPath)).find(isGitDir);
+  if (holder) return storeIn(machine, holder);
+  const volumeTop = above.at(-1);
+  if (!volumeTop) throw new UserError(`${hostPath} is a volume of its own, so it cannot be moved`);
+  throw new UserError(
+    `${volumeTop} is a worktree that fills its volume, so git clean would delete any quarantine there`,
+    'Run this where the folder above it is mounted too.',
+  );
+}
+
+function gitDirsAround(hostPath: string): string[] {
+  return ancestry(hostPath).map((folder) => join(folder, '.git'));
+}
+
+function storeIn({ drives }: Machine, folder: string): Place {
+  return placeOf(drives, join(folder, QUARANTINE_FOLDER));
 }
 
 function homeStore(machine: Machine): Place {
-  return placeOf(machine.drives, join(homeFolder(machine), QUARANTINE_FOLDER));
+  return storeIn(machine, homeFolder(machine));
 }
 
 /** The stores that are found without being recorded anywhere. */
 function fixedStores(machine: Machine, project: Place | undefined): Place[] {
   const roots = machine.mounted.filter(({ state }) => state === 'scanned').map(rootOf);
-  const holders = project ? [...roots, project] : roots;
-  return [...holders.map((holder) => childOf(holder, QUARANTINE_FOLDER)), homeStore(machine)];
+  // Formats 1 and 2 kept a run at the top of its project even where that is a checkout.
+  const holders = project ? [project.hostPath, ...gitDirsAround(project.hostPath)] : [];
+  return [
+    ...roots.map((root) => childOf(root, QUARANTINE_FOLDER)),
+    ...holders.map((holder) => storeIn(machine, holder)),
+    homeStore(machine),
+  ];
 }
 
 /** The home store keeps one small file for each store elsewhere, which holds that store's path. */
@@ -78,11 +99,18 @@ export function allStores(
 ): Place[] {
   const stores = fixedStores(machine, project);
   try {
-    if (!project) stores.push(...recordedStores(machine).map(({ store }) => store));
+    stores.push(...recordedStores(machine).map(({ store }) => store));
   } catch (error) {
     onFailure?.(homeStore(machine), error);
   }
   return [...new Map(stores.map((store) => [store.hostPath, store])).values()];
+}
+
+/** The folder that takes a store along when it is moved or copied. Undefined for a store that stays put. */
+export function carrierOf(machine: Machine, store: string): string | undefined {
+  if (allStores(machine, undefined).some(({ hostPath }) => hostPath === store)) return undefined;
+  const holder = dirname(store);
+  return basename(holder) === '.git' ? dirname(holder) : holder;
 }
 
 /** A link is never taken for a store or a run: purge would delete what it leads to. */

@@ -1,0 +1,100 @@
+// What the verdict needs to know of something in a quarantine.
+import { dirname } from 'node:path';
+import { entryAt } from '../../host/file-system.ts';
+import { ancestry } from '../../paths/drive-map.ts';
+import { totalOnlyCopies } from '../../scan/second-copies/prove.ts';
+import type { Facts } from '../../selection/item.ts';
+import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
+import type { RunHost } from '../run-host.ts';
+import { explain } from '../safe-files.ts';
+import type { JournalItem } from '../store/journal.ts';
+import { type ProvenHolding, parkedDirsOf, proveItems, type StoredItem, treesOf } from './contents.ts';
+import { dependantsOf } from './dependants.ts';
+import { proofOfOriginal } from './rescued-copy.ts';
+
+export interface Candidate extends StoredItem {
+  /** The journal's item, of which `item` may be only a part. */
+  listed: JournalItem;
+  /** An earlier purge began to delete it. */
+  isBegun: boolean;
+}
+
+export type StoredProof = NonNullable<Facts['proof']>;
+
+type Proven<Stored> = Stored & { holdings: ProvenHolding[] };
+
+/** `repositories` are the common dirs that may borrow objects from a clone in the quarantine. */
+export async function withFacts<Stored extends Candidate>(
+  host: RunHost,
+  candidates: readonly Stored[],
+  repositories: ReadonlySet<string>,
+): Promise<(Stored & { facts: Facts & { proof: StoredProof } })[]> {
+  const proven = await proveItems(
+    host,
+    candidates.map((candidate) => ({ ...candidate, disregard: provenEarlier(candidate) })),
+  );
+  // Only the checkout around a part can say which of its files are committed, and which must not pass for rebuildable.
+  const parts = proven.filter(({ item, listed }) => item !== listed);
+  const inTheirItems = await proveItems(
+    host,
+    parts.map((part) => ({ part, context: part.context, item: part.listed, disregard: outside(part) })),
+  );
+  const wholeOf = new Map(inTheirItems.map((whole) => [whole.part, whole]));
+
+  const judged = [];
+  for (const each of proven) {
+    const { item, context, isBegun } = each;
+    const whole = wholeOf.get(each);
+    const proof = await proofOf(each);
+    if (whole) proof.onlyCopies = (await proofOf(whole)).onlyCopies;
+    let neededBecause: string[] = [];
+    try {
+      if (!isBegun) neededBecause = dependantsOf(item.steps, repositories, context);
+    } catch (error) {
+      proof.doubts.push(`whether anything needs it is unknown (${explain(context, error)})`);
+    }
+    judged.push({ ...each, facts: { path: item.path, hostPath: context.runFolder, proof, neededBecause } });
+  }
+  return judged;
+}
+
+/** Half a tree may have lost the marker that made it rebuildable, so only what was written since is proven again. */
+function provenEarlier({ item: { provenAt }, context }: Candidate): StoredItem['disregard'] {
+  if (provenAt === undefined) return undefined;
+  const provenMs = Date.parse(provenAt);
+  return (hostPath) => {
+    const stats = entryAt(context.disk, hostPath);
+    return !stats || Math.floor(Math.max(stats.mtimeMs, stats.birthtimeMs)) <= provenMs;
+  };
+}
+
+function outside({ item, context }: Candidate): StoredItem['disregard'] {
+  const own = new Set([...treesOf(item.steps, context), ...parkedDirsOf(item.steps, context)]);
+  return (hostPath) => !own.has(hostPath) && !ancestry(dirname(hostPath)).some((folder) => own.has(folder));
+}
+
+async function proofOf({
+  holdings,
+  context,
+  isBegun,
+}: Proven<StoredItem> & { isBegun?: boolean }): Promise<StoredProof> {
+  const proofs: StoredProof[] = [];
+  for (const holding of holdings) {
+    const { copy, proof, unread } = holding;
+    if (copy) proofs.push(await proofOfOriginal(holding, copy, context));
+    // Git cannot weigh half a checkout.
+    else if (isBegun) proofs.push({ onlyCopies: proof.onlyCopies, risks: {}, doubts: unread });
+    else proofs.push({ ...proof, risks: risksOf(holding) });
+  }
+  return {
+    onlyCopies: totalOnlyCopies(proofs.map(({ onlyCopies }) => onlyCopies)),
+    risks: totalRisks(proofs.map(({ risks }) => risks)),
+    doubts: proofs.flatMap(({ doubts }) => doubts),
+  };
+}
+
+/** Git takes a file that was brought out of a checkout for a deleted one. */
+function risksOf({ step, proof }: ProvenHolding): RiskCounts {
+  const hasOnlyGaps = step.type === 'quarantine' && step.restored && proof.onlyCopies.files === 0;
+  return hasOnlyGaps ? { ...proof.risks, modified: 0 } : proof.risks;
+}
