@@ -7,6 +7,10 @@ export const VERBOSE_OPTION = {
   verbose: { type: 'boolean', describe: "List everything, and a plan's steps" },
 } as const;
 
+export const FULL_COMMANDS_OPTION = {
+  'full-commands': { type: 'boolean', describe: 'Show commands in full, with any secrets that they hold' },
+} as const;
+
 export const APPLY_OPTIONS = {
   apply: { type: 'boolean', describe: 'Carry out the plan instead of only printing it' },
   yes: { type: 'boolean', alias: 'y', describe: 'With --apply: do not ask first' },

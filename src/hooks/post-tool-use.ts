@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import type { Reply } from '../agents/agent.ts';
 import { driveSource } from '../host/drive-source.ts';
 import type { Environment } from '../host/environment.ts';
 import { diskReader } from '../host/file-system.ts';
 import { probeOnThreads } from '../host/drive-probe.ts';
+import { wholeCommandLogs } from '../trace/observe/log-files.ts';
 import { type FinishedCall, lookAfter, type ObserverHost } from '../trace/observe/observe.ts';
 import { describeFailure } from './invocation.ts';
 
@@ -13,6 +15,9 @@ const REAL_HOST: ObserverHost = { files: diskReader, probe: probeOnThreads(PROBE
 
 /** Tells the model of litter that is new or was written to. It never refuses, and starts no process. */
 export async function postToolUse(call: FinishedCall, environment: Environment, host = REAL_HOST): Promise<Reply> {
+  if (wholeCommandLogs(environment).some((file) => existsSync(file))) {
+    (await import('../trace/observe/log.ts')).upgradeLog(environment);
+  }
   if (!driveSource(environment, host.files)) return {};
   const look = await lookAfter(call, environment, host);
   const messages = look.newlyLost.map((letter) => `drive-litter is not looking at ${letter}:, which did not answer.`);

@@ -1,14 +1,15 @@
 import type { Unreadable } from '../scan/finding.ts';
 import type { Blame } from '../trace/blame/blame.ts';
 import type { Suspect, Trace } from '../trace/blame/suspects.ts';
-import { excerpt, JSON_TEXT_LENGTH } from './record-text.ts';
+import { excerpt, quote } from './record-text.ts';
 
-export function blameDocument(blame: Blame, unreadable: Unreadable[]): object {
+export function blameDocument(blame: Blame, unreadable: Unreadable[], showsFullCommands: boolean): object {
   const { traces, coverage, unanalysedCalls, searched, startupExports } = blame;
-  return { findings: traces.map(traceDocument), searched, coverage, unanalysedCalls, startupExports, unreadable };
+  const findings = traces.map((trace) => traceDocument(trace, showsFullCommands));
+  return { findings, searched, coverage, unanalysedCalls, startupExports, unreadable };
 }
 
-function traceDocument({ subject, isTraced, suspects, suspectCount, otherSessions }: Trace): object {
+function traceDocument({ subject, isTraced, suspects, suspectCount, otherSessions }: Trace, isFull: boolean): object {
   const { path, hostPath, finding, origin, createdMs } = subject;
   return {
     path,
@@ -19,19 +20,20 @@ function traceDocument({ subject, isTraced, suspects, suspectCount, otherSession
     traced: isTraced,
     cause: origin.by === 'path' ? null : origin.reason,
     suspectCount,
-    suspects: suspects.map(suspectDocument),
+    suspects: suspects.map((suspect) => suspectDocument(suspect, isFull)),
     otherSessions: otherSessions.map(({ sessionId, calls, lastMs }) => ({ sessionId, calls, lastAt: isoTime(lastMs) })),
   };
 }
 
-function suspectDocument({ call, source, evidence, reason, landsAt, exists, offset, observed }: Suspect): object {
+function suspectDocument(suspect: Suspect, isFull: boolean): object {
+  const { call, source, evidence, reason, landsAt, exists, offset, observed } = suspect;
   return {
     evidence,
     reason,
     landsAt,
     exists,
     uncertain: observed?.isUncertain ?? false,
-    command: excerpt(call.text, offset, JSON_TEXT_LENGTH),
+    command: excerpt(quote(call.shell, { text: call.text, offset }, isFull)),
     agent: source.agent?.name ?? null,
     tool: call.tool,
     shell: call.shell ?? null,

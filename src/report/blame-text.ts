@@ -7,7 +7,7 @@ import { describeExport } from '../trace/blame/standing-exports.ts';
 import type { BlameSubject } from '../trace/blame/subjects.ts';
 import { type Evidence, ranAfterCreation, type SessionUse, type Suspect, type Trace } from '../trace/blame/suspects.ts';
 import { isoTime } from './blame-json.ts';
-import { coverageLines, excerptLine } from './record-text.ts';
+import { coverageLines, excerptLine, OUTLINE_NOTE, quote } from './record-text.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { describeKind } from './finding-text.ts';
 import { counted, formatAge } from './format.ts';
@@ -17,6 +17,7 @@ export interface BlameView {
   style: Style;
   now: number;
   verbose: boolean;
+  showsFullCommands: boolean;
   machine: Machine;
   project: Place | undefined;
 }
@@ -62,11 +63,14 @@ export function blameLines(blame: Blame, unreadable: Unreadable[], view: BlameVi
     ...traces
       .filter((trace) => !grouped.has(trace))
       .flatMap((trace) => [...traceLines(trace, exports.length > 0, view), '']),
-    ...groups.flatMap((group) => groupLines(group, style)),
+    ...groups.flatMap((group) => groupLines(group, view)),
     ...(groups.length > 0 ? ['', 'Add --verbose to see every finding with its suspects, or name one.'] : []),
     ...(hasRecords
       ? []
       : ['No transcripts or shell history were found in:', ...searched.map((path) => `  ${printable(path)}`)]),
+    ...(!view.showsFullCommands && traces.some(({ suspects }) => suspects.some(({ call }) => call.shell))
+      ? [style.dim(OUTLINE_NOTE)]
+      : []),
     ...coverageLines(coverage, style),
     ...(coverage.refusedCalls > 0 ? [refused] : []),
     ...(unanalysedCalls > 0 ? [style.yellow(unanalysed)] : []),
@@ -83,15 +87,15 @@ function groupsOf(traces: Trace[], { machine, project }: BlameView): TraceGroup[
     .filter((group) => group.items.length > 1);
 }
 
-function groupLines(group: TraceGroup, style: Style): string[] {
-  const heading = `${style.red.bold(printable(group.folder.path))}  ${describeGroup(group)}`;
+function groupLines(group: TraceGroup, view: BlameView): string[] {
+  const heading = `${view.style.red.bold(printable(group.folder.path))}  ${describeGroup(group)}`;
   const traces = group.items.map(({ trace }) => trace);
   const hasNews = traces.some(({ isTraced, subject }) => isTraced || subject.origin.by !== 'path');
-  return hasNews ? [heading, ...causeLines(traces, style)] : [`${heading}  ·  not traced to a command`];
+  return hasNews ? [heading, ...causeLines(traces, view)] : [`${heading}  ·  not traced to a command`];
 }
 
 /** The commonest reasons among the likeliest suspects, each with one call as an example. */
-function causeLines(traces: Trace[], style: Style): string[] {
+function causeLines(traces: Trace[], view: BlameView): string[] {
   const culprits = traces.flatMap(({ isTraced, suspects }) => (isTraced ? suspects.slice(0, 1) : []));
   const causes = new Map<string, { count: number; example: Suspect }>();
   for (const culprit of culprits) {
@@ -104,20 +108,19 @@ function causeLines(traces: Trace[], style: Style): string[] {
   const origin = traces.find(({ isTraced }) => !isTraced)?.subject.origin;
   const why = origin && origin.by !== 'path' ? `: ${origin.reason}` : '';
   return [
-    ...shown.flatMap(({ count, example: { reason, evidence, call, offset, source, observed } }) => {
+    ...shown.flatMap(({ count, example }) => {
+      const { reason, evidence, call, source, observed } = example;
       const doubt = evidence === 'possible' || observed?.isUncertain ? 'perhaps ' : '';
-      const place = style.dim(printable(`${source.path}:${call.line}`));
-      return [
-        printable(`  ${count} ${doubt}traced: ${reason}.`),
-        `     ${style.bold(excerptLine(call.text, offset))}  ${place}`,
-      ];
+      const place = view.style.dim(printable(`${source.path}:${call.line}`));
+      return [printable(`  ${count} ${doubt}traced: ${reason}.`), `     ${commandLine(example, view)}  ${place}`];
     }),
     ...(others > 0 ? [`  ${others} traced to other causes.`] : []),
     ...(untraced > 0 ? [printable(`  ${untraced} not traced to a command${why}.`)] : []),
   ];
 }
 
-function traceLines(trace: Trace, hasStartupExport: boolean, { style, now, verbose }: BlameView): string[] {
+function traceLines(trace: Trace, hasStartupExport: boolean, view: BlameView): string[] {
+  const { style, now, verbose } = view;
   const { subject, isTraced, suspects, suspectCount, otherSessions } = trace;
   const { path, finding, createdMs } = subject;
   const what = path === finding.path ? describeKind(finding) : `inside ${finding.path}, ${describeKind(finding)}`;
@@ -128,7 +131,7 @@ function traceLines(trace: Trace, hasStartupExport: boolean, { style, now, verbo
   return [
     `${style.red.bold(printable(path))}  ${printable(what)}  ·  ${age}`,
     ...(!isTraced && shown.length > 0 ? [`  ${ONLY_CONVERTED}`] : []),
-    ...shown.flatMap((suspect, index) => suspectLines(suspect, index + 1, subject, style)),
+    ...shown.flatMap((suspect, index) => suspectLines(suspect, index + 1, subject, view)),
     ...(hidden > 0 ? [`  and ${counted(hidden, 'less likely call')}${verbose ? '' : '; --verbose lists more'}`] : []),
     ...sessionLines(otherSessions, isTraced, verbose),
     ...(shown.length === 0 ? [`  ${printable(whyNoSuspect(subject, hasStartupExport))}`] : []),
@@ -142,8 +145,8 @@ function whyNoSuspect({ origin }: BlameSubject, hasStartupExport: boolean): stri
   return `${lead} recorded command leads here. A script or program may have built the path itself.`;
 }
 
-function suspectLines(suspect: Suspect, place: number, subject: BlameSubject, style: Style): string[] {
-  const { call, source, evidence, reason, landsAt, offset } = suspect;
+function suspectLines(suspect: Suspect, place: number, subject: BlameSubject, view: BlameView): string[] {
+  const { call, source, evidence, reason, landsAt } = suspect;
   const tool = call.shell ? SHELL_NAMES[call.shell] : call.tool;
   const origin = [
     formatTime(call.timeMs),
@@ -161,11 +164,15 @@ function suspectLines(suspect: Suspect, place: number, subject: BlameSubject, st
   ].filter(Boolean);
   return [
     `  ${place}. ${printable(origin.filter(Boolean).join('  ·  '))}`,
-    `     ${style.bold(excerptLine(call.text, offset))}`,
+    `     ${commandLine(suspect, view)}`,
     `     ${printable(`${outcome} ${landsAt}: ${reason}.`)}`,
     ...(caveats.length > 0 ? [`     ${printable(caveats.join(' '))}`] : []),
-    `     ${style.dim(printable(`${source.agent ? `${source.agent.title}, ` : ''}${source.path}:${call.line}`))}`,
+    `     ${view.style.dim(printable(`${source.agent ? `${source.agent.title}, ` : ''}${source.path}:${call.line}`))}`,
   ];
+}
+
+function commandLine({ call: { shell, text }, offset }: Suspect, { style, showsFullCommands }: BlameView): string {
+  return style.bold(excerptLine(quote(shell, { text, offset }, showsFullCommands)));
 }
 
 function sessionLines(sessions: SessionUse[], isTraced: boolean, verbose: boolean): string[] {

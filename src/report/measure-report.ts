@@ -1,20 +1,23 @@
 import type { Channel, ChannelRates, Measurement, Rate } from '../trace/measure/measure.ts';
+import type { Shell } from '../shell/model.ts';
 import { printable } from '../paths/printable.ts';
-import { coverageLines, excerpt, excerptLine, JSON_TEXT_LENGTH } from './record-text.ts';
+import { coverageLines, excerpt, excerptLine, OUTLINE_NOTE, quote } from './record-text.ts';
 import { counted, formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const CHANNEL_NAMES: Record<Channel, string> = { bash: 'Bash', powershell: 'PowerShell', 'file-tool': 'File tools' };
 const BASELINE = 'baseline: anything like /d/';
 
-export function measureLines({ shells, notMeasured, coverage }: Measurement, style: Style): string[] {
+export function measureLines({ shells, notMeasured, coverage }: Measurement, isFull: boolean, style: Style): string[] {
+  const samples = shells.flatMap((channel) => sampleLines(channel, isFull, style));
   const notes = [
+    ...(isFull || samples.length === 0 ? [] : [OUTLINE_NOTE]),
     'A rule that is off is counted as if it were on.',
     `Not measured, since they depend on what the disk held: ${notMeasured.join(', ')}.`,
   ];
   return [
     ...shells.flatMap((channel) => [...tableLines(channel, style), '']),
-    ...shells.flatMap((channel) => sampleLines(channel, style)),
+    ...samples,
     ...(shells.length > 0
       ? notes.map((note) => style.dim(note))
       : ['No commands were found, so nothing was measured.']),
@@ -46,37 +49,42 @@ function formatRate(rate: number): string {
   return rate > 0 && rate < 0.0001 ? '<0.01%' : `${(rate * 100).toFixed(2)}%`;
 }
 
-function sampleLines({ shell, rules, baseline }: ChannelRates, style: Style): string[] {
+function sampleLines({ shell, rules, baseline }: ChannelRates, isFull: boolean, style: Style): string[] {
   return [...rules, { rule: BASELINE, ...baseline }]
     .filter(({ samples }) => samples.length > 0)
     .flatMap(({ rule, samples }) => [
       style.bold(`Samples of ${rule} (${CHANNEL_NAMES[shell]})`),
-      ...samples.flatMap(({ text, offset, file, line }) => [
-        `  ${excerptLine(text, offset)}`,
-        style.dim(printable(`    ${file}:${line}`)),
+      ...samples.flatMap((sample) => [
+        `  ${excerptLine(quote(shellOf(shell), sample, isFull))}`,
+        style.dim(printable(`    ${sample.file}:${sample.line}`)),
       ]),
       '',
     ]);
 }
 
-export function measureDocument({ shells, notMeasured, coverage }: Measurement): object {
+export function measureDocument({ shells, notMeasured, coverage }: Measurement, isFull: boolean): object {
   return {
     shells: shells.map(({ shell, seen, flagged, rules, overall, baseline }) => ({
       shell,
       seen,
       flagged,
-      rules: rules.map((rate) => ({ rule: rate.rule, level: rate.level, ...rateDocument(rate) })),
+      rules: rules.map((rate) => ({ rule: rate.rule, level: rate.level, ...rateDocument(rate, shell, isFull) })),
       overall: { hits: overall.hits, refusals: overall.refusals, rate: overall.rate },
-      baseline: rateDocument(baseline),
+      baseline: rateDocument(baseline, shell, isFull),
     })),
     notMeasured,
     coverage,
   };
 }
 
-function rateDocument({ hits, refusals, rate, samples }: Rate): object {
-  const shown = samples.map(({ text, offset, message, file, line }) => {
-    return { command: excerpt(text, offset, JSON_TEXT_LENGTH), message, file, line };
+function rateDocument({ hits, refusals, rate, samples }: Rate, channel: Channel, isFull: boolean): object {
+  const shown = samples.map(({ message, file, line, ...sample }) => {
+    // A message quotes parts of the command.
+    return { command: excerpt(quote(shellOf(channel), sample, isFull)), message: isFull ? message : null, file, line };
   });
   return { hits, refusals, rate, samples: shown };
+}
+
+function shellOf(channel: Channel): Shell | undefined {
+  return channel === 'file-tool' ? undefined : channel;
 }

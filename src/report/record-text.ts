@@ -1,6 +1,10 @@
 // What blame and guard measure both say of recorded calls: how many were read, and a part of one.
 import type { SkipReason } from '../agents/recorded-call.ts';
-import type { Coverage } from '../trace/records/read.ts';
+import { cleanScript } from '../guard/analysis.ts';
+import { pathUses } from '../guard/paths/uses.ts';
+import type { Shell } from '../shell/model.ts';
+import { outlineOf, type Quotation } from '../trace/outline.ts';
+import type { Coverage, OnProgress } from '../trace/records/read.ts';
 import { printable } from '../paths/printable.ts';
 import { counted } from './format.ts';
 import type { Style } from './terminal.ts';
@@ -43,19 +47,31 @@ export function coverageLines(coverage: Coverage, style: Style): string[] {
   ];
 }
 
-const LINE_LENGTH = 160;
-export const JSON_TEXT_LENGTH = 4000;
+export function readingProgress(say: (text: string) => void): OnProgress {
+  return ({ file, files, calls }) => say(`Reading file ${file} of ${files}: ${counted(calls, 'call')} so far`);
+}
 
-/** At most `length` characters of a command, chosen so that the part at `offset` is among them. */
-export function excerpt(text: string, offset: number, length: number): string {
+export const OUTLINE_NOTE = 'Commands are shown in outline, since they may hold secrets. --full-commands shows them.';
+
+/** What a report may show of a recorded call. With no `shell`, the text is the path of a written file. */
+export function quote(shell: Shell | undefined, { text, offset }: Quotation, isFull: boolean): Quotation {
+  const whole = { text: cleanScript(text), offset };
+  return isFull || !shell ? whole : outlineOf(shell, whole, pathUses);
+}
+
+const LINE_LENGTH = 160;
+const JSON_TEXT_LENGTH = 4000;
+
+/** At most `length` characters, chosen so that the part at `offset` is among them. */
+export function excerpt({ text, offset }: Quotation, length = JSON_TEXT_LENGTH): string {
   const start = Math.max(0, Math.min(offset - Math.floor(length * 0.6), text.length - length));
   const end = start + length;
   return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
 }
 
-export function excerptLine(text: string, offset: number): string {
+export function excerptLine(quotation: Quotation): string {
   return printable(
-    excerpt(text, offset, LINE_LENGTH)
+    excerpt(quotation, LINE_LENGTH)
       .replace(/\s*\n\s*/g, ' ↵ ')
       .replaceAll('\t', ' '),
   );

@@ -1,4 +1,5 @@
 import { printable } from '../paths/printable.ts';
+import { outlineOfWords } from '../trace/outline.ts';
 import type { Write } from '../trace/watch/snapshot.ts';
 import type { ChangedLitter, WatchResult } from '../trace/watch/watch.ts';
 import { describeKind, type FindingView, findingLines } from './finding-text.ts';
@@ -64,7 +65,16 @@ function writeLine({ path, change }: Write): string {
 
 export function watchDocument(result: WatchResult, command: readonly string[]): object {
   const { status, exitCode, signal, litter, newFolders, skipped, unwatched } = result;
-  return { status, command, exitCode, signal, litter: litter.map(changedDocument), newFolders, skipped, unwatched };
+  return {
+    status,
+    command: outlineOfWords(command),
+    exitCode,
+    signal,
+    litter: litter.map(changedDocument),
+    newFolders,
+    skipped,
+    unwatched,
+  };
 }
 
 function changedDocument({ candidate, change, writes, gone, finding }: ChangedLitter): object {

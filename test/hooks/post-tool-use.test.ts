@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { type FinishedCall, postToolUse } from '../../src/hooks/post-tool-use.ts';
 import { diskReader } from '../../src/host/file-system.ts';
-import { appendToLog, readLog } from '../../src/trace/observe/log.ts';
+import { appendToLog, loggedOutline, readLog } from '../../src/trace/observe/log.ts';
 import { markSessionStart, stateFolder } from '../../src/trace/observe/looks.ts';
 import { sandbox, writeFile } from '../support/sandbox.ts';
 
@@ -44,7 +44,7 @@ describe('what is told', () => {
     expect(context).toContain('Output went to D:\\d\\work\\out\\a.txt, not to D:\\work\\out\\a.txt.');
     expect(context).toContain('The results of this command are suspect');
     expect([message, refusal]).toEqual([context, undefined]);
-    expect(readLog(box.environment).observations).toMatchObject([{ command: './build.sh', sessionId: 'a' }]);
+    expect(readLog(box.environment).observations).toMatchObject([{ outline: './build.sh', sessionId: 'a' }]);
 
     expect(await box.look()).toEqual({});
     box.write('D:/d/work/out/a.txt', 'again');
@@ -178,7 +178,7 @@ describe('parallel work', () => {
     for (const sessionId of ['a', '../b']) {
       expect((await box.look({ sessionId })).context).toContain('Another agent session was at work');
     }
-    expect(readdirSync(box.state).toSorted()).toEqual(['observed.jsonl', 'sessions']);
+    expect(readdirSync(box.state).toSorted()).toEqual(['calls.jsonl', 'sessions']);
   });
 
   test('a long call is recorded for what a shorter one was told of while it ran, and is not told again', async () => {
@@ -189,7 +189,7 @@ describe('parallel work', () => {
     expect((await box.look({ command: 'long', durationMs: 60_000 })).context).toBeUndefined();
     expect(await box.look({ command: 'next', durationMs: 1 })).toEqual({});
     const [short, long, ...others] = readLog(box.environment).observations;
-    expect([long, others]).toMatchObject([{ command: 'long', sinceMs: short?.sinceMs, changes: short?.changes }, []]);
+    expect([long, others]).toMatchObject([{ outline: 'long', sinceMs: short?.sinceMs, changes: short?.changes }, []]);
   });
 
   test('of the calls of one session that end together, one speaks', async () => {
@@ -205,7 +205,7 @@ describe('faults', () => {
   test.each(['{"cut', '\0\0\0', '[]\n{"atMs":"x"}', 'null'])('a log and a look that hold %j', async (damage) => {
     const box = machine();
     await box.start();
-    for (const name of ['observed.jsonl', 'sessions/session-a.json']) writeFile(join(box.state, name), damage);
+    for (const name of ['calls.jsonl', 'sessions/session-a.json']) writeFile(join(box.state, name), damage);
     box.write('D:/d/a');
     expect((await box.look({ durationMs: 100 })).context).toContain('D:\\d');
     expect(readLog(box.environment)).toMatchObject({
@@ -217,7 +217,7 @@ describe('faults', () => {
   test('a log that cannot be written is named, and the model is still told', async () => {
     const box = machine();
     await box.start();
-    mkdirSync(join(box.state, 'observed.jsonl'));
+    mkdirSync(join(box.state, 'calls.jsonl'));
     box.write('D:/d/a');
     expect(await box.look()).toEqual({
       context: expect.stringContaining('D:\\d'),
@@ -238,11 +238,16 @@ describe('faults', () => {
     for (let count = 0; count < 120; count++) markSessionStart(box.environment, String(count));
     expect(readdirSync(join(box.state, 'sessions'))).toHaveLength(100);
     const record = { pid: 1, sinceMs: 0, agent: '', tool: '', cwd: '', otherSessions: 0, changes: [] };
-    for (let atMs = 0; atMs < 300; atMs++) {
-      appendToLog(box.environment, { ...record, shell: 'bash', atMs, command: 'x'.repeat(100_000) });
+    for (let atMs = 0; atMs < 900; atMs++) {
+      appendToLog(box.environment, {
+        ...record,
+        shell: 'bash',
+        atMs,
+        outline: loggedOutline('bash', 'x'.repeat(10_000)),
+      });
     }
-    const sizes = ['observed.jsonl', 'observed.old.jsonl'].map((name) => statSync(join(box.state, name)).size);
+    const sizes = ['calls.jsonl', 'calls.old.jsonl'].map((name) => statSync(join(box.state, name)).size);
     expect(Math.max(...sizes)).toBeLessThan(140_000);
-    expect(readLog(box.environment).observations.at(-1)?.atMs).toBe(299);
+    expect(readLog(box.environment).observations.at(-1)?.atMs).toBe(899);
   });
 });

@@ -15,7 +15,7 @@ function littered(...files: string[]) {
 
 const record = (box: Sandbox, ...lines: string[]) =>
   writeFile(join(box.home, '.claude/projects/app/s.jsonl'), lines.join('\n'));
-const blame = (box: Sandbox, ...args: string[]) => box.run(['blame', '--json', ...args]).json();
+const blame = (box: Sandbox, ...args: string[]) => box.run(['blame', '--json', '--full-commands', ...args]).json();
 const ranking = ({ suspects }) => suspects.map(({ evidence, command }) => `${evidence}: ${command}`);
 
 describe('at a drive root', () => {
@@ -46,7 +46,7 @@ describe('at a drive root', () => {
     const { status, stdout } = box.run(['blame']);
     expect(status).toBe(1);
     expect(stdout).toContain(
-      `  1. 2020-03-01 12:00:00 UTC  ·  Bash  ·  session culprit  ·  in D:\\repos\\app\n     ${INCIDENT}\n`,
+      `  1. 2020-03-01 12:00:00 UTC  ·  Bash  ·  session culprit  ·  in D:\\repos\\app\n     ${INCIDENT.replace('--detach', '…')}\n`,
     );
     expect(stdout).toContain('Read 5 calls from 1 transcript.');
   });
@@ -227,7 +227,7 @@ describe("the hook's log", () => {
 
   test('is named when it is damaged, and the transcripts still count', () => {
     const box = littered();
-    const path = writeFile(join(box.home, '.local/state/drive-litter/observed.jsonl'), '{"cut');
+    const path = writeFile(join(box.home, '.local/state/drive-litter/calls.jsonl'), '{"cut');
     record(box, callRecord(INCIDENT));
     expect(blame(box)).toMatchObject({ findings: [{ traced: true }], coverage: { unreadable: [{ path }] } });
   });
@@ -284,7 +284,7 @@ describe('sources', () => {
       callRecord(noisy, { sessionId: '\x1b]0;x', cwd: 'D:\\\x07' }),
       callRecord(`${INCIDENT} ${'x'.repeat(2 ** 20)}`),
     );
-    const { stdout } = box.run(['blame']);
+    const { stdout } = box.run(['blame', '--full-commands']);
     expect(stdout).not.toMatch(/[\x07\x1b]/);
     expect(stdout).toContain(`<U+001B>[2J' ↵ ${INCIDENT}\n`);
     expect(stdout).toContain('1 call with a similar path could not be analysed');
@@ -362,7 +362,7 @@ describe.skipIf(process.platform === 'win32')('inside a project', () => {
     expect(lines.slice(0, 5)).toEqual([
       expect.stringContaining('D:\\code\\a  20 findings, reserved name'),
       '  2 traced: Bash has no nul device.',
-      expect.stringContaining('where x 2>nul'),
+      expect.stringContaining('where … 2>nul'),
       '  18 not traced to a command.',
       expect.stringMatching(/^D:.code.b {2}20 findings.*not traced to a command$/),
     ]);

@@ -26,7 +26,7 @@ function diff({ corpus = ['ls', 'wipe'], base = when('wipe', REFUSE), branch = b
 
 test('prints a Markdown table and what changed, and fails on a lost refusal', () => {
   const corpus = ['ls', 'wipe \x1b[2J', { tool: 'PowerShell', command: 'new' }];
-  expect(diff({ corpus, branch: when('new', REFUSE) })).toMatchObject({
+  expect(diff({ corpus, branch: when('new', REFUSE) }, '--full-commands')).toMatchObject({
     status: 1,
     stdout: `|            | cells | base refuses | branch refuses | lost | gained |
 | ---------- | ----: | -----------: | -------------: | ---: | -----: |

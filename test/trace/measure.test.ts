@@ -49,7 +49,7 @@ test('the text has a table for each shell, samples, and what could not be read',
   const { status, stdout } = withTranscripts().run(['guard', 'measure']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^Bash: 4 commands\n.*\n {2}exported-suppressor +deny +1 +1 +25\.00%\n/);
-  expect(stdout).toMatch(/Samples of dangerous-git \(Bash\)\n {2}git reset --hard\n.*a\.jsonl:3\n/);
+  expect(stdout).toMatch(/Samples of dangerous-git \(Bash\)\n {2}git reset …\n.*a\.jsonl:3\n/);
   expect(stdout).toContain(
     'Read 7 calls from 2 transcripts, leaving out 1 repeat.\nSkipped 1 line cut short or damaged.',
   );
@@ -68,7 +68,7 @@ test('it judges as guard check does, with the home folder', () => {
   const options = { env: { HOME: '/c/Users/me', USERPROFILE: 'C:\\Users\\me' }, cwd: box.at('D:/') };
   const command = 'cd ~ && MSYS_NO_PATHCONV=1 git init /d/a';
   const file = writeFile(join(box.home, 's.jsonl'), callRecord(command, { cwd: 'D:\\' }));
-  const [{ rules }] = box.run(['guard', 'measure', file, '--json'], options).json().shells;
+  const [{ rules }] = box.run(['guard', 'measure', file, '--full-commands', '--json'], options).json().shells;
   const messages = rules.flatMap(({ samples }) => samples.map(({ message }) => message));
   const { findings } = box.run(['guard', 'check', '--json', '--', command], options).json();
   expect(messages).toEqual(findings.map(({ message }) => message));
@@ -90,7 +90,9 @@ test('samples differ from each other, and do not depend on the order of the inpu
   const commands = Array.from({ length: 60 }, (_, index) => `ls ${index % 30} 2>nul`);
   const [forwards, backwards] = [commands, commands.toReversed()].map((lines) => {
     writeFile(join(box.home, 'list'), lines.join('\n'));
-    const [{ rules }] = box.run(['guard', 'measure', 'list', '--samples', '4', '--json']).json().shells;
+    const [{ rules }] = box
+      .run(['guard', 'measure', 'list', '--samples', '4', '--full-commands', '--json'])
+      .json().shells;
     return rules.flatMap(({ samples }) => samples.map(({ command }) => command));
   });
   expect(new Set(forwards).size).toBe(4);

@@ -3,7 +3,7 @@ import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { hasPlaceToLook, statusOf, surveyScope } from '../../scan/scan.ts';
 import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
 import { openScope, SCOPE_OPTIONS } from '../scope.ts';
-import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
+import { FULL_COMMANDS_OPTION, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 const { drives, project, since } = SCOPE_OPTIONS;
 
@@ -28,6 +28,7 @@ export const blameCommand = defineCommand({
         drives,
         project,
         since,
+        ...FULL_COMMANDS_OPTION,
         ...VERBOSE_OPTION,
         ...JSON_OPTION,
       }),
@@ -43,20 +44,25 @@ export const blameCommand = defineCommand({
     const { subjectsIn } = await import('../../trace/blame/subjects.ts');
     const { blameDocument } = await import('../../report/blame-json.ts');
     const { blameLines } = await import('../../report/blame-text.ts');
-    const { scanner, scope, withProgress } = await openScope(options, context);
+    const { readingProgress } = await import('../../report/record-text.ts');
+    const { scanner, scope, say, withProgress } = await openScope(options, context);
     const { machine } = scanner;
 
     const named = options.transcripts?.map((path) => findTypedPath(machine, path, cwd));
     const survey = await withProgress(() => surveyScope(scanner, scope));
     const { unreadable } = survey;
     const subjects = subjectsIn(machine, survey, options.paths ?? [], scope.project);
-    const records = await findRecordFiles(context, { named, withHistory: true, isListOnly: subjects.length === 0 });
-    const result = await blame(machine, subjects, records);
+    const result = await withProgress(async () => {
+      const search = { named, withHistory: true, isListOnly: subjects.length === 0 };
+      const records = await findRecordFiles(context, { ...search, onFile: (path) => say(`Opening ${path}`) });
+      return blame(machine, subjects, records, readingProgress(say));
+    });
 
     const hasScope = hasPlaceToLook(machine, scope);
     const status = hasScope ? statusOf(subjects, unreadable) : 'not-windows';
-    const view = { style: terminal.style, now: Date.now(), verbose: Boolean(options.verbose) };
-    if (options.json) terminal.printJson({ status, ...blameDocument(result, unreadable) });
+    const showsFullCommands = Boolean(options.fullCommands);
+    const view = { style: terminal.style, now: Date.now(), verbose: Boolean(options.verbose), showsFullCommands };
+    if (options.json) terminal.printJson({ status, ...blameDocument(result, unreadable, showsFullCommands) });
     else
       terminal.print(
         hasScope ? blameLines(result, unreadable, { ...view, machine, project: scope.project }) : NOT_WINDOWS,

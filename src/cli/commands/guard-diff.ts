@@ -1,13 +1,16 @@
 import { availableParallelism } from 'node:os';
+import { GUARDED_TOOLS } from '../../agents/claude/tools.ts';
 import { compareGuards } from '../../trace/diff/compare.ts';
 import { questionsIn } from '../../trace/diff/questions.ts';
 import { isLost, tally } from '../../trace/diff/tally.ts';
 import { UserError } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { describeDifferential } from '../../report/differential-text.ts';
+import { showProgress } from '../../report/progress.ts';
+import { quote } from '../../report/record-text.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { defineCommand, EXIT } from '../command.ts';
-import { JSON_OPTION } from '../shared-options.ts';
+import { FULL_COMMANDS_OPTION, JSON_OPTION } from '../shared-options.ts';
 
 const REQUIRED = { type: 'string', demandOption: true, requiresArg: true } as const;
 
@@ -28,6 +31,7 @@ export const guardDiffCommand = defineCommand({
       },
       jobs: { type: 'string', requiresArg: true, describe: 'How many guards to run at once [default: one a core]' },
       timeout: { type: 'string', default: '10', requiresArg: true, describe: 'Seconds to wait for each answer' },
+      ...FULL_COMMANDS_OPTION,
       ...JSON_OPTION,
     }),
   examples: [
@@ -44,7 +48,16 @@ export const guardDiffCommand = defineCommand({
 
     const shared = { env, cwd, timeoutSeconds };
     const guards = { base: { ...shared, command: options.base }, branch: { ...shared, command: options.branch } };
-    const cells = await compareGuards(guards, questionsIn(options.corpus, options.shell, diskReader), jobs);
+    const questions = questionsIn(options.corpus, options.shell, diskReader);
+    const progress = showProgress();
+    const onAnswer = (count: number): void =>
+      progress.say(`Asked both guards about ${count} of ${questions.length} calls`);
+    const answers = await compareGuards(guards, questions, jobs, onAnswer).finally(() => progress.clear());
+    const cells = answers.map((cell) => {
+      const form = GUARDED_TOOLS[cell.tool];
+      const shell = 'shell' in form ? form.shell : undefined;
+      return options.fullCommands ? cell : { ...cell, text: quote(shell, { ...cell, offset: 0 }, false).text };
+    });
 
     const differences = cells
       .filter(({ base, branch }) => base !== branch)

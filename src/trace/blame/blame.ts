@@ -5,9 +5,9 @@ import { analyse, partForWindows } from '../../guard/analysis.ts';
 import type { Analysis } from '../../guard/rule.ts';
 import { readStartupFiles, type StartupExport } from '../../guard/startup-files.ts';
 import type { Machine } from '../../scan/machine.ts';
-import { readLog } from '../observe/log.ts';
+import { readLog, upgradeLog } from '../observe/log.ts';
 import type { RecordFile, RecordFiles } from '../records/files.ts';
-import { type Coverage, readCalls } from '../records/read.ts';
+import { type Coverage, type OnProgress, readCalls } from '../records/read.ts';
 import { perFolder, replayContexts, toolCallOf } from '../records/replay.ts';
 import { type CallFilter, createCallFilter } from './call-filter.ts';
 import { type Landing, pathLandings } from './landings.ts';
@@ -34,11 +34,17 @@ export interface Blame {
 type Uses = Map<BlameSubject, Omit<Suspect, 'call' | 'source'>[]>;
 
 /** Reads every recorded call once, and ranks those that could have made each subject. */
-export async function blame(machine: Machine, subjects: BlameSubject[], records: RecordFiles): Promise<Blame> {
+export async function blame(
+  machine: Machine,
+  subjects: BlameSubject[],
+  records: RecordFiles,
+  onProgress?: OnProgress,
+): Promise<Blame> {
   const index = new SubjectIndex(machine, subjects);
   const lists = new Map(subjects.map((subject) => [subject, new SuspectList(subject)]));
   const filter = createCallFilter(index);
   const sideEffects = sideEffectsIn(index);
+  const oldLogs = upgradeLog(machine);
   const log = readLog(machine);
   const observed = new ObservedCalls(index, log.observations, await loadAgents());
   const startup = await readStartupFiles(machine);
@@ -72,9 +78,9 @@ export async function blame(machine: Machine, subjects: BlameSubject[], records:
     return uses;
   }
 
-  const coverage = readCalls(records, (call, source) => {
+  function visit(call: RecordedCall, source: RecordFile): void {
     if (call.isRefused) return;
-    observed.noteParallel(call);
+    observed.noteRecorded(call);
     for (const [subject, ways] of usesBy(call, source)) {
       const [best] = likeliest(
         ways.map((way) => ({ ...way, call, source })),
@@ -83,10 +89,13 @@ export async function blame(machine: Machine, subjects: BlameSubject[], records:
       lists.get(subject)?.noteUse(call);
       if (best && !observed.absorbs(subject, best)) lists.get(subject)?.add(best);
     }
-  });
+  }
+
+  const coverage = readCalls(records, visit, onProgress);
   for (const { subject, suspect } of observed.all) lists.get(subject)?.add(suspect);
   coverage.unreadable.push(
     ...log.damaged.map((path) => ({ path, reason: 'some or all of this log is damaged' })),
+    ...oldLogs.map((path) => ({ path, reason: 'this old log holds whole commands, and could not be removed' })),
     ...startup.unreadable.map(({ file: path, reason }) => ({ path, reason })),
   );
   const traces = [...lists.values()].map((list) => list.toTrace());

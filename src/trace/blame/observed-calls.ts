@@ -1,6 +1,6 @@
 // What the post-tool-use hook saw, as suspects. The transcripts then explain them, and show what else was running.
 import type { RecordedCall } from '../../agents/recorded-call.ts';
-import type { LoggedObservation } from '../observe/log.ts';
+import { type LoggedObservation, loggedOutline } from '../observe/log.ts';
 import type { AgentLabel } from '../records/files.ts';
 import { indexedPath, type SubjectIndex } from './subject-index.ts';
 import type { BlameSubject } from './subjects.ts';
@@ -9,6 +9,8 @@ import { CLOCK_SLACK_MS, type Suspect } from './suspects.ts';
 interface ObservedCall {
   observation: LoggedObservation;
   subject: BlameSubject;
+  /** A transcript's record of it, once one has been met. */
+  recorded?: RecordedCall;
   suspect: Suspect & Required<Pick<Suspect, 'observed'>>;
 }
 
@@ -34,32 +36,40 @@ export class ObservedCalls {
     return this.#calls;
   }
 
-  /** Notes whether a recorded call began between the two looks of an observation that is not its own. */
-  noteParallel(call: RecordedCall): void {
-    const { timeMs } = call;
-    if (timeMs === undefined || !call.shell) return;
-    for (const { observation, subject, suspect } of this.#calls) {
+  /** Takes a recorded call for an observation's own, or notes that it began between that observation's two looks. */
+  noteRecorded(call: RecordedCall): void {
+    if (!call.shell) return;
+    const { timeMs = 0 } = call;
+    for (const one of this.#calls) {
+      const { observation, subject, suspect, recorded } = one;
       const untilMs = Math.min(observation.atMs, (suspect.observed.isCreation && subject.createdMs) || Infinity);
-      const isBetween = timeMs > observation.sinceMs && timeMs < untilMs;
-      if (isBetween && !isSameCall(observation, call)) suspect.observed.isUncertain = true;
+      const isBetween = (atMs = 0): boolean => atMs > observation.sinceMs && atMs < untilMs;
+      const hasItsId = ({ id }: RecordedCall): boolean => id !== undefined && id === observation.callId;
+      const isOwn = hasItsId(call) || (!(recorded && hasItsId(recorded)) && looksLike(observation, call));
+      // Two calls can share an outline. The later is taken, and the earlier then counts as any other.
+      if (isBetween(isOwn ? recorded?.timeMs : timeMs)) suspect.observed.isUncertain = true;
+      if (!isOwn) continue;
+      one.recorded = call;
+      suspect.call.text = call.text;
+      suspect.offset = 0;
     }
   }
 
   /** Whether `way` is a transcript's record of an observed call. If so, the two become one suspect. */
   absorbs(subject: BlameSubject, way: Suspect): boolean {
-    const known = this.#calls.find((one) => one.subject === subject && isSameCall(one.observation, way.call));
+    const known = this.#calls.find((one) => one.subject === subject && one.recorded === way.call);
     if (known && way.evidence !== 'converted') {
       const { suspect } = known;
       suspect.observed.isExplained = true;
       suspect.reason = `${suspect.reason}, and ${way.reason}`;
-      if (way.call.text.startsWith(suspect.call.text.slice(0, way.offset))) suspect.offset = way.offset;
+      suspect.offset = way.offset;
     }
     return known !== undefined;
   }
 }
 
 function callsOf(observation: LoggedObservation, index: SubjectIndex, agents: AgentLabel[]): ObservedCall[] {
-  const { tool, shell, command: text, line, callId: id, atMs: timeMs, sinceMs, sessionId, cwd } = observation;
+  const { tool, shell, outline: text, line, callId: id, atMs: timeMs, sinceMs, sessionId, cwd } = observation;
   const agent = agents.find(({ name }) => name === observation.agent);
   const calls = new Map<BlameSubject, ObservedCall>();
   for (const { path, createdMs, isNew, isBeforeCall, writes } of observation.changes) {
@@ -88,10 +98,9 @@ function callsOf(observation: LoggedObservation, index: SubjectIndex, agents: Ag
   return [...calls.values()];
 }
 
-/** Not every agent gives a hook the call's id, and the log keeps only the start of a long command. */
-function isSameCall({ callId, sessionId, command, sinceMs, atMs }: LoggedObservation, call: RecordedCall): boolean {
-  if (callId !== undefined && callId === call.id) return true;
+/** Not every agent gives a hook the call's id. */
+function looksLike({ sessionId, shell, outline, sinceMs, atMs }: LoggedObservation, call: RecordedCall): boolean {
   const { timeMs = 0 } = call;
-  const isSameText = command.endsWith('…') ? call.text.startsWith(command.slice(0, -1)) : call.text === command;
-  return sessionId === call.sessionId && isSameText && timeMs >= sinceMs - CLOCK_SLACK_MS && timeMs <= atMs;
+  const isAtThatTime = sessionId === call.sessionId && timeMs >= sinceMs - CLOCK_SLACK_MS && timeMs <= atMs;
+  return isAtThatTime && loggedOutline(shell, call.text) === outline;
 }

@@ -12,12 +12,15 @@ export async function compareGuards<Asked extends Question>(
   guards: Sides<GuardProcess>,
   questions: readonly Asked[],
   jobs: number,
+  onAnswer?: (answered: number) => void,
 ): Promise<(Asked & Cell)[]> {
   await requireStart('base', guards.base);
   await requireStart('branch', guards.branch);
+  let answered = 0;
   const cells = await pLimit(jobs).map(questions, async (question) => {
     const base = await ask(guards.base, question);
     const branch = await ask(guards.branch, question);
+    onAnswer?.(++answered);
     return { ...question, base: base.outcome, branch: branch.outcome };
   });
   if (cells.length > 0 && !cells.some(({ base }) => isAnswer(base))) {

@@ -1,4 +1,4 @@
-import { type Coverage, readCalls } from '../records/read.ts';
+import { type Coverage, type OnProgress, readCalls } from '../records/read.ts';
 import type { RecordFiles } from '../records/files.ts';
 import type { RuleLevel } from '../../config/vocabulary.ts';
 import { readAgentCwd } from '../../paths/drive-map.ts';
@@ -51,7 +51,12 @@ const MEASURED = RULE_NAMES.filter((rule) => !NEED_THE_DISK.includes(rule));
 const PATH_SHAPE = /(?<![\w./-])\/[a-z]\//i;
 
 /** How often each rule would have fired. A rule that is off is measured as if it denied, to show what turning it on costs. */
-export function measure(machine: Machine, records: RecordFiles, sampleLimit: number): Measurement {
+export function measure(
+  machine: Machine,
+  records: RecordFiles,
+  sampleLimit: number,
+  onProgress?: OnProgress,
+): Measurement {
   const levelFor = (rule: Objection['rule']): RuleLevel =>
     rule === 'budget-exhausted' ? 'deny' : levelOf(rule, { ...machine, windows: true });
   const rules = Object.fromEntries(
@@ -73,34 +78,38 @@ export function measure(machine: Machine, records: RecordFiles, sampleLimit: num
     hostCwd: cwd,
   }));
 
-  const coverage = readCalls(records, (call, { path: file }) => {
-    const analysis = analyse(toolCallOf(machine, call), contextOf(call));
-    const channel = channels.find(({ shell }) => shell === (analysis.shell ?? 'file-tool'));
-    if (!channel) return;
-    const text = cleanScript(call.text);
-    const count = (counter: HitCounter | undefined, objection: Objection | undefined): void => {
-      if (!objection) return;
-      const { level, span, message } = objection;
-      counter?.add(level === 'deny', { text, offset: span.start, message, file, line: call.line });
-    };
+  const coverage = readCalls(
+    records,
+    (call, { path: file }) => {
+      const analysis = analyse(toolCallOf(machine, call), contextOf(call));
+      const channel = channels.find(({ shell }) => shell === (analysis.shell ?? 'file-tool'));
+      if (!channel) return;
+      const text = cleanScript(call.text);
+      const count = (counter: HitCounter | undefined, objection: Objection | undefined): void => {
+        if (!objection) return;
+        const { level, span, message } = objection;
+        counter?.add(level === 'deny', { text, offset: span.start, message, file, line: call.line });
+      };
 
-    channel.seen++;
-    if (analysis.unread.length > 0) channel.flagged++;
-    // Refusals come first, so the first objection of a rule is its gravest.
-    const objections = objectionsTo(analysis, 1);
-    for (const name of new Set(objections.map(({ rule }) => rule))) {
+      channel.seen++;
+      if (analysis.unread.length > 0) channel.flagged++;
+      // Refusals come first, so the first objection of a rule is its gravest.
+      const objections = objectionsTo(analysis, 1);
+      for (const name of new Set(objections.map(({ rule }) => rule))) {
+        count(
+          channel.byRule.get(name),
+          objections.find(({ rule }) => rule === name),
+        );
+      }
       count(
-        channel.byRule.get(name),
-        objections.find(({ rule }) => rule === name),
+        channel.overall,
+        objections.find(({ rule }) => levelFor(rule) !== 'off'),
       );
-    }
-    count(
-      channel.overall,
-      objections.find(({ rule }) => levelFor(rule) !== 'off'),
-    );
-    const offset = text.search(PATH_SHAPE);
-    if (offset >= 0) channel.baseline.add(true, { text, offset, message: null, file, line: call.line });
-  });
+      const offset = text.search(PATH_SHAPE);
+      if (offset >= 0) channel.baseline.add(true, { text, offset, message: null, file, line: call.line });
+    },
+    onProgress,
+  );
 
   const shells = channels
     .filter(({ seen }) => seen > 0)

@@ -1,11 +1,11 @@
 // The calls after which litter was seen. Lines are only ever appended, so parallel sessions need no lock.
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { disk } from '../../host/disk.ts';
 import type { Environment } from '../../host/environment.ts';
 import { entryAt, unlessMissing } from '../../host/file-system.ts';
-import { SHELLS } from '../../shell/model.ts';
-import { stateFolder } from './looks.ts';
+import { type Shell, SHELLS } from '../../shell/model.ts';
+import { outlineOf } from '../outline.ts';
+import { logFiles, logPaths, wholeCommandLogs } from './log-files.ts';
 
 const Time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
 
@@ -17,7 +17,8 @@ const ObservationSchema = v.object({
   agent: v.string(),
   tool: v.string(),
   shell: v.picklist(SHELLS),
-  command: v.string(),
+  /** See `loggedOutline`. Never the command itself. */
+  outline: v.string(),
   cwd: v.string(),
   sessionId: v.optional(v.string()),
   callId: v.optional(v.string()),
@@ -41,31 +42,72 @@ export interface LoggedObservation extends Observation {
   line: number;
 }
 
-/** The log is set aside at this size, and replaces the one that was set aside before. */
+/** At this size the log replaces the older one, and a new one is begun. */
 const MAX_LOG_BYTES = 128 * 1024;
-const MAX_COMMAND_LENGTH = 2000;
+const MAX_OUTLINE_LENGTH = 300;
 
-function logPaths(environment: Environment): [older: string, current: string] {
-  const folder = stateFolder(environment);
-  return [join(folder, 'observed.old.jsonl'), join(folder, 'observed.jsonl')];
+/** The paths that matter are those of the litter, which the log has already. */
+export function loggedOutline(shell: Shell, command: string): string {
+  const { text } = outlineOf(shell, { text: command, offset: 0 });
+  return text.length > MAX_OUTLINE_LENGTH ? `${text.slice(0, MAX_OUTLINE_LENGTH)}…` : text;
 }
 
 /** The oldest first. Nothing in the log can make it throw: what is damaged is left out, and named. */
 export function readLog(environment: Environment): { observations: LoggedObservation[]; damaged: string[] } {
-  const observations: LoggedObservation[] = [];
+  // Two processes may have upgraded the same old log at once.
+  const distinct = new Map<string, LoggedObservation>();
   const damaged = new Set<string>();
-  for (const file of logPaths(environment)) {
+  for (const file of logFiles(environment)) {
     const lines = linesOf(file);
     if (!lines) damaged.add(file);
     for (const [index, text] of (lines ?? []).entries()) {
-      try {
-        if (text.trim()) observations.push({ ...v.parse(ObservationSchema, JSON.parse(text)), file, line: index + 1 });
-      } catch {
-        damaged.add(file);
-      }
+      const observation = observationIn(text);
+      if (observation) distinct.set(JSON.stringify(observation), { ...observation, file, line: index + 1 });
+      else if (text.trim()) damaged.add(file);
     }
   }
-  return { observations, damaged: [...damaged] };
+  return { observations: [...distinct.values()], damaged: [...damaged] };
+}
+
+/** Moves the records of a log of whole commands into today's, as outlines. Returns the files that it could not remove. */
+export function upgradeLog(environment: Environment): string[] {
+  return wholeCommandLogs(environment).filter((file) => {
+    try {
+      const lines = linesOf(file);
+      if (!lines) return true;
+      // A damaged line may hold a command too, so only the fact of it is kept.
+      const records = lines.filter((text) => text.trim()).map((text) => observationIn(text) ?? 'damaged');
+      if (records.length > 0) append(environment, records);
+      unlessMissing(() => disk.unlinkSync(file));
+      return false;
+    } catch {
+      return true;
+    }
+  });
+}
+
+export function appendToLog(environment: Environment, observation: Observation): void {
+  const [older, current] = logPaths(environment);
+  const stats = entryAt(disk, current);
+  if (stats?.isFile() && stats.size > MAX_LOG_BYTES) unlessMissing(() => disk.renameSync(current, older));
+  append(environment, [observation]);
+}
+
+function append(environment: Environment, records: unknown[]): void {
+  const [, current] = logPaths(environment);
+  if (entryAt(disk, current)?.isFile() === false) throw new Error(`${current} is not a file`);
+  // The line break comes first, so that a line which was cut short spoils no other.
+  disk.appendFileSync(current, records.map((record) => `\n${JSON.stringify(record)}`).join(''), { mode: 0o600 });
+}
+
+function observationIn(line: string): Observation | undefined {
+  try {
+    const record = JSON.parse(line);
+    if ('command' in record) record.outline = loggedOutline(record.shell, record.command);
+    return v.parse(ObservationSchema, record);
+  } catch {
+    return undefined;
+  }
 }
 
 function linesOf(file: string): string[] | undefined {
@@ -77,15 +119,4 @@ function linesOf(file: string): string[] | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function appendToLog(environment: Environment, observation: Observation): void {
-  const [older, current] = logPaths(environment);
-  const stats = entryAt(disk, current);
-  if (stats && !stats.isFile()) throw new Error(`${current} is not a file`);
-  if (stats && stats.size > MAX_LOG_BYTES) unlessMissing(() => disk.renameSync(current, older));
-  const { command } = observation;
-  const kept = command.length > MAX_COMMAND_LENGTH ? `${command.slice(0, MAX_COMMAND_LENGTH)}…` : command;
-  // The line break comes first, so that a line which was cut short spoils no other. A command may hold a secret.
-  disk.appendFileSync(current, `\n${JSON.stringify({ ...observation, command: kept })}`, { mode: 0o600 });
 }

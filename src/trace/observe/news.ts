@@ -1,7 +1,7 @@
 // Which changes a session has not been told of. The log is the record of what was said, so parallel calls agree on it.
 import type { Environment } from '../../host/environment.ts';
 import type { RecentChange } from './changes.ts';
-import { appendToLog, type Observation, readLog } from './log.ts';
+import { appendToLog, loggedOutline, type Observation, readLog } from './log.ts';
 import { sessionsActiveSince } from './looks.ts';
 import type { FinishedCall, LookResult } from './observe.ts';
 
@@ -27,7 +27,8 @@ const MAX_WRITES_LOGGED = 60;
 export function recordNews(call: FinishedCall, look: LookResult, environment: Environment): News {
   const { agent, tool, shell, command, cwd, sessionId, callId } = call;
   const { sinceMs, callStartMs = 0, overlapsSinceMs = Number.POSITIVE_INFINITY } = look;
-  const record = { agent, tool, shell, command, cwd, sessionId, callId, pid: process.pid, atMs: Date.now() };
+  const outline = loggedOutline(shell, command);
+  const record = { agent, tool, shell, outline, cwd, sessionId, callId, pid: process.pid, atMs: Date.now() };
   const ofSession = (): Observation[] =>
     readLog(environment).observations.filter((observation) => observation.sessionId === sessionId);
   const untoldAfter = (earlier: Observation[]): NewsItem[] =>

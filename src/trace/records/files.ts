@@ -40,6 +40,8 @@ export interface RecordSearch {
   /** Only say where the search would look. */
   isListOnly?: boolean;
   shell?: Shell | undefined;
+  /** Told of each file as it is opened. */
+  onFile?: (path: string) => void;
 }
 
 const NOT_PLAIN_COMMANDS = /\.(jsonl?|ndjson|zst|db|sqlite3?)$/i;
@@ -49,7 +51,7 @@ const ANY_RECORD = /\.(jsonl|ndjson)(\.zst)?$|^session-.*\.json$|bash_history$|h
 const LINES_SNIFFED = 20;
 
 export async function findRecordFiles(environment: Environment, search: RecordSearch = {}): Promise<RecordFiles> {
-  const { named, withHistory, isListOnly, shell } = search;
+  const { named, withHistory, isListOnly, shell, onFile } = search;
   const assumesWindows = shell ? shell === 'powershell' : environment.platform === 'win32';
   const files: RecordFiles = { found: [], searched: [], unreadable: [], unsupported: [] };
   const formats: AgentFormat[] = [];
@@ -105,6 +107,7 @@ export async function findRecordFiles(environment: Environment, search: RecordSe
   searchIn([...(named ?? []), ...(withHistory ? ownHistoryPaths(environment) : [])], ANY_RECORD);
 
   for (const [path] of [...dated].toSorted(([, left], [, right]) => left - right)) {
+    onFile?.(path);
     try {
       const format = formatOf(path, formats);
       if (typeof format === 'object') files.found.push({ path, format: 'transcript', agent: format, assumesWindows });

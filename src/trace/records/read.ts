@@ -28,12 +28,16 @@ export interface Coverage extends Pick<RecordFiles, 'unreadable' | 'unsupported'
   skippedSamples: (SkippedLine & { file: string })[];
 }
 
+export type OnProgress = (done: { file: number; files: number; calls: number }) => void;
+
 const MAX_SKIPPED_SAMPLES = 5;
+const CALLS_PER_UPDATE = 200;
 
 /** Hands each call to `visit` once, file by file and in order. No file's contents can make it throw. */
 export function readCalls(
   { found, unreadable, unsupported }: Omit<RecordFiles, 'searched'>,
   visit: (call: RecordedCall, file: RecordFile) => void,
+  onProgress?: OnProgress,
 ): Coverage {
   const coverage: Coverage = {
     files: { transcript: 0, history: 0, corpus: 0 },
@@ -58,7 +62,9 @@ export function readCalls(
     }
   }
 
-  for (const file of found) {
+  for (const [index, file] of found.entries()) {
+    const update = (): void => onProgress?.({ file: index + 1, files: found.length, calls: coverage.calls });
+    update();
     for (const entry of countedEntries(file)) {
       if ('reason' in entry) {
         coverage.skippedLines[entry.reason]++;
@@ -71,7 +77,7 @@ export function readCalls(
       if (key && seen.has(key)) coverage.repeatedCalls++;
       else {
         if (key) seen.add(key);
-        coverage.calls++;
+        if (++coverage.calls % CALLS_PER_UPDATE === 0) update();
         if (entry.isRefused) coverage.refusedCalls++;
         visit(entry, file);
       }
