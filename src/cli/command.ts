@@ -18,6 +18,13 @@ export interface Context extends Environment {
   configFile?: string | undefined;
 }
 
+/** What it takes to tell our own options from the words of a command that follows them. */
+export interface CommandSyntax {
+  options: Record<string, { type?: string; choices?: unknown }>;
+  /** Such a word is the whole command, so options may follow it. */
+  isWhole?(word: string): boolean;
+}
+
 interface Definition<Options> {
   /** As yargs takes it: `clean [paths..]`, or that and its aliases. */
   usage: string | string[];
@@ -26,19 +33,26 @@ interface Definition<Options> {
   /** Pairs of a command line, without the program's name, and what it does. */
   examples: [string, string][];
   /** It reads `--` and what follows for itself. Otherwise those words join its list of paths or runs. */
-  takesCommand?: boolean;
+  takesCommand?: CommandSyntax;
   /** Left out of the list of commands, since no person runs it. */
   hidden?: boolean;
   /** Resolves to the exit code. */
   run(options: ArgumentsCamelCase<Options>, context: Context): Promise<number> | number;
 }
 
-/** Adds itself to a parser. Only with `allowDefault` may it also be the command that runs when none is named. */
-export type Subcommand = (cli: Argv, context: Context, allowDefault?: boolean) => void;
+export interface Subcommand {
+  name: string;
+  summary: string;
+  takesCommand?: CommandSyntax | undefined;
+  /** Those of a verb such as `guard`, which only holds others. */
+  members?: Subcommand[];
+  /** Only with `allowDefault` may it also be the command that runs when none is named. */
+  addTo(cli: Argv, context: Context, allowDefault?: boolean): void;
+}
 
 export function defineCommand<Options>(definition: Definition<Options>): Subcommand {
-  const { usage, summary, examples, hidden } = definition;
-  return (cli, context, allowDefault = false) =>
+  const { usage, summary, examples, hidden, takesCommand } = definition;
+  const addTo: Subcommand['addTo'] = (cli, context, allowDefault = false) =>
     cli.command({
       command: [usage].flat().filter((form) => allowDefault || !form.startsWith('$0')),
       describe: hidden ? false : summary,
@@ -47,13 +61,14 @@ export function defineCommand<Options>(definition: Definition<Options>): Subcomm
           .options(hidden ? parser.usage(`$0 ${String(usage)}\n\n${summary}`) : parser)
           .example(examples.map(([line, effect]) => [`$0 ${line}`, effect])),
       async handler(options) {
-        if (!definition.takesCommand) joinWordsAfterDashes(options, String(usage));
+        if (!takesCommand) joinWordsAfterDashes(options, String(usage));
         process.exitCode = await definition.run(options, {
           ...context,
           configFile: options.config as string | undefined,
         });
       },
     });
+  return { name: String(usage).replace(/[ ,].*/, ''), summary, takesCommand, addTo };
 }
 
 /** Dropping them would turn `clean -- PATH` into a clean of everything. */
@@ -66,11 +81,11 @@ function joinWordsAfterDashes(options: Record<string, unknown>, usage: string): 
   options['--'] = [];
 }
 
-/** A verb such as `guard`, which only holds others. */
 export function defineGroup(name: string, summary: string, members: Subcommand[]): Subcommand {
-  return (cli, context) =>
+  const addTo: Subcommand['addTo'] = (cli, context) =>
     cli.command(name, summary, (parser) => {
-      for (const addMember of members) addMember(parser, context);
+      for (const member of members) member.addTo(parser, context);
       return parser.demandCommand(1, `Name one of the ${name} commands`);
     });
+  return { name, summary, members, addTo };
 }

@@ -1,12 +1,16 @@
 import type { Environment } from '../host/environment.ts';
 import { causeOf, errorCode, UserError } from '../host/errors.ts';
+import { diskReader } from '../host/file-system.ts';
+import { asTypedPath } from '../host/git-bash.ts';
 import { printable } from '../paths/printable.ts';
 import { openTerminal } from '../report/terminal.ts';
 import { type Context, EXIT } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
-import { createParser, ownArguments } from './parser.ts';
+import { helpLines } from './help.ts';
+import { createParser, ownArguments, withCommandMarked } from './parser.ts';
 
-export async function main(args: string[]): Promise<void> {
+export async function main(received: string[]): Promise<void> {
+  const args = argumentsAsMeant(received);
   const terminal = openTerminal(process.env);
   try {
     await run(args, { env: process.env, cwd: process.cwd(), platform: process.platform, terminal });
@@ -21,22 +25,25 @@ export async function main(args: string[]): Promise<void> {
   process.exit();
 }
 
+/** Undoes what npm's shims and Git Bash do to a command line. */
+function argumentsAsMeant(received: string[]): string[] {
+  const args = withCommandMarked(received, COMMANDS);
+  // The command that `watch` runs gets what Git Bash would have given it.
+  const ours = ownArguments(args).includes('watch') ? ownArguments(args).length : args.length;
+  return args.map((arg, index) => (index < ours && process.platform === 'win32' ? asTypedPath(diskReader, arg) : arg));
+}
+
 /** Only what runs here ends up in the CLI's code cache. */
 export function warmUp(environment: Environment): Promise<void> {
   return run(['scan'], { ...environment, terminal: { ...openTerminal({}), print: () => undefined } });
 }
 
-const INTRODUCTION = [
-  '$0 [command]',
-  '',
-  'Find the phantom folders that unconverted paths leave on Windows drives, clean them up so that it can be undone, and stop new ones. With no command, it scans. Every command has its own --help.',
-].join('\n');
-
 async function run(args: string[], context: Context): Promise<void> {
-  const parser = createParser(args).usage(INTRODUCTION);
+  if (/^(?:--help|-h|help)$/.test(args.join(' '))) return context.terminal.print(helpLines(context.terminal.style));
+  const parser = createParser(args);
   // A bare word is a command, or a slip for one. Taken as a path to scan, it would get no suggestion.
   const allowDefault = !/^(?:[a-z][\w-]*|--help|-h)$/i.test(args[0] ?? '');
-  for (const addCommand of COMMANDS) addCommand(parser, context, allowDefault);
+  for (const command of COMMANDS) command.addTo(parser, context, allowDefault);
   await parser.parseAsync();
 }
 

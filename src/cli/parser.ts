@@ -1,5 +1,6 @@
 import yargs, { type Argv } from 'yargs';
 import { UserError } from '../host/errors.ts';
+import type { CommandSyntax, Subcommand } from './command.ts';
 
 declare const PACKAGE_VERSION: string;
 
@@ -8,6 +9,10 @@ interface DeclaredOptions {
   array: string[];
   boolean: string[];
 }
+
+export const CONFIG_OPTION = {
+  config: { type: 'string', requiresArg: true, describe: 'Read this config file as well as your own' },
+} as const;
 
 /** A strict parser that keeps every value as typed. */
 export function createParser(args: string[]): Argv {
@@ -22,7 +27,7 @@ export function createParser(args: string[]): Argv {
       'boolean-negation': false,
       'populate--': true,
     })
-    .option('config', { type: 'string', requiresArg: true, describe: 'Read this config file as well as your own' })
+    .options(CONFIG_OPTION)
     .strict()
     .recommendCommands()
     .check((options, declared) => rejectAmbiguousOptions(args, options, declared as unknown as DeclaredOptions))
@@ -43,6 +48,28 @@ function usageError(message: string, args: string[]): UserError {
     return new UserError(`There is no command ${args[0]}`, 'drive-litter --help lists the commands.');
   }
   return new UserError(message, 'Add --help for usage and examples.');
+}
+
+/**
+ * Puts `--` before the first word of a command that is to be run or judged. npm's PowerShell shim drops the one that
+ * was typed, and the command's own `--version` would then be taken for ours.
+ */
+export function withCommandMarked(args: string[], commands: Subcommand[]): string[] {
+  // The verb may come after options of its own.
+  const syntaxes = commands.flatMap((command) => command.members ?? command).flatMap((one) => one.takesCommand ?? []);
+  let chosen: Pick<Subcommand, 'members' | 'takesCommand'> | undefined = { members: commands };
+  for (const [index, word] of ownArguments(args).entries()) {
+    if (word.startsWith('-') || takesValue(args[index - 1] ?? '', syntaxes)) continue;
+    if (!chosen?.takesCommand) chosen = chosen?.members?.find(({ name }) => name === word);
+    else if (!chosen.takesCommand.isWhole?.(word)) return args.toSpliced(index, 0, '--');
+  }
+  return args;
+}
+
+function takesValue(word: string, syntaxes: CommandSyntax[]): boolean {
+  const name = /^--(.+)/.exec(word)?.[1]?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`) ?? '';
+  const known: CommandSyntax['options'][] = [CONFIG_OPTION, ...syntaxes.map(({ options }) => options)];
+  return known.some((options) => Object.hasOwn(options, name) && options[name]?.type !== 'boolean');
 }
 
 /** The arguments before `--`. What follows belongs to another program, or is a list of paths. */

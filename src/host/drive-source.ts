@@ -4,6 +4,7 @@ import { DRIVE_LETTERS, isDriveLetter, onDrive } from '../paths/windows-path.ts'
 import type { Environment } from './environment.ts';
 import { causeOf, UserError } from './errors.ts';
 import type { FileReader } from './file-system.ts';
+import { isGitBashFolder } from './git-bash.ts';
 
 export const MOUNT_ROOT_VARIABLE = 'DRIVE_ROOT_LITTER_MOUNT_ROOT';
 
@@ -17,7 +18,8 @@ export interface DriveSource {
 /** Where drives are to be found; undefined on another OS with no mount root. */
 export function driveSource({ env, cwd, platform }: Environment, files: FileReader): DriveSource | undefined {
   const setting = env[MOUNT_ROOT_VARIABLE];
-  if (platform === 'win32' && (!setting || setting === '/')) {
+  // Git Bash passes `/` on as its own folder.
+  if (platform === 'win32' && (!setting || setting === '/' || isGitBashFolder(files, setting))) {
     return { mountRoot: undefined, candidates: DRIVE_LETTERS.map((letter) => ({ letter, hostRoot: onDrive(letter) })) };
   }
   if (!setting) return undefined;

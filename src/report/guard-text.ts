@@ -5,6 +5,20 @@ import { printable } from '../paths/printable.ts';
 import { counted, formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 
+const MOST_JUDGED_LINES = 10;
+const LONGEST_JUDGED_LINE = 400;
+
+/** The user's own shell may have changed a command on its way here. */
+export function judgedLines(command: string, style: Style): string[] {
+  const lines = command.trim().split(/\r?\n/);
+  const shown = lines.slice(0, MOST_JUDGED_LINES).map((line) => {
+    const start = line.slice(0, LONGEST_JUDGED_LINE);
+    return printable(start.replaceAll('\t', ' ')) + (start === line ? '' : '…');
+  });
+  if (lines.length > shown.length) shown.push(`… and ${counted(lines.length - shown.length, 'more line')}`);
+  return [...shown.map((line, index) => `${style.dim(index === 0 ? 'Judged:' : '       ')} ${line}`), ''];
+}
+
 export function verdictLines({ findings, flags }: Verdict, style: Style): string[] {
   const fix = findings.find((finding) => finding.fix)?.fix;
   return [

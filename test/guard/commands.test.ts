@@ -14,7 +14,9 @@ describe('guard check', () => {
     expect(result.status).toBe(1);
     expect(result.json()).toEqual({
       schemaVersion: 1,
+      command: 'git init /d/x',
       decision: 'deny',
+      action: 'refuse',
       findings: [
         { rule: 'unconverted-path', level: 'deny', message: expect.stringContaining('C:\\d\\x'), fix: 'git init D:/x' },
       ],
@@ -27,7 +29,7 @@ describe('guard check', () => {
     box.config({ rules: { 'nul-redirect': 'warn' } });
     const { status, stdout } = box.run(['guard', 'check', '-'], { input: utf16('ls >nul\r\n') });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/^warn {2}nul-redirect\n[^]*\nls >\/dev\/null\n/);
+    expect(stdout).toMatch(/^Judged: ls >nul\n\nwarn {2}nul-redirect\n[^]*\nls >\/dev\/null\n/);
   });
 
   test('lets no control character reach the terminal', () => {
@@ -41,7 +43,7 @@ describe('guard check', () => {
     expect(sandbox().run(['guard', 'check', '--', 'echo', 'a b', '>nul']).stdout).toContain("echo 'a b' >/dev/null");
   });
 
-  test.each([[[]], [['--', 'echo', 'a\nb']], [['--shell', 'fish', '--', 'ls']], [['git', 'push', '--force']]])(
+  test.each([[[]], [['--', 'echo', 'a\nb']], [['--shell', 'fish', '--', 'ls']], [['--force', 'git', 'push']]])(
     'exits 2 for %j',
     (args) => {
       expect(sandbox().run(['guard', 'check', ...args])).toMatchObject({ status: 2, stdout: '' });

@@ -219,8 +219,8 @@ test('--json-file leaves stdout to the command', () => {
 
 describe('bad input', () => {
   test.each([
-    [[], 'Give the command to run after --'],
-    [['npm', 'test'], "write it there as '--'"],
+    [[], 'Give the command to run'],
+    [['--projet', '.', 'npm', 'test'], 'Unknown argument: projet'],
     [['--', 'no-such-program'], 'Cannot start no-such-program: no such program was found'],
     [['--', 'npm test'], 'give its words separately'],
   ])('watch %j exits 2', (args, message) => {

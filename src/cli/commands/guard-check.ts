@@ -1,8 +1,10 @@
 import { localContext } from '../../guard/local-context.ts';
 import { judge } from '../../guard/verdict.ts';
 import { UserError } from '../../host/errors.ts';
+import { diskReader } from '../../host/file-system.ts';
+import { mayBeConverted, withoutGitBashFolder } from '../../host/git-bash.ts';
 import { decodeText } from '../../host/text-file.ts';
-import { verdictLines } from '../../report/guard-text.ts';
+import { judgedLines, verdictLines } from '../../report/guard-text.ts';
 import { MAX_TEXT_BYTES } from '../../shell/budget.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { quoteForAnyShell } from '../../shell/paste-quote.ts';
@@ -12,29 +14,33 @@ import { JSON_OPTION } from '../shared-options.ts';
 
 const HOW_TO_CALL = "Quote it after --, as in: guard check -- 'git status'. Or pass - to read standard input.";
 
+const MAY_BE_CONVERTED = 'Git Bash may have converted a path in this text. To be sure, pipe it to: guard check -';
+
+const OPTIONS = {
+  shell: { choices: SHELLS, default: 'bash', describe: 'The shell that it is for' },
+  ...JSON_OPTION,
+} as const;
+
 export const guardCheckCommand = defineCommand({
   usage: 'check',
-  summary: 'Judge one command, given after -- or as - for standard input',
-  options: (cli) =>
-    cli
-      .strict(false)
-      .strictOptions()
-      .options({
-        shell: { choices: SHELLS, default: 'bash', describe: 'The shell that it is for' },
-        ...JSON_OPTION,
-      } as const),
+  summary: 'Judge one command without running it; - reads it from standard input',
+  options: (cli) => cli.strict(false).strictOptions().options(OPTIONS),
   examples: [
     ["guard check -- 'ls 2>nul'", 'Say why it is refused, and mend it'],
     ['guard check --shell powershell -', 'Judge PowerShell from standard input'],
   ],
-  takesCommand: true,
+  takesCommand: { options: OPTIONS, isWhole: (word) => /\s/.test(word) },
   async run({ shell, json, _: verbs, '--': afterDashes = [] }, context) {
     const { terminal } = context;
     const config = await loadCommandConfig(context);
-    const command = await commandFrom([...verbs.slice(2), ...(afterDashes as string[])].map(String));
+    const words = [...verbs.slice(2), ...(afterDashes as string[])]
+      .map(String)
+      .map((word) => (context.platform === 'win32' ? withoutGitBashFolder(diskReader, word) : word));
+    const command = await commandFrom(words);
+    if (words.some((word) => mayBeConverted(context.env, word))) terminal.printError([MAY_BE_CONVERTED]);
     const verdict = judge({ shell, command }, localContext(context, config));
-    if (json) terminal.printJson(verdict);
-    else terminal.print(verdictLines(verdict, terminal.style));
+    if (json) terminal.printJson({ command, ...verdict });
+    else terminal.print([...judgedLines(command, terminal.style), ...verdictLines(verdict, terminal.style)]);
     return verdict.decision === 'deny' ? EXIT.found : EXIT.ok;
   },
 });

@@ -18,7 +18,7 @@ import { undoCommand } from './undo.ts';
 import { watchCommand } from './watch.ts';
 import { worktreesCommand } from './worktrees.ts';
 
-/** In the order that `--help` lists them: the everyday ones first. */
+/** help.ts sorts them into groups. */
 export const COMMANDS: Subcommand[] = [
   scanCommand,
   triageCommand,
