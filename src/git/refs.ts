@@ -17,15 +17,17 @@ export interface Ref {
   id: string;
   /** For a symbolic ref, the ref that it names. */
   target: string;
+  /** For a branch, the ref that it tracks. */
+  upstream: string;
   /** Whether the git dir's HEAD names it. */
   isCurrent: boolean;
 }
 
 export async function listRefs(git: Git, gitDir: string, prefixes: readonly string[]): Promise<Ref[]> {
-  const format = '--format=%(refname) %(objectname) %(symref) %(HEAD)';
+  const format = '--format=%(refname) %(objectname) %(symref) %(upstream) %(HEAD)';
   return recordsOf(await git(['for-each-ref', format, ...prefixes], inGitDir(gitDir))).map((line) => {
-    const [name = '', id = '', target = '', star] = line.split(' ');
-    return { name, id, target, isCurrent: star === '*' };
+    const [name = '', id = '', target = '', upstream = '', star] = line.split(' ');
+    return { name, id, target, upstream, isCurrent: star === '*' };
   });
 }
 

@@ -72,7 +72,8 @@ export function describeFacts({ state, head, merged, size, lockHolder }: Reposit
 
 /** Fields are picked one by one: this is a published format, and must not grow with the type behind it. */
 export function repositoryJson(repository: Repository): object {
-  const { path, state, parent, branch, head, riskCounts, riskNames, reason, merged, lockHolder, size } = repository;
+  const { path, state, parent, branch, head, riskCounts, riskNames, reason, merged, mergedBy, lockHolder, size } =
+    repository;
   return {
     path,
     state,
@@ -82,7 +83,7 @@ export function repositoryJson(repository: Repository): object {
     risks: risksIn(riskCounts),
     riskNames,
     reason,
-    ...(state === 'repository' ? { worktreesOutside: repository.worktreesOutside } : { merged, lockHolder }),
+    ...(state === 'repository' ? { worktreesOutside: repository.worktreesOutside } : { merged, mergedBy, lockHolder }),
     ...(size && { files: size.files, bytes: size.bytes, modifiedAt: new Date(size.modifiedMs).toISOString() }),
   };
 }

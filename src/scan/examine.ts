@@ -107,9 +107,9 @@ async function addWorktreeFacts(machine: Machine, git: Git, repositories: readon
   }
   await Promise.all(
     [...families].map(async ([commonDir, family]) => {
-      const { areMerged } = await import('../worktree/merged.ts');
-      const answers = await areMerged({ ...machine, git }, commonDir, family).catch(() => []);
-      for (const [index, member] of family.entries()) member.merged = answers[index] ?? null;
+      const { mergeStates } = await import('../worktree/merged.ts');
+      const answers = await mergeStates({ ...machine, git }, commonDir, family).catch(() => []);
+      for (const [index, member] of family.entries()) Object.assign(member, answers[index]);
     }),
   );
 }

@@ -23,8 +23,6 @@ export interface Facts extends Place, Partial<Examined> {
   holders?: readonly Holder[] | undefined;
   /** Why something elsewhere depends on it, each as a clause that a user reads. */
   neededBecause?: readonly string[] | undefined;
-  /** It is a worktree that has its repository's default branch checked out. */
-  isDefaultBranch?: boolean | undefined;
   /** It is what a failed removal left of a worktree. */
   isLeftover?: boolean | undefined;
 }

@@ -19,7 +19,7 @@ type Test = (item: Facts, clock: Clock) => string | false | undefined;
 const REASONS = {
   blocked: ({ blockers = [] }) => blockers.map(({ reason }) => reason).join(', and '),
   leftover: ({ isLeftover }) => isLeftover && 'it is what a failed removal left of a worktree',
-  'default-branch': ({ isDefaultBranch }) => isDefaultBranch && 'it has the default branch checked out',
+  'default-branch': (item) => checkoutOf(item)?.isDefaultBranch && 'it has the default branch checked out',
   unmerged,
   'low-confidence': ({ confidence, named }) =>
     !named && confidence === 'low' && 'it may not be litter (low confidence)',

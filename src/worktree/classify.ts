@@ -7,6 +7,7 @@ import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
+import type { MergedBy } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
 import { type GitHost, privateTips } from './private-refs.ts';
@@ -33,6 +34,9 @@ export interface Repository extends FoundCheckout {
   ignoredPaths: string[];
   /** Whether a linked worktree's commits are in the default branch. Null when git cannot say, or was not asked. */
   merged: boolean | null;
+  mergedBy: MergedBy | null;
+  /** It is a linked worktree that has the default branch checked out. */
+  isDefaultBranch?: boolean;
   lockHolder?: LockHolder;
   /** For a full clone or a submodule: its linked worktrees that lie outside the tree it was found in. */
   worktreesOutside: string[];
@@ -70,6 +74,7 @@ export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promi
         branch: null,
         head: null,
         merged: null,
+        mergedBy: null,
         worktreesOutside: [],
         ...risksOf(work),
         ...facts,

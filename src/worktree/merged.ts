@@ -1,57 +1,61 @@
 // Is a worktree's work in the default branch? Answered for all of a repository's worktrees at once, writing nothing.
 import { join } from 'node:path';
-import { addTo } from '../collections/maps.ts';
-import { type CommitPair, readChanges, readPatchIds, type TreeDiff } from '../git/diffs.ts';
+import { addTo, groupBy } from '../collections/maps.ts';
+import { type CommitPair, readChanges, type TreeDiff } from '../git/diffs.ts';
 import { ancestorsIn, type CommitGraph, readGraph } from '../git/history.ts';
-import { listRefs } from '../git/refs.ts';
 import { exists } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
+import { defaultBranchOf } from './default-branch.ts';
+import { type Comparison, type CopiedBy, copiedBy } from './merged-ways.ts';
 import type { GitHost } from './private-refs.ts';
+import { patchReader } from './same-change.ts';
 
-export interface CheckedOut {
+/** The names are published. `ancestor` means that the default branch contains the very commit. */
+export type MergedBy = 'ancestor' | CopiedBy;
+
+export interface MergeState {
+  /** Null when git cannot say. */
+  merged: boolean | null;
+  mergedBy: MergedBy | null;
+  isDefaultBranch: boolean;
+}
+
+interface CheckedOut {
   head: string;
   branch: string | null;
 }
 
+/** By head. One of which git cannot say has no entry. */
+type Answers = Map<string, MergedBy | false>;
+
 /** How far back the default branch is searched for a squashed or rebased copy. */
 const MAX_COMMITS_SEARCHED = 10_000;
 
-/** One answer for each position. Null means that git cannot say. */
-export async function areMerged(
-  { files, git }: GitHost,
+/** One answer for each position. */
+export async function mergeStates(
+  host: GitHost,
   commonDir: string,
   positions: readonly CheckedOut[],
-): Promise<(boolean | null)[]> {
-  const targets = await defaultBranches(git, commonDir);
-  const isShallow = exists(files, join(commonDir, 'shallow'));
-  const answers = new Map<CheckedOut, boolean | null>();
+): Promise<MergeState[]> {
+  const { names, refs } = await defaultBranchOf(host.git, commonDir);
   // A worktree that has the default branch checked out is measured against its other copies only.
-  const ownTarget = ({ branch }: CheckedOut): string | undefined =>
-    targets.has(`refs/heads/${branch}`) ? `refs/heads/${branch}` : undefined;
-  for (const own of new Set(positions.map(ownTarget))) {
-    const group = positions.filter((position) => ownTarget(position) === own);
-    const tips = [...targets].flatMap(([name, id]) => (name === own ? [] : id));
-    const heads = group.map(({ head }) => head);
-    const merged = tips.length > 0 ? await mergedHeads(git, commonDir, heads, tips, isShallow) : undefined;
-    for (const position of group) answers.set(position, merged?.get(position.head) ?? null);
+  const ownRef = ({ branch }: CheckedOut): string => (branch && names.includes(branch) ? `refs/heads/${branch}` : '');
+  const answers = new Map<string, Answers>();
+  for (const [own, group] of groupBy(positions, ownRef)) {
+    const tips = refs.flatMap(({ name, id }) => (name === own ? [] : id));
+    if (tips.length > 0) answers.set(own, await judge(host, commonDir, new Set(group.map(({ head }) => head)), tips));
   }
-  return positions.map((position) => answers.get(position) ?? null);
+  return positions.map((position) => {
+    const answer = answers.get(ownRef(position))?.get(position.head);
+    return {
+      merged: answer === undefined ? null : answer !== false,
+      mergedBy: answer || null,
+      isDefaultBranch: ownRef(position) !== '',
+    };
+  });
 }
 
-/** The branch that a remote's HEAD names, or else `main` or `master`, or else the main checkout's: here and on each remote. */
-async function defaultBranches(git: Git, commonDir: string): Promise<Map<string, string>> {
-  const refs = await listRefs(git, commonDir, ['refs/heads', 'refs/remotes']);
-  const branchOf = (name: string): string => name.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
-  const choices = [
-    refs.flatMap(({ name, target }) => (target && branchOf(name) === 'HEAD' ? branchOf(target) : [])),
-    ['main', 'master'],
-    refs.flatMap(({ name, isCurrent }) => (isCurrent ? branchOf(name) : [])),
-  ];
-  const matches = choices.map((branches) => refs.filter(({ name }) => branches.includes(branchOf(name))));
-  return new Map(matches.find((found) => found.length > 0)?.map(({ name, id }) => [name, id]));
-}
-
-/** The commits that a head has and the default branch lacks. */
+/** The commits that a head has and the default branch lacks, newest first. */
 interface Branch {
   head: string;
   commits: string[];
@@ -59,34 +63,32 @@ interface Branch {
   forks: string[];
 }
 
-async function mergedHeads(
-  git: Git,
+async function judge(
+  { files, git }: GitHost,
   commonDir: string,
-  heads: readonly string[],
+  heads: ReadonlySet<string>,
   tips: readonly string[],
-  isShallow: boolean,
-): Promise<Map<string, boolean | null>> {
+): Promise<Answers> {
   const unmerged = await readGraph(git, commonDir, [...heads, ...tips.map((id) => `^${id}`)]);
-  const answers = new Map<string, boolean | null>();
+  const answers: Answers = new Map();
   const branches: Branch[] = [];
-  for (const head of new Set(heads)) {
+  for (const head of heads) {
     const commits = [...ancestorsIn(unmerged, [head])];
     const forks = commits.flatMap((id) => unmerged.get(id) ?? []).filter((id) => !unmerged.has(id));
-    if (forks.length > 0) branches.push({ head, commits, forks });
-    else answers.set(head, commits.length === 0 || (isShallow ? null : false));
+    if (commits.length === 0) answers.set(head, 'ancestor');
+    else if (forks.length > 0) branches.push({ head, commits, forks });
+    else if (!exists(files, join(commonDir, 'shallow'))) answers.set(head, false);
   }
-  // A partial clone may lack what is compared. The answers so far stand.
-  if (branches.length > 0) await findCopies(git, commonDir, unmerged, branches, tips, answers).catch(() => {});
+  if (branches.length === 0) return answers;
+
+  // A partial clone may lack what is compared, and then git cannot say.
+  const comparisons = await compare(git, commonDir, unmerged, branches, tips).catch(() => []);
+  await Promise.allSettled(comparisons.map(async (each) => answers.set(each.whole.to, await copiedBy(each))));
   return answers;
 }
 
 /** The default branch, newest first, back to where the oldest of the branches left it. */
-async function readRecent(
-  git: Git,
-  commonDir: string,
-  branches: Branch[],
-  tips: readonly string[],
-): Promise<CommitGraph> {
+function readRecent(git: Git, commonDir: string, branches: Branch[], tips: readonly string[]): Promise<CommitGraph> {
   let waiting = branches;
   const allForks = new Set(branches.flatMap(({ forks }) => forks));
   return readGraph(git, commonDir, tips, (id, count) => {
@@ -99,75 +101,38 @@ function commitPairsIn(graph: CommitGraph): CommitPair[] {
   return [...graph].flatMap(([to, [from, other]]) => (from && !other ? { from, to } : []));
 }
 
-function indexBy(
-  changes: readonly TreeDiff[],
-  keysOf: (change: TreeDiff) => readonly string[],
-): Map<string, TreeDiff[]> {
-  const index = new Map<string, TreeDiff[]>();
-  for (const change of changes) {
-    for (const key of keysOf(change)) addTo(index, key, change);
-  }
-  return index;
-}
-
-/** Looks for each branch's changes among the commits that the default branch has gained since it left. */
-async function findCopies(
+/** Sets each branch's changes beside those that the default branch has gained since it left. */
+async function compare(
   git: Git,
   commonDir: string,
   unmerged: CommitGraph,
   branches: Branch[],
   tips: readonly string[],
-  answers: Map<string, boolean | null>,
-): Promise<void> {
+): Promise<Comparison[]> {
   const recent = await readRecent(git, commonDir, branches, tips);
   const ages = new Map([...recent.keys()].map((id, age) => [id, age]));
-  const based = branches.flatMap((branch) => {
-    const [base] = branch.forks.filter((id) => ages.has(id)).sort((a, b) => (ages.get(a) ?? 0) - (ages.get(b) ?? 0));
-    return base ? { ...branch, whole: { from: base, to: branch.head } } : [];
+  const ageOf = (id: string): number => ages.get(id) ?? 0;
+  const based = branches.flatMap(({ head, commits, forks }) => {
+    const [base] = forks.filter((id) => ages.has(id)).sort((left, right) => ageOf(left) - ageOf(right));
+    return base ? { from: base, to: head, commits } : [];
   });
-  const [wholes, own, landed] = await Promise.all([
-    readChanges(
-      git,
-      commonDir,
-      based.map(({ whole }) => whole),
-    ),
-    readChanges(git, commonDir, commitPairsIn(unmerged)),
-    readChanges(git, commonDir, commitPairsIn(recent)),
-  ]);
-  const ownByCommit = new Map(own.map((change) => [change.to, change]));
-  const byResult = indexBy(landed, ({ results }) => results);
-  const byPaths = indexBy(landed, ({ paths }) => [paths]);
-
-  /** A way in which a branch may have been merged: each of these changes has the same patch as one of its candidates. */
-  const claims: { head: string; pairs: { change: TreeDiff; candidates: TreeDiff[] }[] }[] = [];
-  for (const [index, { head, commits }] of based.entries()) {
-    const whole = wholes[index];
-    if (!whole) continue;
-    let before: Set<string> | undefined;
-    const isLater = ({ to }: TreeDiff): boolean => !(before ??= ancestorsIn(recent, [whole.from])).has(to);
-    // Every file as the branch left it, in one commit or in several.
-    const hasLanded = whole.results.length > 0 && whole.results.every((result) => byResult.get(result)?.some(isLater));
-    answers.set(head, hasLanded);
-    if (hasLanded) continue;
-
-    const rebased = commits.flatMap((id) => ownByCommit.get(id) ?? []).filter(({ paths }) => paths);
-    // A merge's own edits are in none of the other commits.
-    const ways = commits.every((id) => ownByCommit.has(id)) ? [[whole], rebased] : [[whole]];
-    for (const changes of ways) {
-      const pairs = changes.map((change) => ({ change, candidates: byPaths.get(change.paths)?.filter(isLater) ?? [] }));
-      if (pairs.length === 0 || pairs.some(({ change, candidates }) => !change.paths || candidates.length === 0))
-        continue;
-      claims.push({ head, pairs });
-      answers.set(head, null);
-    }
+  const changes = await readChanges(git, commonDir, [...based, ...commitPairsIn(unmerged), ...commitPairsIn(recent)]);
+  const byCommit = new Map(changes.slice(based.length).map((change) => [change.to, change]));
+  const byPath = new Map<string, TreeDiff[]>();
+  for (const change of byCommit.values()) {
+    if (recent.has(change.to)) for (const path of change.edits.keys()) addTo(byPath, path, change);
   }
 
-  const compared = claims.flatMap(({ pairs }) => pairs.flatMap(({ change, candidates }) => [change, ...candidates]));
-  const patchIds = await readPatchIds(git, commonDir, [...new Set(compared)]);
-  for (const { head, pairs } of claims) {
-    const isSame = pairs.every(({ change, candidates }) =>
-      candidates.some((other) => patchIds.get(other) === patchIds.get(change)),
-    );
-    answers.set(head, answers.get(head) || isSame);
-  }
+  const read = patchReader(git, commonDir);
+  return based.map(({ from, commits }, index): Comparison => {
+    let earlier: Set<string> | undefined;
+    const own = commits.flatMap((id) => byCommit.get(id) ?? []);
+    return {
+      whole: changes[index] as TreeDiff,
+      commits: own.length === commits.length ? own.filter(({ edits }) => edits.size > 0) : [],
+      laterIn: (path) => byPath.get(path)?.filter(({ to }) => !(earlier ??= ancestorsIn(recent, [from])).has(to)) ?? [],
+      ageOf: ({ to }) => ageOf(to),
+      read,
+    };
+  });
 }
