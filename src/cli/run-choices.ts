@@ -9,6 +9,7 @@ import { onlyCopyFields } from '../report/only-copies-text.ts';
 import { planLines, planQuestion, resultLines } from '../report/plan-text.ts';
 import { commandLine } from '../report/suggest.ts';
 import { colouredDiff } from '../report/twin-text.ts';
+import { keptLines } from '../report/worktrees-report.ts';
 import type { Context } from './command.ts';
 import { type ChangeOptions, planAndApply } from './plan-and-apply.ts';
 import { scopeArguments } from './scope.ts';
@@ -30,15 +31,20 @@ export function changeFor(
   return {
     nothingToDo: nothingToDo(choices),
     cutOffMs: ages.length > 0 ? Date.now() - Math.min(...ages) : undefined,
-    anywhere: choices.some(({ action }) => action === 'clean-worktree'),
+    anywhere: choices.some(({ action }) => action === 'clean-worktree' || action === 'clean-merged'),
     async propose(host, { scope }) {
       const planned = await plan(host, scope, choices);
       const diffs = options.diff ? await addDiffs(host, planned) : [];
+      const where = { ...view, now: Date.now(), scopeArguments: scopeArguments(scope) };
       return {
         plan: { ...planned, refusals: planned.refusals.map(refusalJson) },
         question: planQuestion(planned),
         planned: planned.items.map(itemJson),
-        lines: [...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']), ...planLines(planned, view)],
+        lines: [
+          ...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']),
+          ...planLines(planned, view),
+          ...(planned.worktrees ? keptLines(planned.worktrees, where) : []),
+        ],
         resultLines({ runId, outcomes }) {
           const command = (verb: string): string | null | undefined =>
             runId && commandLine(verb, runId, ...scopeArguments({ project: scope.project }), '--apply');
@@ -58,6 +64,7 @@ export function changeFor(
 
 function nothingToDo(choices: readonly Choice[]): string {
   if (choices.every(({ action }) => action === 'rescue')) return 'Nothing to rescue.';
+  if (choices.some(({ action }) => action === 'clean-merged')) return 'No worktree is removable.';
   return choices.some((choice) => 'olderThanMs' in choice && choice.olderThanMs !== undefined)
     ? 'Nothing is that old.'
     : 'No litter to clean.';

@@ -1,6 +1,7 @@
 import type { Place } from '../paths/drive-map.ts';
 import type { Blocker, Kind } from '../scan/finding.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
+import type { WorktreeList } from '../selection/worktrees.ts';
 import type { RiskCounts, RiskNames } from '../worktree/risks.ts';
 import type { Step } from './step.ts';
 
@@ -83,6 +84,8 @@ export interface Plan {
   refusals: Refusal[];
   /** Sentences about the plan as a whole. */
   notes?: string[];
+  /** What `clean --merged` chose from. */
+  worktrees?: WorktreeList | undefined;
 }
 
 /** Something that the plan leaves where it is. */

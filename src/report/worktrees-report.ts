@@ -1,119 +1,241 @@
+import { groupBy } from '../collections/maps.ts';
+import { describeHolders } from '../host/processes.ts';
 import { printable } from '../paths/printable.ts';
-import type { Worktree } from '../selection/worktrees.ts';
+import type { LeftoverKind } from '../scan/finding.ts';
+import type { Coverage, Unsearched } from '../scan/sweep/search.ts';
+import { checkoutOf } from '../selection/item.ts';
+import type { Reason, ReasonName } from '../selection/verdict.ts';
+import {
+  commonNames,
+  isRemovable,
+  isSpareLeftover,
+  namesThatKeep,
+  type Worktree,
+  type WorktreeList,
+} from '../selection/worktrees.ts';
+import type { Repository } from '../worktree/classify.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
+import { abridgeLines, firstNames } from './abridge.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
-import { describeLock, describeMerged, describeRisks, describeState, repositoryJson } from './repository-text.ts';
-import { commandLine, pathArgument } from './suggest.ts';
+import { describeOnlyCopies, onlyCopyFields } from './only-copies-text.ts';
+import { describeLock, describeRisks, describeState, repositoryJson } from './repository-text.ts';
+import { commandLine, commandLines, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
 
 export interface WorktreesView {
   style: Style;
   now: number;
-  /** The options by which another command knows the same repositories. */
+  /** The options by which any command knows the same repositories and config. */
   scopeArguments: string[];
 }
 
-/** Well under the 8,191 characters of a line in cmd. */
-const MAX_COMMAND_LENGTH = 6000;
+export const LEFTOVERS: Record<LeftoverKind, string> = {
+  forgotten: 'its repository has forgotten it',
+  'no-gitfile': 'its .git file is gone',
+  empty: 'an empty folder',
+};
 
-export function worktreesDocument(worktrees: readonly Worktree[]): object {
+const UNSEARCHED: Record<Unsearched['reason'], string> = {
+  system: 'system folders',
+  'other-user': "other users' folders",
+  'other-volume': 'other volumes',
+  removable: 'removable drives',
+  remote: 'network drives',
+  cloud: 'cloud drives',
+};
+
+/** A reason that has no words here is shown whole. */
+const BRIEFLY: Partial<Record<ReasonName, (worktree: Worktree) => string>> = {
+  blocked: (worktree) => (checkoutOf(worktree)?.state === 'locked' ? 'locked' : 'cannot be moved'),
+  leftover: () => 'leftover',
+  'default-branch': () => 'default branch',
+  unmerged: (worktree) => (checkoutOf(worktree)?.merged === false ? 'not merged' : 'cannot tell if merged'),
+  'nested-checkout': () => 'holds a checkout',
+  'only-copy': ({ proof }) => counted(proof?.onlyCopies.files ?? 0, 'only copy', 'only copies'),
+  'git-work': () => 'holds work',
+  unread: () => 'not fully read',
+  ignored: () => 'ignored',
+  'in-use': () => 'in use',
+  recent: () => 'recently used',
+};
+
+const MERGED_BY: Record<NonNullable<Repository['mergedBy']>, string> = {
+  ancestor: 'merged',
+  squash: 'squashed',
+  rebase: 'rebased',
+  'same-files': 'merged in parts',
+};
+
+const MOST_HINTS = 3;
+const NO_CHECKOUT = { branch: null, head: null, riskNames: {}, merged: null, mergedBy: null };
+
+export function worktreesDocument({ worktrees, searched, notSearched, unreadable }: WorktreeList): object {
+  return { worktrees: worktrees.map(worktreeJson), searched, notSearched, unreadable };
+}
+
+function worktreeJson(worktree: Worktree): object {
+  const { path, hostPath, repositories, files, bytes, modifiedAt, activeAt, leftover, proof, blockers } = worktree;
+  const checkout = checkoutOf(worktree);
   return {
-    worktrees: worktrees.map(
-      ({ checkout, repositories, hostPath, files, bytes, modifiedAt, blockers, isRemovable }) => ({
-        ...repositoryJson(checkout),
-        hostPath,
-        risks: risksIn(totalRisks(repositories.map(({ riskCounts }) => riskCounts))),
-        files,
-        bytes,
-        modifiedAt,
-        removable: isRemovable,
-        repositories: repositories.filter((inner) => inner !== checkout).map(repositoryJson),
-        blockers,
-      }),
-    ),
+    ...(checkout ? repositoryJson(checkout) : { path, ...NO_CHECKOUT }),
+    ...(leftover && { state: 'leftover', leftover: leftover.kind, parent: leftover.parent }),
+    hostPath,
+    risks: risksIn(proof?.risks ?? totalRisks(repositories.map(({ riskCounts }) => riskCounts))),
+    files,
+    bytes,
+    modifiedAt,
+    activeAt,
+    ...(proof && onlyCopyFields(proof.onlyCopies)),
+    removable: isRemovable(worktree),
+    keptBecause: worktree.keptBecause.map(({ name }) => name),
+    holders: worktree.holders ?? [],
+    repositories: repositories.filter((inner) => inner !== checkout).map(repositoryJson),
+    blockers,
   };
 }
 
-export function worktreesLines(worktrees: readonly Worktree[], view: WorktreesView): string[] {
-  if (worktrees.length === 0) return ['There are no linked worktrees.'];
-  const parents = new Set(worktrees.map(({ checkout }) => checkout.parent));
+export function worktreesLines(list: WorktreeList, view: WorktreesView): string[] {
+  const { worktrees, unreadable } = list;
+  const families = groupBy(worktrees, (each) => each.leftover?.parent ?? checkoutOf(each)?.parent ?? undefined);
+  const none = `No linked worktrees were found${unreadable.length > 0 ? ', but the search is incomplete' : ''}.`;
   return [
-    ...[...parents].flatMap((parent) => {
-      const family = worktrees.filter(({ checkout }) => checkout.parent === parent);
-      const heading = view.style.bold(printable(parent ?? 'An unreadable repository'));
-      return [
-        `${heading}  ${counted(family.length, 'linked worktree')}, ${sizeOf(family)}`,
-        ...tableOf(family, view),
-        '',
-      ];
-    }),
-    ...adviceLines(worktrees, view),
+    ...[...families].flatMap(([parent, family]) => [
+      `${view.style.bold(printable(parent ?? 'No known repository'))}  ${countWorktrees(family)}, ${sizeOf(family)}`,
+      ...tableOf(family, view),
+      '',
+    ]),
+    ...coverageLines(list),
+    ...abridgeLines(unreadable.map(({ path, reason }) => printable(`Could not read ${path}: ${reason}.`))).map((line) =>
+      view.style.yellow(line),
+    ),
+    ...(worktrees.length === 0 ? [none] : [...removableLines(list, view), ...hintLines(worktrees, view)]),
   ];
 }
 
-function sizeOf(worktrees: readonly Worktree[]): string {
-  return formatBytes(worktrees.reduce((sum, { bytes }) => sum + bytes, 0));
+/** What a `clean --merged` leaves, and why. */
+export function keptLines(list: WorktreeList, view: WorktreesView): string[] {
+  const kept = list.worktrees.filter((worktree) => !isRemovable(worktree));
+  const command = commandFor(['worktrees'], list, view);
+  return [
+    ...coverageLines(list),
+    ...(kept.length > 0 ? [printable(`Keeping ${countWorktrees(kept)}. To see why: ${command}`)] : []),
+    ...hintLines(list.worktrees, view),
+  ];
+}
+
+export function countWorktrees(worktrees: readonly Worktree[]): string {
+  const leftovers = worktrees.filter(({ leftover }) => leftover).length;
+  const linked = worktrees.length - leftovers;
+  return [linked && counted(linked, 'linked worktree'), leftovers && counted(leftovers, 'leftover')]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+export function sizeOf(items: readonly { bytes: number }[]): string {
+  return formatBytes(items.reduce((sum, { bytes }) => sum + bytes, 0));
+}
+
+/** Why a worktree is kept, each reason in a word or two. */
+export function briefReasons(worktree: Worktree): string[] {
+  const names = namesThatKeep(worktree);
+  if (names.length > 0) return [`holds only ${firstNames(names, 2)}`];
+  return toldReasons(worktree).map(({ name, text }) => BRIEFLY[name]?.(worktree) ?? text);
+}
+
+/** Less those that only repeat another: an untracked only copy is work too, and what cannot be read cannot be moved. */
+function toldReasons({ keptBecause, proof }: Worktree): Reason[] {
+  const isBlocked = keptBecause.some(({ name }) => name === 'blocked');
+  const isOnlyFiles = proof && risksIn({ ...proof.risks, untracked: 0, ignored: 0 }).length === 0;
+  return keptBecause.filter(({ name }) =>
+    name === 'git-work'
+      ? !(isOnlyFiles && proof.onlyCopies.files > 0)
+      : !(isBlocked && /^(unread|ignored)$/.test(name)),
+  );
 }
 
 function tableOf(worktrees: readonly Worktree[], { style, now }: WorktreesView): string[] {
   const rows = formatTable(
-    worktrees.map(({ path, bytes, modifiedAt, gone, checkout: { branch, head, merged } }) => [
-      printable(path),
-      gone ? '-' : formatBytes(bytes),
-      formatAge(modifiedAt, now),
-      printable(branch ?? (head ? '(detached)' : '-')),
-      describeMerged(merged),
-    ]),
+    worktrees.map((worktree) => {
+      const { path, bytes, activeAt, gone } = worktree;
+      const checkout = checkoutOf(worktree);
+      return [
+        printable(path),
+        gone ? '-' : formatBytes(bytes),
+        formatAge(activeAt, now),
+        printable(checkout?.branch ?? (checkout?.head ? '(detached)' : '-')),
+        checkout?.mergedBy && isRemovable(worktree)
+          ? `removable: ${MERGED_BY[checkout.mergedBy]}`
+          : printable(`kept: ${briefReasons(worktree).join(', ')}`),
+      ];
+    }),
   );
   return worktrees.flatMap((worktree, index) => [
-    `  ${worktree.isRemovable ? style.green(rows[index]) : rows[index]}`,
+    `  ${isRemovable(worktree) ? style.green(rows[index]) : rows[index]}`,
     ...notesOn(worktree).map((note) => `      ${style.yellow(printable(note))}`),
   ]);
 }
 
-function notesOn({ checkout, repositories, blockers, gone }: Worktree): string[] {
-  const { state, reason, riskCounts, riskNames } = checkout;
-  const risks = describeRisks(riskCounts, riskNames);
+function notesOn(worktree: Worktree): string[] {
+  const { repositories, blockers, gone, leftover, proof, holders = [] } = worktree;
+  const checkout = checkoutOf(worktree);
+  const { state, reason, riskCounts = {}, riskNames } = checkout ?? {};
+  // Once there is a proof, it speaks for the files that git does not track.
+  const risks = proof ? { ...riskCounts, untracked: 0, ignored: 0 } : riskCounts;
   const isExplained = state === 'locked' || state === 'unknown';
   return [
+    leftover && `left by a failed removal: ${LEFTOVERS[leftover.kind]}`,
     state === 'stale' && `stale: its ${gone ? 'folder' : '.git file'} is gone, but git still lists it`,
-    state === 'locked' && describeLock(checkout),
+    checkout && state === 'locked' && describeLock(checkout),
     state === 'unknown' && `unknown: ${reason}`,
-    risks && `holds ${risks}`,
+    risksIn({ ...risks, ignored: 0 }).length > 0 && `holds ${describeRisks(risks, riskNames)}`,
+    proof && namesThatKeep(worktree).length === 0 && describeOnlyCopies(proof.onlyCopies),
+    proof?.doubts[0],
+    holders.length > 0 && `in use by ${describeHolders(holders)}`,
     ...repositories.map((inner) => inner !== checkout && `holds ${inner.path}, a ${describeState(inner)}`),
     ...blockers.map((blocker) => !(isExplained && reason && blocker.reason.includes(reason)) && blocker.reason),
   ].flatMap((note) => note || []);
 }
 
-function adviceLines(worktrees: readonly Worktree[], { scopeArguments }: WorktreesView): string[] {
-  const removable = worktrees.filter(({ isRemovable }) => isRemovable);
-  if (removable.length === 0)
-    return ['None is suggested for removal. For that, a worktree must be merged, hold nothing and be free to move.'];
-  const words = removable.map(pathArgument).filter((word) => commandLine(word));
-  const commands = inBatches(words).flatMap(
-    (batch) => commandLine('clean', '--worktree', ...batch, ...scopeArguments) ?? [],
+export function coverageLines({ searched, notSearched }: Coverage): string[] {
+  const stops = [...groupBy(notSearched, ({ reason }) => reason)].map(([reason, places]) => {
+    const paths = places.map(({ path }) => path);
+    return `Did not search ${UNSEARCHED[reason]}: ${firstNames(paths, 3)}.`;
+  });
+  return [...(searched.length > 0 ? [`Searched ${firstNames(searched, 6)}.`] : []), ...stops].map(printable);
+}
+
+/** A command that means the same worktrees. */
+function commandFor(verb: string[], { meant }: WorktreeList, { scopeArguments }: WorktreesView): string {
+  const places = [...meant.folders.map(pathArgument), ...(meant.all ? ['--all'] : [])];
+  return (
+    commandLine(...verb, ...places, ...scopeArguments) ?? `drive-litter ${verb.join(' ')}, with the same arguments`
   );
-  const [are, hold, them] = removable.length === 1 ? ['is', 'holds', 'it'] : ['are', 'hold', 'them'];
-  const summary = `${counted(removable.length, 'worktree')} (${sizeOf(removable)}) ${are} merged and ${hold} nothing.`;
+}
+
+function removableLines(list: WorktreeList, view: WorktreesView): string[] {
+  const removable = list.worktrees.filter(isRemovable);
+  if (removable.length === 0)
+    return ['None is removable. For that, a worktree must be merged, idle for a day and not in use, and hold no work.'];
+  const [are, them] = removable.length === 1 ? ['is', 'it'] : ['are', 'them'];
   return [
-    commands.length > 0 ? `${summary} To see the plan for removing ${them}, which can be undone:` : summary,
-    ...commands.map((line) => `  ${printable(line)}`),
-    ...(words.length < removable.length
-      ? ['A name that cannot be pasted into a shell is left out: take it from --json.']
-      : []),
+    `${counted(removable.length, 'worktree')} (${sizeOf(removable)}) ${are} removable. To see the plan for ${them}, which can be undone:`,
+    `  ${printable(commandFor(['clean', '--merged'], list, view))}`,
   ];
 }
 
-function inBatches(words: readonly string[]): string[][] {
-  const batches: string[][] = [];
-  let length = MAX_COMMAND_LENGTH;
-  for (const word of words) {
-    length += word.length + 3;
-    if (length > MAX_COMMAND_LENGTH) {
-      batches.push([]);
-      length = word.length;
-    }
-    batches.at(-1)?.push(word);
-  }
-  return batches;
+function hintLines(worktrees: readonly Worktree[], { scopeArguments }: WorktreesView): string[] {
+  const config = scopeArguments.filter((word, index) => [word, scopeArguments[index - 1]].includes('--config'));
+  const more = worktrees.some(isRemovable) ? 'more' : 'merged worktrees';
+  const common = commonNames(worktrees).flatMap(({ names, worktrees: held }) => {
+    const command = commandLine('ignore', '--disposable', ...names, ...config, '--apply');
+    const fact = `${counted(held.length, more, more)} (${sizeOf(held)}) hold only ${names.join(', ')}.`;
+    return command ? [[`${fact} If that can be made again, call it disposable:`, `  ${command}`]] : [];
+  });
+  const spare = worktrees.filter(isSpareLeftover);
+  const [holds, them] = spare.length === 1 ? ['holds', 'it'] : ['hold', 'them'];
+  const leftovers = [
+    `${counted(spare.length, 'leftover')} (${sizeOf(spare)}) ${holds} no only copy. To see the plan for ${them}:`,
+    ...commandLines(['clean', '--worktree'], spare.map(pathArgument), scopeArguments).map((line) => `  ${line}`),
+  ];
+  return [...common.slice(0, MOST_HINTS).flat(), ...(spare.length > 0 ? leftovers : [])].map(printable);
 }

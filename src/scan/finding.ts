@@ -13,7 +13,11 @@ export interface Candidate extends Place, KindMatch {
   isPart?: boolean;
   /** The links that were seen to lead into it. A part has none of its own. */
   incomingLinks?: IncomingLink[];
+  /** It is what a failed removal left of a worktree, of the repository at `parent` if that is known. */
+  leftover?: { kind: LeftoverKind; parent: string | null };
 }
+
+export type LeftoverKind = 'forgotten' | 'no-gitfile' | 'empty';
 
 export interface IncomingLink {
   path: string;

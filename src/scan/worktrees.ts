@@ -1,59 +1,79 @@
-// Linked worktrees wherever they are, each examined as if it were a finding.
+// Linked worktrees and their leftovers, wherever they are, each examined as if it were a finding.
 import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf } from '../host/file-system.ts';
 import { foldersHolding, listedAs, missingPathError, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
-import { readCheckouts } from '../worktree/checkout.ts';
-import type { Repository } from '../worktree/classify.ts';
-import { liveTreeOf, type Registration } from '../worktree/pointer-files.ts';
-import { enclosingCheckout, registrationsOf, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
+import { letterOf } from '../paths/windows-path.ts';
+import { parentFolder, readCheckouts } from '../worktree/checkout.ts';
+import { liveTreeOf, readRegistration } from '../worktree/pointer-files.ts';
+import { enclosingCheckout, type StaleEntry, staleEntryOf } from '../worktree/registrations.ts';
 import { examine, knownParents } from './examine.ts';
 import type { Candidate, Finding } from './finding.ts';
 import type { Machine } from './machine.ts';
 import type { Scanner, Scope } from './scan.ts';
+import { orNothing } from './second-copies/outside.ts';
 import { readStaleEntries, surveyGone } from './stale-entries.ts';
 import type { Surveyed } from './survey.ts';
+import {
+  findWorktrees,
+  type FoundWorktrees,
+  namedLeftoverFinder,
+  unreadableAt,
+  type WorktreePlaces,
+} from './sweep/find.ts';
+import type { Leftover } from './sweep/leftovers.ts';
+import { sharedNestTest } from './sweep/nests.ts';
+import type { Coverage } from './sweep/search.ts';
 import { walkTree } from './walk.ts';
 
-interface Worktree extends Finding {
-  /** The worktree itself, as opposed to the checkouts inside it. */
-  checkout: Repository;
-}
-
-/** Every linked worktree of the repositories that were named, or else of the current one. The largest comes first. */
-export async function listWorktrees(scanner: Scanner, repos: string[] = []): Promise<Worktree[]> {
+/** The largest comes first. */
+export async function listWorktrees(
+  scanner: Scanner,
+  scope: Scope,
+  places: WorktreePlaces,
+): Promise<Coverage & Pick<FoundWorktrees, 'meant'> & { findings: Finding[] }> {
   const { machine } = scanner;
-  const parents = knownParents(machine, [], repos.length > 0 ? [] : [machine.cwd], repos);
-  if (parents.size === 0) {
-    const reason = enclosingCheckout(machine, machine.cwd)?.reason;
-    throw new UserError('The current folder is not in a git repository', reason ?? 'Name one with --repo.');
-  }
+  const { parents, entries, strays, leftovers, ...coverage } = await findWorktrees(scanner, scope, places);
   const walk = worktreeWalker(scanner);
-  const trees = [...parents].flatMap((commonDir) =>
-    registrationsOf(machine, commonDir).map((entry) => surveyEntry(machine, commonDir, entry, walk)),
-  );
-  return (await examineTrees(scanner, trees, parents))
-    .flatMap((finding) => {
-      const checkout = finding.repositories.find(({ hostPath }) => hostPath === finding.hostPath);
-      return checkout ? { ...finding, checkout } : [];
-    })
-    .sort((left, right) => right.bytes - left.bytes || (left.path < right.path ? -1 : 1));
+  const attempt = (hostPath: string, survey: () => Surveyed): Surveyed[] => {
+    try {
+      return [survey()];
+    } catch (error) {
+      coverage.unreadable.push(unreadableAt(machine, hostPath, error));
+      return [];
+    }
+  };
+  const trees = [
+    ...entries.flatMap((entry) => attempt(entry.adminDir, () => surveyEntry(machine, entry, walk))),
+    ...strays.flatMap((hostPath) => attempt(hostPath, () => walk(hostPath))),
+    ...leftovers.flatMap((leftover) => attempt(leftover.hostPath, () => walk(leftover.hostPath, leftover))),
+  ];
+  // A repository with an entry that cannot be read would block the worktrees of every other.
+  const readable = [...parents].filter((each) => readStaleEntries(machine, [each], []).unreadable.length === 0);
+  const wanted = trees.filter(({ candidate }) => scope.letters?.includes(letterOf(candidate.path)) ?? true);
+  const findings = await examineTrees(scanner, wanted, new Set(readable));
+  findings.sort((left, right) => right.bytes - left.bytes || left.path.localeCompare(right.path, 'en', BY_NUMBER));
+  return { ...coverage, findings };
 }
 
-type Walk = (hostPath: string) => Surveyed;
+const BY_NUMBER = { numeric: true };
 
-function surveyEntry(machine: Machine, commonDir: string, registration: Registration, walk: Walk): Surveyed {
-  const { files } = machine;
-  const { adminDir, spelling = placeOf(machine.drives, adminDir).path } = registration;
+type Walk = (hostPath: string, leftover?: Leftover) => Surveyed;
+
+function surveyEntry(machine: Machine, { commonDir, adminDir }: Omit<StaleEntry, 'hostPaths'>, walk: Walk): Surveyed {
+  const { files, drives } = machine;
   const unknown = ({ path, hostPath }: Place, reason: string): Surveyed => ({
     ...surveyGone(machine, { adminDir, commonDir, hostPaths: [] }, candidateAt({ path, hostPath })),
     checkouts: [{ path, hostPath, state: 'unknown', reason, commonDir }],
   });
 
-  const spelled = { path: spelling, hostPath: spelling };
+  let spelled = placeOf(drives, adminDir);
   try {
+    const registration = readRegistration(machine, adminDir);
+    const { spelling, readings } = registration;
+    if (spelling) spelled = readings[0] ? placeOf(drives, readings[0]) : { path: spelling, hostPath: spelling };
     const tree = liveTreeOf(files, registration);
     if (tree) {
       const surveyed = walk(entryAt(files, tree)?.isSymbolicLink() ? files.realpathSync.native(tree) : tree);
@@ -87,8 +107,14 @@ function worktreeWalker({ machine, keepGoing }: Scanner): Walk {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const holdingCwd = foldersHolding(files, machine.cwd);
-  return (hostPath) => {
-    const candidate = candidateAt(placeOf(machine.drives, hostPath));
+  const isSharedNest = sharedNestTest(machine);
+  return (hostPath, leftover) => {
+    const candidate = {
+      ...candidateAt(placeOf(machine.drives, hostPath)),
+      // The folder that an agent made to hold one worktree goes with it, or it would be the next leftover.
+      ownsParent: isSharedNest(dirname(dirname(hostPath))),
+      ...(leftover && leftoverFacts(machine, leftover)),
+    };
     const isIgnored = ignored.covers(hostPath);
     const tree = walkTree(files, candidate, { keepGoing, ...(!isIgnored && { ignored }) });
     if (isIgnored) tree.ignored.push(candidate.path);
@@ -97,12 +123,18 @@ function worktreeWalker({ machine, keepGoing }: Scanner): Walk {
   };
 }
 
+/** With no gitfile to follow, a proof learns of the repository through the intended path. */
+function leftoverFacts({ drives }: Machine, { kind, commonDir }: Leftover): Partial<Candidate> {
+  const parent = commonDir ? placeOf(drives, parentFolder(commonDir)).path : null;
+  return { leftover: { kind, parent }, intendedPath: kind === 'no-gitfile' ? parent : null };
+}
+
 async function examineTrees({ machine, git }: Scanner, trees: Surveyed[], parents: Set<string>): Promise<Finding[]> {
   const findings = await examine(machine, git, trees, parents);
   return findings.map((finding) => (exists(machine.files, finding.hostPath) ? finding : { ...finding, gone: true }));
 }
 
-/** What `clean --worktree` names: linked worktrees, and stale entries of the known repositories. */
+/** What a user named: linked worktrees, their leftovers, and stale entries of the known repositories. */
 export async function examineWorktrees(
   scanner: Scanner,
   scope: Scope,
@@ -112,24 +144,35 @@ export async function examineWorktrees(
   const { files } = machine;
   const walk = worktreeWalker(scanner);
   const findStale = staleFinder(scanner, knownParents(machine, [], [machine.cwd], scope.repos ?? []), walk);
+  const leftoverAt = namedLeftoverFinder(scanner, scope);
 
-  const named = typedPaths.map((typed) => {
+  async function survey(typed: string): Promise<Surveyed> {
     const stale = findStale(typed);
     if (stale) return stale;
     const found = typed && readingsOf(machine, typed, machine.cwd).find((reading) => exists(files, reading));
     if (!found) throw missingPathError(typed, STALE_HINT);
     if (entryAt(files, found)?.isSymbolicLink())
       throw new UserError(`${typed} is a link, and links are never followed`);
-    requireLinkedWorktree(machine, typed, found);
     // Windows finds a name in any case, but an undo must bring it back in its own.
-    return walk(listedAs(files, dirname(found), basename(found)));
-  });
+    const hostPath = listedAs(files, dirname(found), basename(found));
+    const leftover = await leftoverAt(hostPath);
+    if (!leftover) requireLinkedWorktree(machine, typed, found);
+    return walk(hostPath, leftover);
+  }
+  const named = await Promise.all(typedPaths.map(survey));
   const byPath = new Map(named.map((surveyed) => [surveyed.candidate.hostPath, surveyed]));
   const outermost = [...byPath.values()].filter(
     ({ candidate }) =>
       !ancestry(dirname(candidate.hostPath)).some((above) => byPath.has(above) && exists(files, above)),
   );
   return examineTrees(scanner, outermost, knownParents(machine, outermost, [machine.cwd], scope.repos ?? []));
+}
+
+/** Whether a folder is the top of a linked worktree, or a leftover of one. */
+export async function isWorktreeAt(scanner: Scanner, scope: Scope, hostPath: string): Promise<boolean> {
+  const own = orNothing(() => enclosingCheckout(scanner.machine, hostPath));
+  if (own?.hostPath === hostPath) return own.state !== 'repository' && own.separateGitDir === undefined;
+  return (await namedLeftoverFinder(scanner, scope)(hostPath)) !== undefined;
 }
 
 function requireLinkedWorktree(machine: Machine, typed: string, hostPath: string): void {

@@ -8,7 +8,7 @@ import type { Proof } from '../scan/second-copies/prove.ts';
 import type { ChildTotals } from '../scan/walk.ts';
 import type { Repository } from '../worktree/classify.ts';
 
-type Examined = Pick<Finding, 'confidence' | 'unreadable' | 'ignored' | 'blockers' | 'owned' | 'activeAt'>;
+type Examined = Pick<Finding, 'confidence' | 'unreadable' | 'ignored' | 'blockers' | 'owned' | 'activeAt' | 'leftover'>;
 
 /** What the verdict weighs. Something in a quarantine has no more than a place, a proof and what needs it. */
 export interface Facts extends Place, Partial<Examined> {
@@ -23,8 +23,6 @@ export interface Facts extends Place, Partial<Examined> {
   holders?: readonly Holder[] | undefined;
   /** Why something elsewhere depends on it, each as a clause that a user reads. */
   neededBecause?: readonly string[] | undefined;
-  /** It is what a failed removal left of a worktree. */
-  isLeftover?: boolean | undefined;
 }
 
 export interface Item extends Finding, Omit<Facts, keyof Finding> {

@@ -18,7 +18,7 @@ type Test = (item: Facts, clock: Clock) => string | false | undefined;
 /** In the order in which a user reads them. The names are published, as `keptBecause`. */
 const REASONS = {
   blocked: ({ blockers = [] }) => blockers.map(({ reason }) => reason).join(', and '),
-  leftover: ({ isLeftover }) => isLeftover && 'it is what a failed removal left of a worktree',
+  leftover: ({ leftover }) => leftover && 'it is what a failed removal left of a worktree',
   'default-branch': (item) => checkoutOf(item)?.isDefaultBranch && 'it has the default branch checked out',
   unmerged,
   'low-confidence': ({ confidence, named }) =>
@@ -108,7 +108,7 @@ export function inWords(reasons: readonly Reason[]): string {
 
 function unmerged(item: Facts): string | false {
   const merged = checkoutOf(item)?.merged ?? null;
-  if (merged || item.isLeftover) return false;
+  if (merged || item.leftover) return false;
   return merged === null ? 'git cannot say whether it is merged' : 'it is not merged';
 }
 

@@ -1,17 +1,88 @@
-// The linked worktrees of some repositories, each with the verdict on whether it is finished.
+// The linked worktrees of some repositories, folders or the machine, each with the verdict on whether it is finished.
+import { groupBy } from '../collections/maps.ts';
+import type { Scanner } from '../scan/scan.ts';
+import type { Proof } from '../scan/second-copies/prove.ts';
+import type { FoundWorktrees, WorktreePlaces } from '../scan/sweep/find.ts';
+import type { Coverage } from '../scan/sweep/search.ts';
 import { listWorktrees } from '../scan/worktrees.ts';
-import type { Repository } from '../worktree/classify.ts';
-import type { Item } from './item.ts';
+import { totalRisks } from '../worktree/risks.ts';
+import type { Item, Proven } from './item.ts';
 import type { Selection } from './selection.ts';
-import { mayGo, reasonsToKeep } from './verdict.ts';
+import { type Clock, type Reason, reasonsToKeep } from './verdict.ts';
 
-export type Worktree = Item & { checkout: Repository; isRemovable: boolean };
+export interface Worktree extends Item {
+  /** Empty for one that is removable. */
+  keptBecause: Reason[];
+}
 
-export async function judgeWorktrees(selection: Selection): Promise<Worktree[]> {
-  const listed = await listWorktrees(selection.scanner, selection.scope.repos);
-  const proven = await selection.proven(
-    listed.filter((item) => reasonsToKeep(item, 'removable')[0]?.name === 'unproven'),
-  );
-  const removable = new Set(proven.filter((item) => mayGo(item, 'removable')).map(({ hostPath }) => hostPath));
-  return listed.map((item) => ({ ...item, isRemovable: removable.has(item.hostPath) }));
+export interface WorktreeList extends Coverage, Pick<FoundWorktrees, 'meant'> {
+  /** The largest comes first. */
+  worktrees: Worktree[];
+}
+
+/** A proof reads files, so it is made only where it can change the verdict. */
+export async function judgeWorktrees(
+  selection: Selection,
+  places: WorktreePlaces,
+  clock: Clock = { now: Date.now() },
+): Promise<WorktreeList> {
+  const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, places);
+  const items = await withHolders(selection.scanner, findings);
+  const reasonsFor = (item: Item): Reason[] =>
+    reasonsToKeep({ ...item, proof: item.proof ?? bestProofFor(item) }, 'removable', clock);
+  const open = items.filter((item) => reasonsFor(item).every(({ name }) => name === 'leftover'));
+  const proven = await selection.proven(open);
+  const proofs = new Map(open.map((item, index) => [item, proven[index]]));
+  const worktrees = items
+    .map((item) => proofs.get(item) ?? item)
+    .map((item) => ({ ...item, keptBecause: reasonsFor(item) }));
+  return { ...coverage, worktrees };
+}
+
+/** What a proof would say if every file had a second copy. */
+function bestProofFor({ repositories }: Item): Proof {
+  const risks = { ...totalRisks(repositories.map(({ riskCounts }) => riskCounts)), untracked: 0, ignored: 0 };
+  return { onlyCopies: { files: 0, bytes: 0, paths: [] }, risks, doubts: [] };
+}
+
+/** Adds the processes that work in each checkout or leftover. Listing them takes seconds on Windows. */
+export async function withHolders<Each extends Item>(scanner: Scanner, items: readonly Each[]): Promise<Each[]> {
+  const mayBeWorkedIn = ({ gone, leftover, repositories }: Item): boolean =>
+    !gone && (leftover !== undefined || repositories.length > 0);
+  const holdersOf = items.some(mayBeWorkedIn) ? await scanner.findHolders?.() : undefined;
+  return items.map((item) => (mayBeWorkedIn(item) ? { ...item, holders: holdersOf?.(item.hostPath) } : item));
+}
+
+export function isRemovable(worktree: Worktree): worktree is Worktree & Proven {
+  return worktree.keptBecause.length === 0 && worktree.proof !== undefined;
+}
+
+export function isUnread({ keptBecause }: Worktree): boolean {
+  return keptBecause.some(({ name }) => name === 'unread');
+}
+
+/** Nothing keeps it but that a leftover has to be named. */
+export function isSpareLeftover({ keptBecause }: Worktree): boolean {
+  return keptBecause.length === 1 && keptBecause[0]?.name === 'leftover';
+}
+
+/** The ignored names, such as `dist/`, that are all that keeps it. */
+export function namesThatKeep({ keptBecause, proof }: Worktree): string[] {
+  const { ignored: _, ...otherRisks } = proof?.risks ?? {};
+  const isOnlyFiles = keptBecause.every(({ name }) => name === 'only-copy' || name === 'git-work');
+  return (isOnlyFiles && !Object.values(otherRisks).some(Boolean) && proof?.ignoredNames) || [];
+}
+
+export interface CommonNames {
+  names: string[];
+  worktrees: Worktree[];
+}
+
+/** The ignored names that alone keep several worktrees, those that keep most first. */
+export function commonNames(worktrees: readonly Worktree[]): CommonNames[] {
+  const held = worktrees.filter((worktree) => namesThatKeep(worktree).length > 0);
+  return [...groupBy(held, (worktree) => namesThatKeep(worktree).join('\0'))]
+    .map(([key, group]) => ({ names: key.split('\0'), worktrees: group }))
+    .filter((group) => group.worktrees.length > 1)
+    .sort((left, right) => right.worktrees.length - left.worktrees.length);
 }

@@ -23,6 +23,12 @@ export const cleanCommand = defineCommand({
           describe: "Only the paths, or a named finding's children, that have not changed for this long, such as 30d",
         },
         worktree: { type: 'boolean', describe: 'The paths are linked worktrees, anywhere and on any OS' },
+        merged: {
+          type: 'boolean',
+          conflicts: ['worktree', 'project', 'since'],
+          describe: 'Take the worktrees that `worktrees` calls removable. The paths are folders to search',
+        },
+        all: { type: 'boolean', describe: 'With --merged: search the whole machine' },
         ...APPLY_OPTIONS,
         ...SCOPE_OPTIONS,
         ...VERBOSE_OPTION,
@@ -35,14 +41,17 @@ export const cleanCommand = defineCommand({
     ['clean C:/tmp --older-than 30d --apply', 'Quarantine those that have lain untouched'],
     ['clean --safe --apply --yes', 'For a scheduled job: only what has a second copy'],
     ['clean --worktree ../old --apply', 'Deregister and quarantine a worktree that is not litter'],
+    ['clean --merged --all --apply', 'Quarantine every finished worktree on the machine'],
     ['clean --project . --apply', 'Quarantine the litter inside this project'],
   ],
   async run(options, context) {
-    const { paths = [], safe, worktree, olderThan } = options;
+    const { paths = [], safe, worktree, merged, all, olderThan } = options;
     if (worktree && paths.length === 0)
       throw new UserError('--worktree needs the path of a worktree', 'drive-litter worktrees lists them.');
+    if (all && !merged) throw new UserError('--all goes with --merged', 'With no path, clean looks at every drive.');
     const olderThanMs = olderThan === undefined ? undefined : parseAge(olderThan);
     const { runChoices } = await import('../run-choices.ts');
-    return runChoices([{ action: worktree ? 'clean-worktree' : 'clean', paths, safe, olderThanMs }], options, context);
+    const action = merged ? 'clean-merged' : worktree ? 'clean-worktree' : 'clean';
+    return runChoices([{ action, all, paths, safe, olderThanMs }], options, context);
   },
 });

@@ -1,6 +1,7 @@
 // The steps that take one tree, or one stale entry, away.
 import { dirname } from 'node:path';
 import { routeFrom } from '../../host/locate.ts';
+import { describeHolders } from '../../host/processes.ts';
 import { ancestry, hostPathHolds, hostSegmentsBelow, isOnDrive, pathBelow, toHostPath } from '../../paths/drive-map.ts';
 import { type Item, type Proven, topOf } from '../../selection/item.ts';
 import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
@@ -24,6 +25,7 @@ export function cleanItem(planner: Planner, target: Proven): PlannedItem {
     notes: [
       ...ownerNotes(target),
       ...linkNotes(target),
+      ...(target.holders?.length ? [`Warning: it is in use by ${describeHolders(target.holders)}.`] : []),
       ...deadLockNotes(repositories),
       ...proof.doubts.map((doubt) => `${doubt}.`),
     ],

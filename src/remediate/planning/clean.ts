@@ -1,11 +1,13 @@
 // Decides what a clean takes, and says why it leaves the rest.
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
+import type { Unreadable } from '../../scan/finding.ts';
 import { childParts, type Part } from '../../scan/parts.ts';
 import type { Facts, Item, Proven } from '../../selection/item.ts';
 import type { Selection } from '../../selection/selection.ts';
 import { cutAroundOnlyCopies } from '../../selection/spare-pieces.ts';
 import { type Clock, type Filter, inWords, mayGo, type Reason, reasonsToKeep } from '../../selection/verdict.ts';
+import { isRemovable, isUnread, judgeWorktrees, withHolders } from '../../selection/worktrees.ts';
 import { borrowersOf } from '../../worktree/alternates.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
 import { shown } from '../safe-files.ts';
@@ -13,10 +15,12 @@ import { cleanItem } from './clean-item.ts';
 import type { Planner } from './planner.ts';
 
 export interface CleanChoice {
-  /** `clean-worktree` takes linked worktrees wherever they are, in litter or not. */
-  action: 'clean' | 'clean-worktree';
-  /** As the user typed them. With none, every finding that is beyond doubt. */
+  /** `clean-worktree` takes linked worktrees wherever they are, and `clean-merged` those that are removable. */
+  action: 'clean' | 'clean-worktree' | 'clean-merged';
+  /** As the user typed them. With none, every finding that is beyond doubt. For `clean-merged`, the folders to search. */
   paths: readonly string[];
+  /** For `clean-merged`: searches the machine. */
+  all?: boolean | undefined;
   /** Takes only what is proven to have a second copy. */
   safe?: boolean | undefined;
   /** Takes only the paths, or the children of a named finding, in which nothing has changed for this long. */
@@ -30,8 +34,9 @@ export async function planClean(
   listVolumes: () => Promise<Volume[]>,
 ): Promise<void> {
   const clock = { now: Date.now(), olderThanMs: choice.olderThanMs };
+  if (choice.action === 'clean-merged') return planMerged(planner, selection, choice, clock);
   const filter = choice.safe ? 'safe' : choice.paths.length > 0 ? 'named' : 'clean';
-  const items = await itemsOf(planner, selection, choice, clock);
+  const items = await withHolders(selection.scanner, await itemsOf(planner, selection, choice, clock));
   // Asking for the drives' kinds can take seconds, so it waits until something depends on the answer.
   if (filter !== 'named' && items.some((item) => !item.named && mayGo(item, 'litter'))) {
     const volumes = await listVolumes();
@@ -58,6 +63,21 @@ export async function planClean(
   }
 }
 
+/** A worktree that is kept is no refusal: nobody asked for it to go. */
+async function planMerged(planner: Planner, selection: Selection, choice: CleanChoice, clock: Clock): Promise<void> {
+  planner.worktrees = await judgeWorktrees(selection, { folders: choice.paths, all: choice.all }, clock);
+  const { worktrees, unreadable } = planner.worktrees;
+  const unread = worktrees.filter(isUnread).map(({ path, keptBecause }) => ({ path, reason: inWords(keptBecause) }));
+  refuseUnread(planner, unreadable);
+  for (const { path, reason } of unread) planner.refusals.set(path, { path, outcome: 'refused', reason });
+  for (const worktree of worktrees.filter(isRemovable)) planner.items.push(cleanItem(planner, worktree));
+}
+
+function refuseUnread(planner: Planner, unreadable: readonly Unreadable[] = []): void {
+  for (const { path, reason } of unreadable)
+    planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
+}
+
 async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoice, clock: Clock): Promise<Item[]> {
   const { action, paths, olderThanMs } = choice;
   const picked = await (action === 'clean-worktree'
@@ -65,8 +85,7 @@ async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoi
     : paths.length > 0
       ? selection.named(paths)
       : selection.all());
-  for (const { path, reason } of picked.unreadable ?? [])
-    planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
+  refuseUnread(planner, picked.unreadable);
 
   const childrenOrItself = (each: Part): Part[] => {
     const children = each.named && !each.part.isPart ? childParts(planner.machine, each) : [];

@@ -30,6 +30,7 @@ export async function plan(
     project: scope.project,
     items: planner.items,
     notes: planner.notes,
+    worktrees: planner.worktrees,
     refusals: [...planner.refusals].flatMap(([hostPath, left]) => (planner.leaving.hasAtOrAbove(hostPath) ? [] : left)),
   };
 }

@@ -8,6 +8,7 @@ import { PathSet } from '../../paths/path-set.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { OnlyCopies } from '../../scan/second-copies/prove.ts';
+import type { WorktreeList } from '../../selection/worktrees.ts';
 import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
 import type { Step } from '../step.ts';
@@ -18,6 +19,8 @@ export class Planner {
   readonly numbering = new Numbering();
   readonly items: PlannedItem[] = [];
   readonly notes: string[] = [];
+  /** What `--merged` chose from. */
+  worktrees: WorktreeList | undefined;
   /** By host path, so that a later choice can take what an earlier one left. */
   readonly refusals = new Map<string, Refusal>();
   /** What the items so far take away. */

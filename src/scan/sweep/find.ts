@@ -1,21 +1,21 @@
 // Which worktrees a command means, going by files alone: those of some repositories, of some folders or of the machine.
 import { dirname, join } from 'node:path';
-import type { Volume } from '../../host/drive-details.ts';
+import { listVolumes } from '../../host/drive-details.ts';
 import { UserError } from '../../host/errors.ts';
 import { exists, namesIn } from '../../host/file-system.ts';
 import { findTypedPath } from '../../host/locate.ts';
-import { hostPathHolds, placeOf } from '../../paths/drive-map.ts';
+import { hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import { type Checkout, parentFolder, readCheckout } from '../../worktree/checkout.ts';
 import { readRegistration } from '../../worktree/pointer-files.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { knownParents } from '../examine.ts';
 import { QUARANTINE_FOLDER, type Unreadable } from '../finding.ts';
 import type { Machine } from '../machine.ts';
-import type { Scanner, Scope } from '../scan.ts';
+import { drivesIn, type Scanner, type Scope } from '../scan.ts';
 import { whyUnreadable } from '../search-roots.ts';
 import { orNothing } from '../second-copies/outside.ts';
 import { checkoutAt, type Leftover, leftoverFinder } from './leftovers.ts';
-import { nestsOf, sharedNests, sharedNestTest } from './nests.ts';
+import { nestsOf, sharedNests } from './nests.ts';
 import { type Coverage, machineRoots, searchForCheckouts } from './search.ts';
 
 /** With neither, those of the current repository, and outside one those of the machine. */
@@ -26,6 +26,8 @@ export interface WorktreePlaces {
 }
 
 export interface FoundWorktrees extends Coverage {
+  /** What the places came to: the folders that were named, and whether the machine was searched. */
+  meant: { folders: Place[]; all: boolean };
   /** The common dirs of every repository that was met. */
   parents: Set<string>;
   entries: { commonDir: string; adminDir: string }[];
@@ -34,19 +36,17 @@ export interface FoundWorktrees extends Coverage {
   leftovers: Leftover[];
 }
 
-type ListVolumes = () => Promise<Volume[]>;
-
 export async function findWorktrees(
   scanner: Scanner,
   { letters, repos = [] }: Scope,
   { folders = [], all = false }: WorktreePlaces,
-  listVolumes: ListVolumes,
 ): Promise<FoundWorktrees> {
   const { machine } = scanner;
+  if (letters) drivesIn(machine, { letters });
   const asked = knownParents(machine, [], all || folders.length + repos.length > 0 ? [] : [machine.cwd], repos);
   const isEverywhere = all || folders.length + asked.size === 0;
   const tops = folders.map((typed) => findFolder(machine, typed));
-  const { checkouts, ...coverage } = await searchPlaces(scanner, tops, isEverywhere && listVolumes, letters);
+  const { checkouts, ...coverage } = await searchPlaces(scanner, tops, isEverywhere, letters);
   const isInside = (hostPath: string): boolean => isEverywhere || tops.some((top) => hostPathHolds(top, hostPath));
   const isMeant = (commonDir: string | undefined): boolean =>
     commonDir !== undefined && (asked.has(commonDir) || isInside(commonDir));
@@ -100,6 +100,7 @@ export async function findWorktrees(
   }
   return {
     ...coverage,
+    meant: { folders: tops.map((top) => placeOf(machine.drives, top)), all: isEverywhere },
     parents,
     entries,
     strays: strays.map(({ hostPath }) => hostPath),
@@ -111,31 +112,23 @@ export async function findWorktrees(
 export function namedLeftoverFinder(
   scanner: Scanner,
   { repos = [] }: Scope,
-  listVolumes: ListVolumes,
 ): (hostPath: string) => Promise<Leftover | undefined> {
   let known: Promise<string[]> | undefined;
   return leftoverFinder(scanner, {
     named: [...knownParents(scanner.machine, [], [], repos)],
-    known: () =>
-      (known ??= searchPlaces(scanner, [], listVolumes).then(({ checkouts }) => checkouts.flatMap(commonDirOf))),
+    known: () => (known ??= searchPlaces(scanner, [], true).then(({ checkouts }) => checkouts.flatMap(commonDirOf))),
   });
-}
-
-/** The folder that an agent made to hold one worktree goes with it, or it would be the next leftover. */
-export function topOfWorktree(machine: Machine): (hostPath: string) => string {
-  const isSharedNest = sharedNestTest(machine);
-  return (hostPath) => (isSharedNest(dirname(dirname(hostPath))) ? dirname(hostPath) : hostPath);
 }
 
 async function searchPlaces(
   scanner: Scanner,
   folders: readonly string[],
-  listVolumes: ListVolumes | false,
+  isEverywhere: boolean,
   letters?: readonly string[],
 ): Promise<Coverage & { checkouts: Checkout[] }> {
   const { machine } = scanner;
-  const volumes = listVolumes && machine.mounted.length > 0 ? await listVolumes() : [];
-  const more = listVolumes ? machineRoots(machine, volumes, letters) : { roots: [], notSearched: [], unreadable: [] };
+  const volumes = isEverywhere && machine.mounted.length > 0 ? await listVolumes() : [];
+  const more = isEverywhere ? machineRoots(machine, volumes, letters) : { roots: [], notSearched: [], unreadable: [] };
   const search = searchForCheckouts(scanner, [...folders, ...more.roots]);
   const checkouts = search.folders.flatMap((hostPath) => readIfOfInterest(machine, hostPath) ?? []);
   const unknown = checkouts.flatMap(({ path, state, reason = '', separateGitDir }) =>
@@ -181,6 +174,6 @@ function findFolder(machine: Machine, typed: string): string {
   return machine.files.realpathSync.native(hostPath);
 }
 
-function unreadableAt({ drives }: Machine, hostPath: string, error: unknown): Unreadable {
+export function unreadableAt({ drives }: Machine, hostPath: string, error: unknown): Unreadable {
   return { path: placeOf(drives, hostPath).path, reason: whyUnreadable(error) };
 }

@@ -10,6 +10,7 @@ import { sameName } from '../../paths/windows-path.ts';
 import { type Checkout, parentFolder, readCheckout } from '../../worktree/checkout.ts';
 import { namesTree } from '../../worktree/pointer-files.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
+import type { LeftoverKind } from '../finding.ts';
 import type { Machine } from '../machine.ts';
 import type { Scanner } from '../scan.ts';
 import { compareFiles } from '../second-copies/contents.ts';
@@ -17,8 +18,6 @@ import { orNothing } from '../second-copies/outside.ts';
 import { holdsNoFile } from '../walk.ts';
 import { ownerOfNest, sharedNestTest } from './nests.ts';
 import { searchForCheckouts } from './search.ts';
-
-export type LeftoverKind = 'forgotten' | 'no-gitfile' | 'empty';
 
 export interface Leftover {
   hostPath: string;
