@@ -83,6 +83,13 @@ const otherFiles = await Promise.all([
     return bundle('src/hooks/main.ts', hook, { ...SMALL, plugins });
   }),
   bundle('src/agents/opencode/plugin.ts', 'opencode'),
+  // It lies in the user's home for them to read, and starts on whichever Node a project has picked.
+  bundle('src/hooks/relay.ts', 'relay', {
+    target: 'node14.18',
+    minifyWhitespace: false,
+    minifySyntax: false,
+    logOverride: { 'commonjs-variable-in-esm': 'silent' },
+  }),
   bundle('src/cli/main.ts', 'cli', {
     ...CACHED,
     inject: ['scripts/module-url.ts'],

@@ -20,8 +20,6 @@ export interface AgentSettings {
   edit(text: string, hook: HookName, program: Program | undefined): string;
   /** The events that each hook must be set for. */
   triggers: Record<HookName, Trigger[]>;
-  /** Whether it runs a command once when several files give it. */
-  mergesRepeats: boolean;
   /** What the user must do before new hooks run. */
   firstUse: string;
   /** What `doctor` cannot see, although a hook depends on it. */

@@ -1,4 +1,5 @@
 // The command line that starts one of our hooks: how it is written, and how it is told from anyone else's.
+import { ENTRY_FILE, HOOKS_FOLDER } from '../bundles/installation.ts';
 import { UserError } from '../host/errors.ts';
 import { unicodeEscape } from '../json/plain.ts';
 import { type HookName, isHookName } from './agent.ts';
@@ -7,10 +8,17 @@ import { type HookName, isHookName } from './agent.ts';
 export type Program =
   /** By its path on this machine. */
   | { kind: 'path'; node: string; script: string }
-  /** By its path from the project's folder, which holds on a teammate's machine too. */
-  | { kind: 'project'; script: string }
-  /** Through the PATH or a package runner, such as `npx -y drive-litter`. */
+  /** By its path from a folder that the agent names: a plugin's, or the project's. */
+  | { kind: 'relative'; script: string }
+  /** The project's dependency, wherever it is found on each teammate's machine. */
+  | { kind: 'dependency' }
+  /** Through the PATH or a package runner. */
   | { kind: 'runner'; words: string[] };
+
+/** Also true of the path into `node_modules` that a team's entries used to give. */
+export function startsDependency(program: Program): boolean {
+  return program.kind === 'dependency' || (program.kind === 'relative' && program.script.endsWith(DEPENDENCY_SCRIPT));
+}
 
 export interface HookCommand {
   program: Program;
@@ -21,10 +29,12 @@ export interface HookCommand {
   options: string[];
 }
 
-export const DEPENDENCY_SCRIPT = 'node_modules/drive-litter/dist/drive-litter.cjs';
+export const DEPENDENCY_SCRIPT = `drive-litter/dist/${ENTRY_FILE}`;
 
 /** For an agent that refuses a call when its hook cannot start. Bash and PowerShell both understand it. */
 export const NEVER_FAIL = '; exit 0';
+
+const UNGUARDED = 'drive-litter is off until the dependencies are installed';
 
 const PLAIN_WORD = /^[\w/:.@=-]+$/;
 
@@ -46,12 +56,29 @@ export function shellLine(command: HookCommand, projectVariable?: string): strin
 /** The shells share no way to escape a character or to name a variable, so Node is left to do both. */
 function startWords(program: Program, projectVariable: string | undefined): string[] {
   if (program.kind === 'runner') return program.words;
+  if (program.kind === 'dependency') return ['node', ...dependencyArguments(projectVariable)];
   const { script } = program;
   const requiring = (source: string): string[] => ['node', '-e', `require(${source})`, 'drive-litter'];
-  if (program.kind === 'path') return script.match(UNSAFE_IN_QUOTES) ? requiring(literal(script)) : ['node', script];
-  return projectVariable
-    ? requiring(`process.env.${projectVariable}+${literal(`/${script}`)}`)
-    : requiring(literal(script.replace(/^(?:\.\.\/)*node_modules\//, '')));
+  if (program.kind === 'relative' && projectVariable)
+    return requiring(`process.env.${projectVariable}+${literal(`/${script}`)}`);
+  return script.match(UNSAFE_IN_QUOTES) ? requiring(literal(script)) : ['node', script];
+}
+
+/**
+ * Node's arguments for a team's entry, which can rely on no other file. A fresh worktree has no `node_modules`, so it
+ * tries the main checkout's next, and then the person's own hooks. It never tries another worktree, which may hold a
+ * stranger's branch. Committed entries are known by this very text: keep reading it if a new one is written.
+ */
+export function dependencyArguments(projectVariable: string | undefined): string[] {
+  const git = `child_process.execFileSync('git',['rev-parse','--git-common-dir','--show-prefix'],{cwd,stdio:'pipe',windowsHide:true})`;
+  const source = [
+    `cwd=${projectVariable ? `process.env.${projectVariable}||` : ''}'.';`,
+    `from=dir=>require.resolve('${DEPENDENCY_SCRIPT}',{paths:[dir]});`,
+    `try{file=from(cwd)}catch{try{file=from(String(${git}).replace('\\n','/../').trim())}`,
+    `catch{file=os.homedir()+'/${HOOKS_FOLDER}/${ENTRY_FILE}'}}`,
+    `fs.existsSync(file)?require(file):console.log(JSON.stringify({systemMessage:'${UNGUARDED}'}))`,
+  ];
+  return ['-e', source.join(''), 'drive-litter'];
 }
 
 function literal(text: string): string {
@@ -101,6 +128,9 @@ function programOf(words: string[]): Program | undefined {
   if (!NODE.test(node) && !/npx(?:\.exe)?$/i.test(node)) return undefined;
   if (words.length <= 2) return programAt(node, script);
 
+  const [, projectVariable] = /^cwd=process\.env\.(\w+)/.exec(source) ?? [];
+  if (words.slice(1).join(' ') === dependencyArguments(projectVariable).join(' ')) return { kind: 'dependency' };
+
   const [, variable, escaped] = (words.length === 4 && script === '-e' && REQUIRE.exec(source)) || [];
   const path = escaped?.replace(/\\u([\da-f]{4})/g, (_, code: string) =>
     String.fromCharCode(Number.parseInt(code, 16)),
@@ -112,5 +142,5 @@ function programOf(words: string[]): Program | undefined {
 function programAt(node: string, script: string): Program | undefined {
   if (!SCRIPT.test(script)) return undefined;
   if (/^(?:[a-z]:)?[/\\]/i.test(script)) return { kind: 'path', node, script };
-  return { kind: 'project', script: script.replace(PROJECT_VARIABLE, '') };
+  return { kind: 'relative', script: script.replace(PROJECT_VARIABLE, '') };
 }

@@ -7,6 +7,8 @@ interface SettingsEdit {
   /** What `--json` shows above the items. */
   heading: object;
   items: { change: string }[];
+  /** Whether there is more to do than the items say. */
+  hasMore?: boolean;
   /** Resolves to the lines that say so. */
   write(): Promise<string[]>;
 }
@@ -20,7 +22,7 @@ export async function confirmEdit(
   if (!options.json) terminal.print(edit.lines);
   else if (options.apply && !options.yes) terminal.printError(edit.lines);
 
-  const isNeeded = edit.items.some(({ change }) => change !== 'none');
+  const isNeeded = edit.hasMore === true || edit.items.some(({ change }) => change !== 'none');
   const done = isNeeded && (await mayApply(options)) ? await edit.write() : undefined;
 
   if (options.json) {

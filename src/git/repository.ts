@@ -1,5 +1,5 @@
 // Git itself, and a repository as a whole: its worktrees, its config and its remotes.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Git, GitCall } from '../host/git.ts';
 import { inGitDir, recordsOf } from './calls.ts';
 
@@ -12,6 +12,13 @@ export function withOwnershipCheck(commonDir: string): GitCall {
   if (basename(commonDir).toLowerCase() === '.git') return { cwd: dirname(commonDir) };
   // That setting guards against programs in a repository's config, and no call of ours runs one.
   return { cwd: commonDir, config: ['safe.bareRepository=all'] };
+}
+
+/** What stands for `folder` in its repository's main checkout. For a bare repository, that is the folder around it. */
+export async function inMainCheckout(git: Git, folder: string): Promise<string> {
+  const output = await git(['rev-parse', '--git-common-dir', '--show-prefix'], { cwd: folder, searchUpwards: true });
+  const [commonDir = '', prefix = ''] = recordsOf(output);
+  return resolve(folder, commonDir, '..', prefix);
 }
 
 export type ObjectFormat = 'sha1' | 'sha256';

@@ -42,7 +42,11 @@ export async function answer(
   let reply: Reply;
   try {
     if (hook === 'session-start')
-      reply = await (await import('./start-note.ts')).startNote(invocation, async () => (await read()) ?? '');
+      reply = await (await import('./start-note.ts')).startNote(invocation, async () => {
+        const input = (await read()) ?? '';
+        payload = parseObject(input);
+        return input;
+      });
     else {
       const input = await read();
       payload = input === undefined ? undefined : parseObject(input);
@@ -51,6 +55,8 @@ export async function answer(
   } catch (error) {
     reply = { message: describeFailure(error, UNCHECKED[hook]) };
   }
+  if (payload && (reply.context || reply.message))
+    reply = (await import('./say-once.ts')).withoutEchoes(reply, payload, invocation);
   const [context, message, refusal, question] = [reply.context, reply.message, reply.refusal, reply.question].map(
     clipped,
   );

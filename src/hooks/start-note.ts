@@ -1,5 +1,7 @@
-// The two parts of what is said at the start of a session: litter on the drives, and what is likely to make more.
+// What is said at the start of a session: litter on the drives, what is likely to make more, and a lost package.
+import { basename, dirname, join } from 'node:path';
 import type { Reply } from '../agents/agent.ts';
+import { ENTRY_FILE, HOOKS_FOLDER } from '../bundles/installation.ts';
 import type { ConfigEnvironment } from '../config/load.ts';
 import { readStartupFiles } from '../guard/startup-files.ts';
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
@@ -13,12 +15,23 @@ export async function startNote(invocation: Invocation, readInput: () => Promise
   const { environment, configFile } = invocation;
   const configured: ConfigEnvironment = { ...environment, configFile };
   const { context, message } = await sessionStart(configured, { ...REAL_HOST, readInput });
-  const exports = await exportLines(invocation);
+  const risks = [await exportLines(invocation), copyLines()].map((lines) => lines.join('\n'));
   const faults = invocation.faults.map((fault) => describeFailure(fault, 'started without one of its settings'));
   return {
-    context: [context, ...exports].filter(Boolean).join('\n'),
-    message: [message, ...exports, ...faults].filter(Boolean).join('\n'),
+    context: [context, ...risks].filter(Boolean).join('\n\n'),
+    message: [message, ...risks, ...faults].filter(Boolean).join('\n\n'),
   };
+}
+
+function copyLines(): string[] {
+  const folder = dirname(__dirname);
+  if (basename(folder) !== HOOKS_FOLDER) return [];
+  return [
+    printable(
+      `The drive-litter package has gone, so its hooks run from the copy in "${folder}", which gets no upgrades.`,
+    ),
+    printable(`Install the package again. Until then, the command is: node "${join(folder, ENTRY_FILE)}"`),
+  ];
 }
 
 /** No hook inherits what a start-up file exports, so the guard cannot allow for it. */

@@ -1,4 +1,5 @@
 // The part of a hook call that is bundled into the entry. It has no code cache, so it must stay small.
+import { writeSync } from 'node:fs';
 import type { HookName } from '../agents/agent.ts';
 import { loadBundle } from '../bundles/code-cache.ts';
 import type * as Hooks from './main.ts';
@@ -8,8 +9,11 @@ export async function startHook(hook: HookName, options: readonly string[]): Pro
   try {
     return await (loadBundle(__dirname, hook, require).exports as typeof Hooks).main(hook, options);
   } catch (error) {
-    const systemMessage = `drive-litter did not check this call. It is damaged, or has a bug: ${String(error)}`;
-    process.getBuiltinModule('node:fs').writeSync(1, `${JSON.stringify({ systemMessage })}\n`);
+    const cause = Reflect.has(process, 'getBuiltinModule')
+      ? `It is damaged, or has a bug: ${String(error)}`
+      : `Node ${process.version} is too old for it.`;
+    const systemMessage = `drive-litter did not check this call. ${cause}`;
+    writeSync(1, `${JSON.stringify({ systemMessage })}\n`);
     return process.exit(0);
   }
 }

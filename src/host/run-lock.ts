@@ -3,7 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { errorCode, UserError } from './errors.ts';
+
+class LockHeld extends UserError {}
+
+const TURN_WAIT_MS = 60_000;
 
 /**
  * Holds a name while `work` runs. The name is a pipe or an abstract socket that nothing ever connects to: the system
@@ -22,11 +27,23 @@ export async function withRunLock<Result>(subject: string, work: () => Promise<R
     const hint = systemName
       ? 'Wait for it to finish.'
       : `Wait for it to finish. If it was killed, it has left the socket ${address}.`;
-    throw new UserError('Another drive-litter run is changing these drives', hint);
+    throw new LockHeld('Another drive-litter run is changing these drives', hint);
   }
   try {
     return await work();
   } finally {
     await once(server.close(), 'close');
+  }
+}
+
+/** For short work, which waits for its turn. `subject` completes "Another drive-litter run is changing". */
+export async function inTurn<Result>(key: string, subject: string, work: () => Promise<Result>): Promise<Result> {
+  for (const deadline = Date.now() + TURN_WAIT_MS; ; await setTimeout(50)) {
+    try {
+      return await withRunLock(key, work);
+    } catch (error) {
+      if (!(error instanceof LockHeld)) throw error;
+      if (Date.now() > deadline) throw new UserError(`Another drive-litter run is changing ${subject}`, error.hint);
+    }
   }
 }

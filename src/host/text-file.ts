@@ -1,5 +1,6 @@
 // A small file that belongs to the user, read so that it can be written back as they saved it.
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { causeOf, UserError } from './errors.ts';
 import { diskReader, exists, unlessMissing } from './file-system.ts';
@@ -36,15 +37,34 @@ function obstacleTo(file: TextFile): string | undefined {
   return diskReader.statSync(path).mode & 0o222 ? undefined : 'it is read-only';
 }
 
-/** Atomically, in the file's own encoding, and through a link. Refuses if the file has changed since it was read. */
+/**
+ * In the file's own encoding, through a link, and atomically unless it is a hard link. Refuses if the file has changed
+ * since it was read.
+ */
 export async function replaceText(file: TextFile, text: string): Promise<void> {
   const { writeFile } = await import('atomically');
   try {
     if (readTextFile(file.path).text !== file.text) throw new Error('it changed after the plan was made');
+    const bytes = encodeLike(file, text);
+    if (file.bytes && diskReader.statSync(file.path).nlink > 1) overwrite(file.path, file.bytes, bytes);
     // Given a buffer, `atomically` takes a short write on a full disk for a whole one.
-    await writeFile(file.path, Readable.from([encodeLike(file, text)]));
+    else await writeFile(file.path, Readable.from([bytes]));
   } catch (error) {
     throw new UserError(`Cannot change ${file.path}: ${causeOf(error)}`, 'The file was left as it was.');
+  }
+}
+
+/** A rename would part the file from its other names. It is cut last, so a full disk still has room for the old bytes. */
+function overwrite(path: string, old: Buffer, bytes: Buffer): void {
+  const put = (content: Buffer): void => {
+    writeFileSync(path, content, { flag: 'r+' });
+    truncateSync(path, content.length);
+  };
+  try {
+    put(bytes);
+  } catch (error) {
+    put(old);
+    throw error;
   }
 }
 

@@ -1,8 +1,8 @@
 // The copies of drive-litter that a hook can be set to start.
-import { join, relative, sep } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DEPENDENCY_SCRIPT, type Program } from '../agents/hook-command.ts';
-import { diskReader, exists } from '../host/file-system.ts';
+import { DEPENDENCY_SCRIPT } from '../agents/hook-command.ts';
+import { diskReader, exists, targetIdentityOf } from '../host/file-system.ts';
 import { parseObject } from '../json/plain.ts';
 import { readTextFile } from '../host/text-file.ts';
 import { ancestry } from '../paths/drive-map.ts';
@@ -12,17 +12,28 @@ export function ownScript(): string {
   return fileURLToPath(new URL('drive-litter.cjs', import.meta.url)).replaceAll(sep, '/');
 }
 
-/** Undefined unless the project's package.json lists drive-litter. */
-export function projectDependency(project: string): Program | undefined {
+export function listsDependency(project: string): boolean {
   const { dependencies, devDependencies } = parseObject(readTextFile(join(project, 'package.json')).text) ?? {};
-  if (![dependencies, devDependencies].some((list) => 'drive-litter' in Object(list))) return undefined;
-  const script = installedDependency(project);
-  return { kind: 'project', script: script ? relative(project, script).replaceAll(sep, '/') : DEPENDENCY_SCRIPT };
+  return [dependencies, devDependencies].some((list) => 'drive-litter' in Object(list));
+}
+
+export function runsFromDependency(project: string): boolean {
+  const dependency = installedDependency(project);
+  return dependency !== undefined && isSameFile(dependency, ownScript());
+}
+
+export function isSameFile(path: string, ours: string): boolean {
+  return path === ours || (isLocal(path) && targetIdentityOf(diskReader, path) === targetIdentityOf(diskReader, ours));
+}
+
+/** Merely opening a network path sends credentials. */
+export function isLocal(path: string): boolean {
+  return isAbsolute(path) && !/^[/\\]{2}/.test(path);
 }
 
 /** A workspace keeps it in a folder above. */
 export function installedDependency(project: string): string | undefined {
   return ancestry(project)
-    .map((folder) => join(folder, DEPENDENCY_SCRIPT))
+    .map((folder) => join(folder, 'node_modules', DEPENDENCY_SCRIPT))
     .find((script) => exists(diskReader, script));
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claudeSettings } from '../../src/agents/claude/settings.ts';
-import { DEPENDENCY_SCRIPT, NEVER_FAIL, readHookCommand, shellLine, wordsOf } from '../../src/agents/hook-command.ts';
+import { NEVER_FAIL, readHookCommand, shellLine, wordsOf } from '../../src/agents/hook-command.ts';
 import { ECHO_ARGUMENTS, ODD_FOLDERS } from '../support/hooks.ts';
 import { temporaryFolder, writeFile } from '../support/sandbox.ts';
 
@@ -26,8 +26,9 @@ test('whatever is written is read back', () => {
     ),
     { seed: 12 },
   );
-  readBack(starting({ kind: 'project', script: DEPENDENCY_SCRIPT }));
-  readBack(starting({ kind: 'project', script: `../../${DEPENDENCY_SCRIPT}` }), 'GEMINI_PROJECT_DIR');
+  readBack(starting({ kind: 'dependency' }));
+  readBack(starting({ kind: 'dependency' }), 'GEMINI_PROJECT_DIR');
+  readBack(starting({ kind: 'relative', script: 'dist/drive-litter.cjs' }), 'CLAUDE_PLUGIN_ROOT');
   readBack(starting({ kind: 'runner', words: ['npx', '-y', 'drive-litter@0.1.0'] }));
 });
 
@@ -69,7 +70,7 @@ test.each(SHELLS)('%s starts a script in any folder, with its input, and survive
 test("the plugin has the package's version, and the entries that install would write", () => {
   const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
   const plugin = claudeSettings('CLAUDE_PLUGIN_ROOT');
-  const program = { kind: 'project', script: 'dist/drive-litter.cjs' };
+  const program = { kind: 'relative', script: 'dist/drive-litter.cjs' };
   const text = plugin.edit(plugin.edit('', 'session-start', program), 'pre-tool-use', program);
   expect(read('hooks/hooks.json')).toEqual(JSON.parse(text));
   expect(read('.claude-plugin/plugin.json').version).toBe(read('package.json').version);

@@ -1,16 +1,9 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES } from '../../src/agents/index.ts';
+import { copyBuild, PROJECT_FILES, USER_FILES } from '../support/installed-hooks.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
-
-const PROJECT_FILES = {
-  claude: '.claude/settings.json',
-  codex: '.codex/hooks.json',
-  gemini: '.gemini/settings.json',
-  copilot: '.github/hooks/drive-litter.json',
-  opencode: '.opencode/plugins/drive-litter.js',
-};
 
 function project() {
   const box = sandbox();
@@ -37,6 +30,7 @@ const entry = (hook, handler) => ({ hooks: [{ type: 'command', ...handler(hook) 
 const bothHooks = (handler) => ({
   hooks: { SessionStart: [entry('session-start', handler)], PreToolUse: [entry('pre-tool-use', handler)] },
 });
+const REPAIR = 'drive-litter install --repair --apply';
 const saying = (pattern, fields = {}) => ({ message: expect.stringMatching(pattern), ...fields });
 
 test('installs, proves and removes all three hooks of every agent', () => {
@@ -44,13 +38,7 @@ test('installs, proves and removes all three hooks of every agent', () => {
   const everyAgent = ['--agent', ...AGENT_NAMES, '--scope', 'user'];
   const { items } = apply('install', ...everyAgent, '--all', '--json').json();
   expect(items.map(({ outcome }) => outcome)).toEqual(Array(15).fill('done'));
-  const paths = [
-    '.claude/settings.json',
-    '.codex/hooks.json',
-    '.gemini/settings.json',
-    '.copilot/hooks/drive-litter.json',
-    '.config/opencode/plugins/drive-litter.js',
-  ].map((name) => join(home, name));
+  const paths = Object.values(USER_FILES).map((name) => join(home, name));
   expect([...new Set(items.map(({ path }) => path))]).toEqual(paths);
   expect(apply('install', ...everyAgent).stdout).toContain('Nothing to change');
 
@@ -108,9 +96,7 @@ test("finds the released version's entries, which disable Copilot CLI, and upgra
     bothHooks((hook) => ({ command: 'node', args: [BUILT_COMMAND, 'hook', hook], timeout: 7 })),
   );
   const outdated = (status) =>
-    Array(2).fill(
-      saying(/older drive-litter.*Copilot CLI deny every call/, { status, fix: 'drive-litter install --apply' }),
-    );
+    Array(2).fill(saying(/older drive-litter.*Copilot CLI deny every call/, { status, fix: REPAIR }));
   expect(findings()).toMatchObject(outdated('warning'));
   writeFile(join(home, '.copilot/config.json'));
   expect(findings()).toMatchObject([...outdated('problem'), saying(/Copilot CLI .* not guarded/)]);
@@ -127,46 +113,70 @@ test('names the agents that are present and unguarded, and no others', () => {
   apply('install', 'codex');
   expect(findings()).toMatchObject([
     saying(/hooksConfig.enabled/, { status: 'problem' }),
-    saying(/^Gemini CLI/, { topic: 'agents', fix: 'drive-litter install --agent gemini --scope user --apply' }),
+    saying(/^Gemini CLI/, { topic: 'agents', fix: REPAIR }),
   ]);
 });
 
-describe('a hook that would speak twice', () => {
-  test.each([
-    ['Copilot CLI', ({ apply }) => apply('install', 'claude', 'copilot')],
-    ['Codex', ({ apply }) => ['local', 'user'].map((scope) => apply('install', 'codex', '--scope', scope))],
-    [
-      'Claude Code',
-      ({ apply, save }) => [
-        apply('install'),
-        save('.claude/settings.json', { enabledPlugins: { 'drive-litter@x': true } }),
-      ],
-    ],
-  ])('to %s is named, with a fix that works', (title, arrange) => {
-    const box = project();
-    arrange(box);
-    const found = box.findings();
-    expect(found).toMatchObject(Array(2).fill(saying(new RegExp(`^${title} would say everything twice`))));
-    for (const { fix } of found) box.run(...fix.split(' ').slice(1), '--yes');
-    expect(box.findings()).toEqual([]);
-  });
+test('--detected takes every agent that has a folder in the home, and no other', () => {
+  const { apply, home } = project();
+  const detected = () => apply('install', '--detected', '--scope', 'user', '--json');
+  expect(detected()).toMatchObject({ status: 2, stderr: expect.stringContaining('No agent was found') });
+  for (const name of ['.codex/config.toml', '.config/opencode/opencode.json']) writeFile(join(home, name));
+  expect(
+    new Set(
+      detected()
+        .json()
+        .items.map(({ agent }) => agent),
+    ),
+  ).toEqual(new Set(['codex', 'opencode']));
+  expect(apply('install', 'claude', '--detected').status).toBe(2);
+});
 
-  test('is not one that the agent runs only once', () => {
-    const { apply, findings } = project();
-    for (const scope of ['local', 'user']) apply('install', 'claude', 'gemini', '--scope', scope);
-    expect(findings()).toEqual([]);
-  });
+test("doctor's one command mends every agent, and leaves what a team committed", () => {
+  const { apply, run, save, read, findings, home, git } = project();
+  const gone = (hook) => `node /gone/drive-litter.cjs hook ${hook}`;
+  save(
+    PROJECT_FILES.codex,
+    bothHooks((hook) => ({ command: `${gone(hook)} --agent codex` })),
+  );
+  for (const args of [['init'], ['add', '.']]) git('D:/app', ...args);
+  const committed = read(PROJECT_FILES.codex);
+  save(
+    '.claude/settings.local.json',
+    bothHooks((hook) => ({ command: gone(hook) })),
+  );
+  writeFile(join(home, '.gemini/settings.json'), '{}');
+
+  expect(run('doctor').stdout.match(/drive-litter (?:un)?install.*--apply/g)).toEqual([REPAIR]);
+  apply('install', '--repair');
+  expect(read(PROJECT_FILES.codex)).toBe(committed);
+  expect(findings()).toMatchObject(
+    Array(2).fill(saying(/does not exist/, { agent: 'codex', fix: expect.stringContaining('dev dependency') })),
+  );
+  const answered = run('doctor', '--json')
+    .json()
+    .checks.filter(({ message }) => message.startsWith('Answered'));
+  expect(answered.map(({ agent }) => agent).join(' ')).toBe('claude claude codex codex gemini gemini');
+
+  save('package.json', { devDependencies: { 'drive-litter': '*' } });
+  apply('install', '--repair');
+  expect([findings(), read(PROJECT_FILES.codex).match(/ hook \S+/g)]).toEqual([
+    [],
+    [' hook session-start', ' hook pre-tool-use'],
+  ]);
+  expect(apply('install', '--repair').stdout).toContain('Nothing to change');
 });
 
 describe('for a team', () => {
   test("the entries name no path of this machine, and doctor does not run the project's copy", () => {
-    const { apply, save, read, findings, folder } = project();
+    const { apply, save, read, findings, folder, home } = project();
     save('package.json', '\ufeff{ "devDependencies": { "drive-litter": "^0.1.0" } }');
     const agents = AGENT_NAMES.filter((name) => name !== 'copilot');
     expect(apply('install', ...agents, '--scope', 'project').stdout).not.toContain('only on this machine');
-    for (const text of agents.map((name) => read(PROJECT_FILES[name])))
-      expect(text).not.toMatch(/"(?:[A-Z]:)?\/|'\/(?!node_modules)/);
-    expect(findings()).toMatchObject(Array(8).fill(saying(/install the project's dependencies/)));
+    for (const text of agents.map((name) => read(PROJECT_FILES[name]))) expect(text).not.toContain(basename(folder));
+    rmSync(join(home, '.drive-litter-hooks'), { recursive: true });
+    expect(findings()).toMatchObject(Array(8).fill(saying(/finds no drive-litter/, { fix: REPAIR })));
+    apply('install', '--repair');
 
     const trace = join(folder, 'ran');
     save(
@@ -179,25 +189,25 @@ describe('for a team', () => {
   test("a workspace's copy is found above the project, and probed when it is the one that runs", () => {
     const box = sandbox();
     const cwd = dirname(box.write('D:/repo/app/package.json', '{ "devDependencies": { "drive-litter": "*" } }'));
-    const command = box.at('D:/repo/node_modules/drive-litter/dist/drive-litter.cjs');
-    cpSync(dirname(BUILT_COMMAND), dirname(command), { recursive: true });
+    const command = copyBuild(box.at('D:/repo/node_modules/drive-litter'));
     box.run(['install', 'claude', 'codex', '--scope', 'project', '--apply', '--yes'], { cwd, command });
-    expect(readFileSync(join(cwd, PROJECT_FILES.claude), 'utf8')).toContain('_PROJECT_DIR}/../node_modules/');
     expect(box.run(['doctor'], { cwd, command }).stdout.match(/Answered a probe/g)).toHaveLength(4);
   });
 
-  test('an entry that uses npx is accepted, and install keeps it portable', () => {
+  test('an entry that uses npx stays portable, and is named if it could fetch a package', () => {
     const { apply, save, read, findings } = project();
     save(
       PROJECT_FILES.claude,
       bothHooks((hook) => ({ command: `npx -y drive-litter hook ${hook}` })),
     );
+    expect(findings()).toMatchObject(Array(2).fill(saying(/would fetch whatever is published/)));
+    save(PROJECT_FILES.claude, read(PROJECT_FILES.claude).replaceAll('npx -y', 'npx --no'));
     expect(findings()).toEqual([]);
     apply('install', '--scope', 'project');
     expect(JSON.parse(read(PROJECT_FILES.claude)).hooks.PreToolUse[0].hooks).toMatchObject([
       {
-        command: 'npx -y drive-litter hook pre-tool-use',
-        bash: 'npx -y drive-litter hook pre-tool-use --agent copilot; exit 0',
+        command: 'npx --no drive-litter hook pre-tool-use',
+        bash: 'npx --no drive-litter hook pre-tool-use --agent copilot; exit 0',
       },
     ]);
   });

@@ -6,18 +6,13 @@ import { parseJsonc } from '../../src/json/jsonc.ts';
 import { decodeText, readTextFile, replaceText } from '../../src/host/text-file.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
-const SCRIPT = BUILT_COMMAND.replaceAll(sep, '/');
-function handler(hook, timeout, ...options) {
-  const script = /^[\w/:.@=-]+$/.test(SCRIPT) ? SCRIPT : `"${SCRIPT}"`;
+function handler(home, hook, timeout, ...options) {
+  const relay = join(home, '.drive-litter-hooks', 'drive-litter.cjs').replaceAll(sep, '/');
+  const script = /^[\w/:.@=-]+$/.test(relay) ? relay : `"${relay}"`;
   const forCopilot = `${['node', script, 'hook', hook, '--agent', 'copilot', ...options].join(' ')}; exit 0`;
-  const args = [SCRIPT, 'hook', hook, ...options];
+  const args = [relay, 'hook', hook, ...options];
   return { type: 'command', command: 'node', args, bash: forCopilot, powershell: forCopilot, timeout };
 }
-const SESSION_START = { hooks: [handler('session-start', 5)] };
-const PRE_TOOL_USE = {
-  matcher: 'Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit',
-  hooks: [handler('pre-tool-use', 10)],
-};
 const THEIRS = { type: 'command', command: 'their-guard' };
 
 function project(content?) {
@@ -30,6 +25,11 @@ function project(content?) {
   const run = (...args) => box.run(args, { cwd });
   return {
     ...box,
+    sessionStart: { hooks: [handler(box.home, 'session-start', 5)] },
+    preToolUse: {
+      matcher: 'Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit',
+      hooks: [handler(box.home, 'pre-tool-use', 10)],
+    },
     cwd,
     path,
     run,
@@ -40,7 +40,7 @@ function project(content?) {
 
 describe('install', () => {
   test('shows the change, and makes it only with --apply --yes', () => {
-    const { run, apply, settings, cwd, path } = project();
+    const { run, apply, settings, cwd, path, sessionStart, preToolUse } = project();
     const plan = run('install');
     expect(plan.stdout).toContain(`${path}\n  add session-start\n    + {`);
     expect(plan.stdout).toContain('Add --apply');
@@ -48,7 +48,7 @@ describe('install', () => {
     expect(existsSync(join(cwd, '.claude'))).toBe(false);
 
     expect(apply('install').status).toBe(0);
-    const expected = { hooks: { SessionStart: [SESSION_START], PreToolUse: [PRE_TOOL_USE] } };
+    const expected = { hooks: { SessionStart: [sessionStart], PreToolUse: [preToolUse] } };
     expect(readFileSync(path, 'utf8')).toBe(`${JSON.stringify(expected, null, 2)}\n`);
     expect(apply('install').stdout).toContain('Nothing to change');
     expect(settings()).toEqual(expected);
@@ -60,12 +60,13 @@ describe('install', () => {
   });
 
   test('reports each hook as JSON', () => {
-    const { run, apply, path } = project();
+    const { run, apply, path, preToolUse } = project();
     expect(apply('install', '--only', 'session-start', '--json').json().items).toMatchObject([{ outcome: 'done' }]);
     expect(run('install', '--json').json()).toEqual({
       schemaVersion: 1,
       path,
       scope: 'local',
+      ownFiles: [],
       items: [
         { agent: 'claude', path, hook: 'session-start', change: 'none', outcome: 'unchanged', removed: [], added: [] },
         {
@@ -75,18 +76,18 @@ describe('install', () => {
           change: 'add',
           outcome: 'planned',
           removed: [],
-          added: [PRE_TOOL_USE],
+          added: [preToolUse],
         },
       ],
     });
   });
 
   test('writes the other scopes only when asked', () => {
-    const { apply, settings, cwd, home, path } = project();
+    const { apply, settings, cwd, home, path, sessionStart, preToolUse } = project();
     apply('install', '--scope', 'project', '--only', 'pre-tool-use');
     apply('install', '--scope', 'user', '--only', 'session-start');
-    expect(settings(join(cwd, '.claude', 'settings.json'))).toEqual({ hooks: { PreToolUse: [PRE_TOOL_USE] } });
-    expect(settings(join(home, '.claude', 'settings.json'))).toEqual({ hooks: { SessionStart: [SESSION_START] } });
+    expect(settings(join(cwd, '.claude', 'settings.json'))).toEqual({ hooks: { PreToolUse: [preToolUse] } });
+    expect(settings(join(home, '.claude', 'settings.json'))).toEqual({ hooks: { SessionStart: [sessionStart] } });
     expect(existsSync(path)).toBe(false);
   });
 
@@ -97,19 +98,19 @@ describe('install', () => {
       timeout: 30,
     };
     const byHand = { type: 'command', command: 'node "C:/my tools/drive-litter.cjs" hook pre-tool-use' };
-    const { apply, settings } = project({
+    const { apply, settings, preToolUse, home } = project({
       hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [THEIRS, old] }, { hooks: [byHand] }] },
     });
     apply('install', '--only', 'pre-tool-use');
-    const updated = handler('pre-tool-use', 30, '--assume-windows');
+    const updated = handler(home, 'pre-tool-use', 30, '--assume-windows');
     expect(settings().hooks.PreToolUse).toEqual([
       { matcher: 'Bash', hooks: [THEIRS] },
-      { ...PRE_TOOL_USE, hooks: [updated] },
+      { ...preToolUse, hooks: [updated] },
     ]);
   });
 
   test.skipIf(process.platform === 'win32')('writes through a link, and keeps the mode', () => {
-    const { apply, settings, folder, path, cwd } = project();
+    const { apply, settings, folder, path, cwd, preToolUse } = project();
     const real = join(folder, 'dotfiles.json');
     mkdirSync(join(cwd, '.claude'));
     symlinkSync(real, path);
@@ -118,7 +119,7 @@ describe('install', () => {
     chmodSync(writeFile(real, '{}'), 0o600);
     apply('install');
     expect([lstatSync(path).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o600]);
-    expect(settings(real).hooks.PreToolUse).toEqual([PRE_TOOL_USE]);
+    expect(settings(real).hooks.PreToolUse).toEqual([preToolUse]);
   });
 
   test.each([
@@ -136,7 +137,9 @@ describe('install', () => {
 
   test.skipIf(process.platform === 'win32')('leaves the file whole when the write is cut short', () => {
     const content = JSON.stringify({ note: 'x'.repeat(2000) });
-    const { cwd, env, home, path } = project(content);
+    const { apply, cwd, env, home, path } = project(content);
+    apply('install');
+    writeFile(path, content);
     // The size limit stands for a full disk, which fails the write but sends no signal to end the process.
     const ignoreSignal = writeFile(join(home, 'ignore-signal.cjs'), "process.on('SIGXFSZ', () => {});");
     const command = [process.execPath, '--require', ignoreSignal, BUILT_COMMAND, 'install', '--apply', '--yes'];
@@ -180,11 +183,11 @@ describe('uninstall', () => {
     ['UTF-16LE', utf16()],
     ['UTF-16BE', utf16().swap16()],
   ])('undoes install byte for byte: %s', (_, bytes) => {
-    const { apply, settings, path } = project(bytes);
+    const { apply, settings, path, sessionStart, preToolUse } = project(bytes);
     apply('install');
     expect(settings().hooks).toEqual({
-      PreToolUse: [{ hooks: [THEIRS] }, PRE_TOOL_USE],
-      SessionStart: [SESSION_START],
+      PreToolUse: [{ hooks: [THEIRS] }, preToolUse],
+      SessionStart: [sessionStart],
     });
     expect(decodeText(readFileSync(path))).toMatch(/}, \/\/ theirs\r?\n\t\t\t{\r?\n\t\t\t\t"matcher"/);
     apply('uninstall');
@@ -192,11 +195,11 @@ describe('uninstall', () => {
   });
 
   test('removes one hook, then the other, and creates nothing', () => {
-    const { apply, settings, path } = project();
+    const { apply, settings, path, preToolUse } = project();
     expect([apply('uninstall').status, existsSync(path)]).toEqual([0, false]);
     apply('install');
     apply('uninstall', '--only', 'session-start');
-    expect(settings()).toEqual({ hooks: { PreToolUse: [PRE_TOOL_USE] } });
+    expect(settings()).toEqual({ hooks: { PreToolUse: [preToolUse] } });
     apply('uninstall');
     expect(readFileSync(path, 'utf8')).toBe('{}\n');
   });

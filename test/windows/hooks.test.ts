@@ -12,7 +12,7 @@ function installed() {
   const { hooks } = JSON.parse(readFileSync(drive.at('my app/.claude/settings.local.json'), 'utf8'));
   const fire = (event, input, env) => {
     const [{ command, args }] = hooks[event][0].hooks;
-    expect(args[0]).toBe(`${drive.letter}:/tool/drive-litter.cjs`);
+    expect(args[0]).toMatch(/^[A-Z]:\/.*\/\.drive-litter-hooks\/drive-litter\.cjs$/);
     return drive.exec(command, args, { cwd: 'my app', input, env });
   };
   return { ...drive, fire, cwd: `${drive.letter}:\\my app` };

@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import { isObject, type JsonObject } from '../../json/plain.ts';
 import { type AgentSettings, type HookEntry, TIMEOUT_SECONDS } from '../agent-settings.ts';
 import { copilotKeys } from '../copilot/settings.ts';
-import { argumentsOf, type HookCommand, readHookCommand, shellLine, wordsOf } from '../hook-command.ts';
+import {
+  argumentsOf,
+  dependencyArguments,
+  type HookCommand,
+  readHookCommand,
+  shellLine,
+  wordsOf,
+} from '../hook-command.ts';
 import { jsonSettings } from '../json-settings.ts';
 import { shellToolsOf, textOf } from '../protocol.ts';
 import { agent, FAILURE_EVENT, PROJECT_VARIABLE } from './agent.ts';
@@ -10,7 +17,7 @@ import { GUARDED_TOOLS } from './tools.ts';
 
 const SHELL_TOOLS = shellToolsOf(GUARDED_TOOLS);
 
-/** `folderVariable` names the folder that a script of the `project` kind starts from. */
+/** `folderVariable` names the project's folder, or the plugin's. */
 export function claudeSettings(folderVariable: string): AgentSettings {
   return {
     pathOf(scope, environment) {
@@ -42,7 +49,6 @@ export function claudeSettings(folderVariable: string): AgentSettings {
       }),
     }),
 
-    mergesRepeats: true,
     firstUse: 'Start a new Claude Code session to use it',
   };
 }
@@ -53,8 +59,11 @@ export const settings = claudeSettings(PROJECT_VARIABLE);
 function ownKeys(command: HookCommand, folderVariable: string): JsonObject {
   const { program } = command;
   if (program.kind === 'runner') return { command: shellLine(command) };
-  const script = program.kind === 'path' ? program.script : `\${${folderVariable}}/${program.script}`;
-  return { command: 'node', args: [script, ...argumentsOf(command)] };
+  const start =
+    program.kind === 'dependency'
+      ? dependencyArguments(folderVariable)
+      : [program.kind === 'path' ? program.script : `\${${folderVariable}}/${program.script}`];
+  return { command: 'node', args: [...start, ...argumentsOf(command)] };
 }
 
 function effectOnCopilot({ args, bash, powershell }: JsonObject): HookEntry['otherReader'] {

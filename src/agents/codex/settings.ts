@@ -21,7 +21,6 @@ export const settings: AgentSettings = {
     defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
   }),
 
-  mergesRepeats: false,
   firstUse: 'Codex silently skips a hook that you have not reviewed, so start it and review these with /hooks',
   unseenCondition: 'Codex runs it only once you have reviewed it with /hooks',
 };

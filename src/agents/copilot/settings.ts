@@ -40,6 +40,5 @@ export const settings: AgentSettings = {
     return edited.replaceAll('\r', '') === WITHOUT_HOOKS ? '' : edited;
   },
 
-  mergesRepeats: false,
   firstUse: 'Start a new Copilot CLI session in a trusted folder to use it',
 };

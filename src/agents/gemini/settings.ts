@@ -26,6 +26,5 @@ export const settings: AgentSettings = {
     },
   }),
 
-  mergesRepeats: true,
   firstUse: 'Start a new Gemini CLI session in a trusted folder to use it',
 };

@@ -10,6 +10,7 @@ import { TOOLS } from './agent.ts';
 
 interface PluginContext {
   directory: string;
+  [TAKEN]?: HookName[];
   client?: { tui?: { showToast(toast: { body: { message: string; variant: 'warning' } }): Promise<unknown> } };
 }
 
@@ -25,7 +26,14 @@ export interface PluginHooks {
   'tool.execute.after'(input: ToolEvent, output: { output?: string }): Promise<void>;
 }
 
-export function createPlugin({ directory, client }: PluginContext, hooks: HookName[]): PluginHooks {
+/** The hooks that one of our plugins already runs. A person's and a team's get the same context, and may be two copies. */
+const TAKEN = Symbol.for('drive-litter.hooks');
+
+/** `folder` holds the entry that the hooks are started by. */
+export function createPlugin(given: PluginContext, wanted: HookName[], folder = __dirname): PluginHooks {
+  const { directory, client, [TAKEN]: taken = [] } = given;
+  const hooks = wanted.filter((hook) => !taken.includes(hook));
+  Reflect.set(given, TAKEN, [...taken, ...hooks]);
   /** By session. The system prompt is built again for each request. */
   const notes = new Map<string | undefined, Promise<Reply>>();
   /** By call. There is nowhere to put a warning until the call has output. */
@@ -34,7 +42,8 @@ export function createPlugin({ directory, client }: PluginContext, hooks: HookNa
 
   async function ask(hook: HookName, payload: JsonObject): Promise<Reply> {
     if (!hooks.includes(hook)) return {};
-    const reply = await runHook(hook, { cwd: directory, shell: settings.shell, ...payload }).catch((): Reply => ({}));
+    const input = { cwd: directory, shell: settings.shell, ...payload };
+    const reply = await runHook(folder, hook, input).catch((): Reply => ({}));
     if (reply.message) void showToast(reply.message).catch(() => undefined);
     return reply;
   }
@@ -74,10 +83,10 @@ export function createPlugin({ directory, client }: PluginContext, hooks: HookNa
 }
 
 /** `process.execPath` is OpenCode itself here. */
-function runHook(hook: HookName, payload: JsonObject): Promise<Reply> {
-  const args = [join(__dirname, 'drive-litter.cjs'), 'hook', hook, '--agent', 'opencode'];
+function runHook(folder: string, hook: HookName, payload: JsonObject): Promise<Reply> {
+  const args = [join(folder, 'drive-litter.cjs'), 'hook', hook, '--agent', 'opencode'];
   // Windows looks for `node` in the child's folder first, which must not be a cloned repository.
-  const options = { cwd: __dirname, timeout: TIMEOUT_SECONDS[hook] * 1000, windowsHide: true };
+  const options = { cwd: folder, timeout: TIMEOUT_SECONDS[hook] * 1000, windowsHide: true };
   return new Promise((resolve) => {
     const { stdin } = execFile('node', args, options, (_error, stdout) => {
       const { reason, systemMessage, hookSpecificOutput } = parseObject(stdout) ?? {};

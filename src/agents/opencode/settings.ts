@@ -1,5 +1,6 @@
 // The file that `install` writes only loads our plugin from the package, so an upgrade of the package upgrades both.
 import { join } from 'node:path';
+import { ENTRY_FILE, HOOKS_FOLDER, PLUGIN_FILE } from '../../bundles/installation.ts';
 import { asciiJson } from '../../json/plain.ts';
 import { HOOK_NAMES, type HookName } from '../agent.ts';
 import type { AgentSettings, HookEntry } from '../agent-settings.ts';
@@ -8,6 +9,37 @@ import { agent } from './agent.ts';
 
 /** From `.opencode/plugins`. */
 const TO_PROJECT = '../../';
+
+const DEPENDENCY_PLUGIN = `node_modules/drive-litter/dist/${PLUGIN_FILE}`;
+
+const TEAM_IMPORTS = `import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";`;
+
+/** The search of `dependencyArguments`. It names no bare package, which Bun might fetch from the registry. */
+const TEAM_SEARCH = `
+// A fresh worktree has no node_modules, so the main checkout's is tried next, and then your own hooks.
+function findPlugin() {
+  const project = fileURLToPath(new URL("${TO_PROJECT}", import.meta.url));
+  const own = join(homedir(), "${HOOKS_FOLDER}", "${PLUGIN_FILE}");
+  return above(project) ?? above(inMainCheckout(project)) ?? own;
+}
+
+function above(folder) {
+  if (existsSync(join(folder, PLUGIN))) return join(folder, PLUGIN);
+  return dirname(folder) === folder ? undefined : above(dirname(folder));
+}
+
+function inMainCheckout(cwd) {
+  const args = ["rev-parse", "--git-common-dir", "--show-prefix"];
+  const { status, stdout } = spawnSync("git", args, { cwd, windowsHide: true });
+  const path = String(stdout).replace("\\n", "/../").trim();
+  return status === 0 ? resolve(cwd, path) : cwd;
+}
+`;
 
 const TRIGGERS: AgentSettings['triggers'] = {
   'session-start': [{ event: 'experimental.chat.system.transform' }],
@@ -33,13 +65,9 @@ export const settings: AgentSettings = {
 
   read(text) {
     const { plugin, hooks } = readLoader(text);
-    const script = plugin.replace(/opencode\.cjs$/, 'drive-litter.cjs');
-    const program: Program = script.startsWith(TO_PROJECT)
-      ? { kind: 'project', script: script.slice(TO_PROJECT.length) }
-      : { kind: 'path', node: 'node', script };
     const entriesFor = (hook: HookName): HookEntry[] =>
       TRIGGERS[hook].map(({ event }) => ({
-        program,
+        program: programOf(plugin),
         hook,
         agent: 'opencode',
         options: [],
@@ -52,31 +80,40 @@ export const settings: AgentSettings = {
   edit(text, hook, program) {
     const old = readLoader(text);
     const hooks = HOOK_NAMES.filter((name) => (name === hook ? program : old.hooks.includes(name)));
-    if (!program || program.kind === 'runner') return hooks.length > 0 ? loaderText({ ...old, hooks }) : '';
-    const script = program.kind === 'project' ? TO_PROJECT + program.script : program.script;
-    return loaderText({ plugin: script.replace(/drive-litter\.cjs$/, 'opencode.cjs'), hooks });
+    if (!program) return hooks.length > 0 ? loaderText({ ...old, hooks }) : '';
+    const plugin =
+      program.kind === 'path' ? program.script.slice(0, -ENTRY_FILE.length) + PLUGIN_FILE : DEPENDENCY_PLUGIN;
+    return loaderText({ plugin, hooks });
   },
 
-  mergesRepeats: false,
   firstUse: 'Start OpenCode again to use it',
 };
 
+function programOf(plugin: string): Program {
+  if (plugin === DEPENDENCY_PLUGIN) return { kind: 'dependency' };
+  const script = plugin.slice(0, -PLUGIN_FILE.length) + ENTRY_FILE;
+  return script.startsWith(TO_PROJECT)
+    ? { kind: 'relative', script: script.slice(TO_PROJECT.length) }
+    : { kind: 'path', node: 'node', script };
+}
+
 function loaderText({ plugin, hooks }: Loader): string {
+  const isForTeam = plugin === DEPENDENCY_PLUGIN;
   return `// Written by \`drive-litter install --agent opencode\`, and removed by \`drive-litter uninstall --agent opencode\`.
-import { createRequire } from "node:module";
+${isForTeam ? TEAM_IMPORTS : 'import { createRequire } from "node:module";'}
 
 const PLUGIN = ${asciiJson(plugin)};
 const HOOKS = ${asciiJson(hooks)};
 
 export const DriveLitter = async (context) => {
   try {
-    return createRequire(import.meta.url)(PLUGIN).createPlugin(context, HOOKS);
+    return createRequire(import.meta.url)(${isForTeam ? 'findPlugin()' : 'PLUGIN'}).createPlugin(context, HOOKS);
   } catch {
     // OpenCode must keep working when drive-litter is gone.
     return {};
   }
 };
-`;
+${isForTeam ? TEAM_SEARCH : ''}`;
 }
 
 /** Allows for what a code formatter does to a committed file. Any other difference is someone's own work. */

@@ -1,3 +1,4 @@
+import { REPAIR_COMMAND } from '../../setup/doctor/check.ts';
 import { doctorLines } from '../../setup/doctor/text.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { JSON_OPTION } from '../shared-options.ts';
@@ -14,7 +15,11 @@ export const doctorCommand = defineCommand({
     if (json)
       terminal.printJson({
         ok,
-        checks: checks.map((check) => ({ ...check, fix: check.fix ?? null, agent: check.agent ?? null })),
+        checks: checks.map(({ repair, fix = null, agent = null, ...check }) => ({
+          ...check,
+          fix: repair ? REPAIR_COMMAND : fix,
+          agent,
+        })),
       });
     else terminal.print(doctorLines(checks, terminal.style));
     return ok ? EXIT.ok : EXIT.found;

@@ -1,11 +1,13 @@
 import { HOOK_NAMES } from '../../agents/agent.ts';
 import { SETTINGS_SCOPES } from '../../agents/agent-settings.ts';
 import { AGENT_NAMES, DEFAULT_AGENT } from '../../agents/index.ts';
+import { homeFolder } from '../../host/environment.ts';
+import type { Request } from '../../setup/install/choices.ts';
 import type { Direction, SettingsPlan } from '../../setup/install/plan.ts';
-import { planLines } from '../../setup/install/text.ts';
-import { defineCommand, EXIT, type Subcommand } from '../command.ts';
+import { planLines, upkeepLines } from '../../setup/install/text.ts';
+import { type Context, defineCommand, EXIT } from '../command.ts';
 import { confirmEdit } from '../settings-edit.ts';
-import { APPLY_OPTIONS, JSON_OPTION, requireWayToConfirm } from '../shared-options.ts';
+import { APPLY_OPTIONS, type ApplyOptions, JSON_OPTION, requireWayToConfirm } from '../shared-options.ts';
 
 const OPTIONS = {
   agent: {
@@ -16,10 +18,15 @@ const OPTIONS = {
     requiresArg: true,
     describe: 'Which agents',
   },
+  detected: {
+    type: 'boolean',
+    conflicts: 'agent',
+    describe: 'Every agent that has a folder in your home',
+  },
   scope: {
     type: 'string',
     choices: SETTINGS_SCOPES,
-    default: 'local',
+    defaultDescription: 'local',
     requiresArg: true,
     describe: 'Which settings: your own for this project, those it shares, or your own for every project',
   },
@@ -29,68 +36,92 @@ const OPTIONS = {
   ...JSON_OPTION,
 } as const;
 
-interface Wording {
-  summary: string;
-  unchanged: string;
-  done: (plans: SettingsPlan[]) => string[];
+const AGENTS = { type: 'string', array: true, choices: AGENT_NAMES, describe: 'The same as --agent' } as const;
+
+const WORDING = {
+  install: {
+    unchanged: 'is already installed',
+    done: (plans: SettingsPlan[]): string[] => [
+      'Installed.',
+      ...new Set(plans.map(({ firstUse }) => `${firstUse}.`)),
+      'Run drive-litter doctor to test it.',
+    ],
+  },
+  uninstall: { unchanged: 'is not in this file (--scope picks another)', done: (): string[] => ['Removed.'] },
+};
+
+type Options = Request & ApplyOptions & { json?: boolean | undefined };
+
+export const installCommand = defineCommand({
+  usage: 'install [agents..]',
+  summary: "Add the hooks to a coding agent's settings",
+  options: (cli) =>
+    cli
+      .positional('agents', AGENTS)
+      .options(OPTIONS)
+      .option('repair', {
+        type: 'boolean',
+        conflicts: ['agent', 'detected', 'scope', 'all', 'only'],
+        describe: 'Mend every hook that doctor finds missing, broken or outdated',
+      }),
+  examples: [
+    ['install', "Show the change to this project's settings"],
+    ['install --apply', 'Make it'],
+    ['install --detected --scope user --apply', 'Guard every agent that you have, in every project'],
+  ],
+  run: (options, context) => run('install', options, context),
+});
+
+export const uninstallCommand = defineCommand({
+  usage: 'uninstall [agents..]',
+  summary: "Remove the hooks from a coding agent's settings",
+  options: (cli) => cli.positional('agents', AGENTS).options(OPTIONS),
+  examples: [
+    ['uninstall', "Show the change to this project's settings"],
+    ['uninstall --detected --scope user --apply', "Take the hooks out of every agent's settings in your home"],
+  ],
+  run: (options, context) => run('uninstall', options, context),
+});
+
+async function run(direction: Direction, options: Options, context: Context): Promise<typeof EXIT.ok> {
+  requireWayToConfirm(options, context);
+  const work = (): Promise<void> => planAndEdit(direction, options, context);
+  const { inTurn } = await import('../../host/run-lock.ts');
+  // The plan is made inside the turn, so that it starts from what a parallel call has written.
+  await (options.apply ? inTurn(`hooks of ${homeFolder(context)}`, 'the hooks', work) : work());
+  return EXIT.ok;
 }
 
-function settingsCommand(direction: Direction, { summary, unchanged, done }: Wording): Subcommand {
-  return defineCommand({
-    usage: `${direction} [agents..]`,
-    summary,
-    options: (cli) =>
-      cli
-        .positional('agents', { type: 'string', array: true, choices: AGENT_NAMES, describe: 'The same as --agent' })
-        .options(OPTIONS),
-    examples: [
-      [direction, "Show the change to this project's settings"],
-      [`${direction} --apply`, 'Make it'],
-      [`${direction} --agent codex gemini --scope user --apply`, 'Make it for two other agents, in every project'],
-    ],
-    async run(options, context) {
-      const { scope, only, all = false } = options;
-      requireWayToConfirm(options, context);
-      const { applySettings, planSettings } = await import('../../setup/install/plan.ts');
-      const choices = { direction, scope, only, all };
-      const named = new Set([...(options.agent ?? []), ...(options.agents ?? [])]);
-      const agents = named.size > 0 ? [...named] : [DEFAULT_AGENT];
-      const plans = await Promise.all(agents.map((name) => planSettings(name, choices, context)));
+async function planAndEdit(direction: Direction, options: Options, context: Context): Promise<void> {
+  const { choicesFor } = await import('../../setup/install/choices.ts');
+  const { applySettings, planSettings } = await import('../../setup/install/plan.ts');
+  const { upkeepForInstall, upkeepForUninstall } = await import('../../setup/install/upkeep.ts');
+  const choices = await choicesFor(options, context);
+  const plans = await Promise.all(choices.map((choice) => planSettings(direction, choice, context)));
+  const before = direction === 'install' && plans.length > 0 ? upkeepForInstall(plans, context) : [];
+  const after = direction === 'uninstall' ? await upkeepForUninstall(plans, context) : [];
+  const upkeep = [...before, ...after];
+  const { style } = context.terminal;
+  const { unchanged, done } = WORDING[direction];
 
-      const isInPlace = await confirmEdit(options, context, {
-        lines: plans.flatMap((plan) => planLines(plan, unchanged, context.terminal.style)),
-        heading: { path: plans[0]?.file.path, scope },
-        items: plans.flatMap(({ agent, file: { path }, changes }) => changes.map((item) => ({ agent, path, ...item }))),
-        async write() {
-          const needed = plans.filter(({ file, text }) => text !== file.text);
-          for (const plan of needed) await applySettings(plan);
-          return done(needed);
-        },
-      });
-      if (direction === 'install' && options.apply && isInPlace) await ensureCodeCaches();
-      return EXIT.ok;
+  const isInPlace = await confirmEdit(options, context, {
+    lines: [...plans.flatMap((plan) => planLines(plan, unchanged, style)), ...upkeepLines(upkeep, style)],
+    heading: {
+      path: plans[0]?.file.path ?? null,
+      scope: choices[0]?.scope ?? null,
+      ownFiles: upkeep.map(({ path, change }) => ({ path, change })),
+    },
+    items: plans.flatMap(({ agent, file: { path }, changes }) => changes.map((item) => ({ agent, path, ...item }))),
+    hasMore: upkeep.length > 0,
+    async write() {
+      const needed = plans.filter(({ file, text }) => text !== file.text);
+      for (const step of before) await step.apply();
+      for (const plan of needed) await applySettings(plan);
+      for (const step of after) await step.apply();
+      return done(needed);
     },
   });
+  if (direction === 'install' && options.apply && isInPlace) {
+    await (await import('../../setup/install/hooks-folder.ts')).ensureCodeCaches(context);
+  }
 }
-
-/** The build made them, but perhaps for another Node. Where the package's folder is read-only, the hooks do without. */
-async function ensureCodeCaches(): Promise<void> {
-  const { writeCodeCaches } = await import('../../bundles/write-code-caches.ts');
-  await writeCodeCaches(__dirname).catch(() => undefined);
-}
-
-export const installCommand = settingsCommand('install', {
-  summary: "Add the hooks to a coding agent's settings",
-  unchanged: 'is already installed',
-  done: (plans) => [
-    'Installed.',
-    ...plans.map(({ firstUse }) => `${firstUse}.`),
-    'Run drive-litter doctor to test it.',
-  ],
-});
-
-export const uninstallCommand = settingsCommand('uninstall', {
-  summary: "Remove the hooks from a coding agent's settings",
-  unchanged: 'is not in this file (--scope picks another)',
-  done: () => ['Removed.'],
-});

@@ -1,5 +1,5 @@
 import { type AgentSettings, SETTINGS_SCOPES, type SettingsScope } from '../../agents/agent-settings.ts';
-import { DEFAULT_AGENT, type NamedAgent } from '../../agents/index.ts';
+import { loadAgents, type NamedAgent } from '../../agents/index.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
 import { disk } from '../../host/disk.ts';
@@ -22,7 +22,11 @@ export interface AgentSetup {
   checks: Check[];
 }
 
-export async function readAgentSetup(agent: NamedAgent, environment: Environment): Promise<AgentSetup> {
+export async function readAgentSetups(environment: Environment): Promise<AgentSetup[]> {
+  return Promise.all((await loadAgents()).map((agent) => readAgentSetup(agent, environment)));
+}
+
+async function readAgentSetup(agent: NamedAgent, environment: Environment): Promise<AgentSetup> {
   const settings = await agent.loadSettings();
   const files: ScopedFile[] = [];
   const checks: Check[] = [];
@@ -45,17 +49,4 @@ export async function readAgentSetup(agent: NamedAgent, environment: Environment
   }
   const isPresent = files.length > 0 || disk.existsSync(agent.homeFolder(environment));
   return { agent, settings, isPresent, files, checks };
-}
-
-/** The command line that installs or removes an agent's hooks. */
-export function settingsCommand(
-  verb: string,
-  { name }: NamedAgent,
-  scope: SettingsScope,
-  ...options: string[]
-): string {
-  const agent = name === DEFAULT_AGENT ? [] : ['--agent', name];
-  return ['drive-litter', verb, ...agent, ...(scope === 'local' ? [] : ['--scope', scope]), ...options, '--apply'].join(
-    ' ',
-  );
 }

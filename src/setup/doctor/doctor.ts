@@ -1,4 +1,3 @@
-import { loadAgents } from '../../agents/index.ts';
 import { configPath, loadConfig } from '../../config/load.ts';
 import { gitVersion } from '../../git/repository.ts';
 import { CATALOGUE } from '../../guard/catalogue.ts';
@@ -7,7 +6,7 @@ import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
 import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
-import { readAgentSetup } from './agent-setup.ts';
+import { readAgentSetups } from './agent-setup.ts';
 import type { Check } from './check.ts';
 import { checkHooks } from './installed-hooks.ts';
 import { checkEnvironment, checkSettings, checkStartupFiles } from './suppressors.ts';
@@ -17,14 +16,14 @@ const OLDEST_GIT = { major: 2, minor: 36 };
 
 /** Every check, in the order to show them. One that fails stops no other. */
 export async function runChecks(environment: Environment): Promise<Check[]> {
-  const setups = await Promise.all((await loadAgents()).map((agent) => readAgentSetup(agent, environment)));
+  const setups = await readAgentSetups(environment);
   return [
     ...(await checkGit(environment).catch(asProblem('git'))),
     ...(await checkConfig(environment).catch(asProblem('config'))),
     ...checkEnvironment(environment),
     ...(await checkStartupFiles(environment, setups).catch(asProblem('startup-files'))),
     ...checkSettings(setups),
-    ...checkHooks(setups, environment),
+    ...(await checkHooks(setups, environment).catch(asProblem('agents'))),
   ];
 }
 

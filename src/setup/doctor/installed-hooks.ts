@@ -1,32 +1,50 @@
-// Which of our hooks each agent would run: none, one that works, one that does not, or two.
+// Which of our hooks each agent would run, whether they work, and how to mend those that do not.
+import { basename, dirname, join } from 'node:path';
 import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
+import { startsDependency } from '../../agents/hook-command.ts';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { trackedFiles } from '../../git/files.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
-import { type AgentSetup, type ScopedFile, settingsCommand } from './agent-setup.ts';
-import type { Check } from './check.ts';
+import { diskReader, exists } from '../../host/file-system.ts';
+import { createGit } from '../../host/git.ts';
+import { ancestry } from '../../paths/drive-map.ts';
+import { hasWholeCopy, hooksFolder, readInstallation, relayScript } from '../install/hooks-folder.ts';
+import { isSameFile, listsDependency } from '../program.ts';
+import type { AgentSetup, ScopedFile } from './agent-setup.ts';
+import type { Check, Repair } from './check.ts';
 import { verifyEntry } from './probe.ts';
 
-interface InstalledHook {
+interface PlacedHook {
   /** The agent whose settings hold it. */
   owner: AgentSetup;
   file: ScopedFile;
   entry: HookEntry;
+}
+
+interface InstalledHook extends PlacedHook {
   check: Check;
 }
 
-export function checkHooks(setups: AgentSetup[], environment: Environment): Check[] {
-  const installed = setups.flatMap((owner) =>
-    owner.files.flatMap((file) =>
-      file.entries.map((entry) => ({
-        owner,
-        file,
-        entry,
-        check: checkEntry({ owner, file, entry }, setups, environment),
-      })),
-    ),
-  );
+/** An optional hook is not missed. The plugin has the others. */
+const USUAL_HOOKS: HookName[] = ['session-start', 'pre-tool-use'];
+
+/** These fetch a package that is not installed, unless told not to. */
+const FETCHING_RUNNER = /^(?:(?:.*[/\\])?npx|bunx|pnpx|npm exec|\w+ dlx)(?!.* --(?:no|no-install|offline) )/;
+
+const TEAM_ADVICE = 'Make drive-litter a dev dependency of the project, and run drive-litter install --repair.';
+
+export async function checkHooks(setups: AgentSetup[], environment: Environment): Promise<Check[]> {
+  const installed: InstalledHook[] = [];
+  for (const owner of setups) {
+    for (const placed of owner.files.flatMap((file) => file.entries.map((entry) => ({ owner, file, entry })))) {
+      installed.push({
+        ...placed,
+        check: await withRemedy(await checkEntry(placed, setups, environment), placed, environment),
+      });
+    }
+  }
   const noneIsPresent = !setups.some(({ isPresent }) => isPresent);
   return setups
     .filter(({ agent, isPresent }) => isPresent || (noneIsPresent && agent.name === DEFAULT_AGENT))
@@ -43,11 +61,11 @@ function checkAgent(setup: AgentSetup, installed: InstalledHook[]): Check[] {
   const hasPlugin = files.find(({ enablesPlugin }) => enablesPlugin !== undefined)?.enablesPlugin === true;
   if (run.length === 0 && !hasPlugin && agent.name !== DEFAULT_AGENT) {
     const message = `${agent.title} is on this machine, and is not guarded in this folder`;
-    return [{ topic: 'agents', status: 'warning', message, fix: settingsCommand('install', agent, 'user') }];
+    return [{ topic: 'agents', status: 'warning', message, repair: forUser(setup, USUAL_HOOKS) }];
   }
   const checks = HOOK_NAMES.flatMap((hook) => {
     const entries = run.filter(({ entry }) => entry.hook === hook);
-    return checkHook(hook, setup, entries, hasPlugin && hook !== 'post-tool-use');
+    return checkHook(hook, setup, entries, hasPlugin && USUAL_HOOKS.includes(hook));
   });
   // A hook that is set for two events gives the same check twice.
   return checks.filter(
@@ -62,53 +80,76 @@ function checkHook(topic: HookName, setup: AgentSetup, entries: InstalledHook[],
     return { ...check, message: `${agent.title} also runs the entry in ${file.path}` };
   });
   if (isInPlugin) checks.push({ topic, status: 'ok', message: `${agent.title} runs it from the drive-litter plugin` });
-  if (checks.length === 0 && topic !== 'post-tool-use') {
-    const message = `Not installed for this folder, so ${agent.title} does not run it`;
-    return [{ topic, status: 'warning', message, fix: settingsCommand('install', agent, 'local') }];
-  }
-  return [...checks, ...spokenTwice(topic, setup, entries, isInPlugin)];
+  if (!USUAL_HOOKS.includes(topic) || checks.some(({ status, repair }) => status !== 'problem' || repair))
+    return checks;
+  const message = `Not installed for this folder, so ${agent.title} does not run it`;
+  return [...checks, { topic, status: 'warning', message, repair: forUser(setup, [topic]) }];
 }
 
-function spokenTwice(topic: HookName, setup: AgentSetup, entries: InstalledHook[], isInPlugin: boolean): Check[] {
-  const working = entries.filter(({ check }) => check.status !== 'problem');
-  const firstEventOf = ({ settings }: AgentSetup): string | undefined => settings.triggers[topic][0]?.event;
-  const commandOf = ({ entry }: InstalledHook): string => JSON.stringify([entry.program, entry.options]);
-  const speakers = working
-    .filter(({ owner, entry }) => entry.event === firstEventOf(owner))
-    .filter((one, index, all) => !setup.settings.mergesRepeats || all.map(commandOf).indexOf(commandOf(one)) === index);
-  const places = [...speakers.map(({ file }) => file.path), ...(isInPlugin ? ['the drive-litter plugin'] : [])];
-  const spare = speakers.find(({ owner }) => owner === setup) ?? speakers[0];
-  if (places.length < 2 || !spare) return [];
-  const message = `${setup.agent.title} would say everything twice, as it runs this hook from ${places.join(' and from ')}`;
-  // Within one file, `install` leaves a single entry.
-  const verb = new Set(places).size === 1 ? 'install' : 'uninstall';
-  const fix = settingsCommand(verb, spare.owner.agent, spare.file.scope, '--only', topic);
-  return [{ topic, status: 'warning', message, fix }];
+/** What is missing is added to the person's own settings, which no one else gets. */
+function forUser({ agent }: AgentSetup, hooks: HookName[]): Repair {
+  return { agent: agent.name, scope: 'user', hooks };
 }
 
-function checkEntry(
-  { owner, file, entry }: Omit<InstalledHook, 'check'>,
-  setups: AgentSetup[],
-  environment: Environment,
-): Check {
-  const topic = entry.hook;
-  const fix = settingsCommand('install', owner.agent, file.scope);
-  const { otherReader: other } = entry;
-  const isOutdated = other?.effect === 'disables';
-  const disabled =
-    isOutdated && other.scopes.includes(file.scope) && setups.find(({ agent }) => agent.name === other.agent);
-  const harm = disabled ? `, and makes ${disabled.agent.title} deny every call` : '';
-  const outdated = isOutdated ? [`The entry in ${file.path} is from an older drive-litter${harm}`] : [];
+async function checkEntry(placed: PlacedHook, setups: AgentSetup[], environment: Environment): Promise<Check> {
+  const { owner, file, entry } = placed;
+  const { hook: topic, otherReader: other } = entry;
+  const isHarmful = other?.effect === 'disables' && other.scopes.includes(file.scope);
+  const disabled = isHarmful ? setups.find(({ agent }) => agent.name === other.agent) : undefined;
+  const harm = disabled
+    ? [`The entry in ${file.path} is from an older drive-litter, and makes ${disabled.agent.title} deny every call`]
+    : [];
   try {
-    const proof = `${verifyEntry(entry, owner, environment)}, as installed in ${file.path}`;
-    const concerns = [...gapsIn(entry, owner, file), ...outdated];
+    const proof = `${await verifyEntry(entry, owner, environment)}, as installed in ${file.path}`;
+    const concerns = [...gapsIn(entry, owner, file), ...(disabled ? harm : weaknessesOf(placed, environment))];
     if (concerns.length === 0)
       return { topic, status: 'ok', message: [proof, owner.settings.unseenCondition].filter(Boolean).join('. ') };
-    return { topic, status: disabled && disabled.isPresent ? 'problem' : 'warning', message: concerns.join('. '), fix };
+    return { topic, status: disabled?.isPresent ? 'problem' : 'warning', message: concerns.join('. ') };
   } catch (error) {
-    const message = [`As installed in ${file.path}, ${causeOf(error)}`, ...outdated].join('. ');
-    return { topic, status: 'problem', message, fix };
+    return {
+      topic,
+      status: 'problem',
+      message: [`As installed in ${file.path}, ${causeOf(error)}`, ...harm].join('. '),
+    };
   }
+}
+
+/** Why an entry that works today may not tomorrow. */
+function weaknessesOf({ entry: { program }, file: { path } }: PlacedHook, environment: Environment): string[] {
+  if (program.kind === 'runner') {
+    const line = program.words.join(' ');
+    return FETCHING_RUNNER.test(line)
+      ? [`${path} runs ${line}, which would fetch whatever is published under that name`]
+      : [];
+  }
+  if (program.kind === 'relative')
+    return startsDependency(program)
+      ? [`The entry in ${path} does not work in a worktree that has no node_modules`]
+      : [];
+  if (program.kind === 'dependency') return [];
+  if (!isSameFile(program.script, relayScript(environment)))
+    return [`The entry in ${path} names the package's folder, so it stops when Node or the package moves`];
+  const installation = readInstallation(environment);
+  if (installation && hasWholeCopy(installation, environment)) return [];
+  return [`The copy of drive-litter in ${hooksFolder(environment)} is damaged`];
+}
+
+/** A repair never puts a path of this machine in the place of what a team committed. */
+async function withRemedy(check: Check, { owner, file, entry }: PlacedHook, environment: Environment): Promise<Check> {
+  if (check.status === 'ok') return check;
+  const isPortable = file.entries.some(({ program }) => startsDependency(program)) || listsDependency(environment.cwd);
+  const isTeams =
+    file.scope === 'project' ? entry.program.kind !== 'path' || (await isCommitted(file.path, environment)) : false;
+  if (isTeams && !isPortable) return { ...check, fix: TEAM_ADVICE };
+  return { ...check, repair: { agent: owner.agent.name, scope: file.scope, hooks: [entry.hook] } };
+}
+
+/** Also true when git cannot say. */
+async function isCommitted(path: string, { env }: Environment): Promise<boolean> {
+  const cwd = dirname(path);
+  if (!ancestry(cwd).some((folder) => exists(diskReader, join(folder, '.git')))) return false;
+  const tracked = await trackedFiles(createGit(env), { cwd, searchUpwards: true }).catch(() => undefined);
+  return tracked?.includes(basename(path)) ?? true;
 }
 
 /** The tools and events for which the hook should run, and would not. */

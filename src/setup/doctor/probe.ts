@@ -1,20 +1,23 @@
 // Proves that a hook's entry works. A cloned repository can bring its own settings, so nothing is ever run but Node on
-// this very program, and never through a shell.
+// this very program or on the user's own relay, and never through a shell.
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import type { HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
-import { argumentsOf, DEPENDENCY_SCRIPT } from '../../agents/hook-command.ts';
+import { argumentsOf, type Program, startsDependency } from '../../agents/hook-command.ts';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { inMainCheckout } from '../../git/repository.ts';
 import { disk } from '../../host/disk.ts';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf, errorCode } from '../../host/errors.ts';
 import { targetIdentityOf, unlessMissing } from '../../host/file-system.ts';
+import { createGit } from '../../host/git.ts';
 import { ancestry } from '../../paths/drive-map.ts';
-import { installedDependency, ownScript } from '../program.ts';
+import { relayScript } from '../install/hooks-folder.ts';
+import { installedDependency, isLocal, isSameFile, ownScript } from '../program.ts';
 import type { AgentSetup } from './agent-setup.ts';
 
 const PROBE_SECONDS = 30;
@@ -22,43 +25,46 @@ const PROBE_SECONDS = 30;
 const STAGED_LITTER = ['d', 'd', 'probe'];
 
 /** Says what is known of the entry. Throws if it does not work, or cannot be trusted to. */
-export function verifyEntry(entry: HookEntry, setup: AgentSetup, { cwd, env }: Environment): string {
+export async function verifyEntry(entry: HookEntry, setup: AgentSetup, environment: Environment): Promise<string> {
   const { program, fault, agent = DEFAULT_AGENT } = entry;
   if (fault) throw new Error(fault);
   if (agent !== setup.agent.name) throw new Error(`it does not have --agent ${setup.agent.name}`);
-  if (program.kind === 'runner')
-    return `Runs ${program.words.join(' ')}, which works on any machine and was not probed`;
+  if (program.kind === 'runner') return `Runs ${program.words.join(' ')}, which was not probed`;
 
-  const { node, script } = program.kind === 'path' ? program : { node: 'node', script: inProject(program.script, cwd) };
+  const node = program.kind === 'path' ? program.node : 'node';
   if (!/^node(\.exe)?$/.test(node) && !isSameFile(node, process.execPath)) {
     throw new Error(`it is started by ${node}, so it was not probed`);
   }
-  if (isSameFile(script, ownScript())) {
-    probe([node, ownScript(), ...argumentsOf(entry)], entry.hook, setup, env);
+  const script = await scriptOf(program, environment);
+  const relay = relayScript(environment);
+  if ((script === relay || isLocal(script)) && !targetIdentityOf(disk, script)) {
+    const isDependency = startsDependency(program);
+    throw new Error(
+      isDependency
+        ? "it finds no drive-litter among the project's dependencies"
+        : `it runs ${script}, which does not exist`,
+    );
+  }
+  const trusted = [relay, ownScript()].find((ours) => isSameFile(script, ours));
+  if (trusted) {
+    probe([node, trusted, ...argumentsOf(entry)], entry.hook, setup, environment.env);
     return 'Answered a probe';
   }
-  if (isLocal(script) && !targetIdentityOf(disk, script)) {
-    const advice = program.kind === 'project' ? "; install the project's dependencies" : '';
-    throw new Error(`it runs ${script}, which does not exist${advice}`);
-  }
-  if (program.kind === 'project' && program.script.includes('node_modules/'))
-    return "Runs the project's own copy, which was not probed";
+  if (program.kind !== 'path') return "Runs the project's own copy, which was not probed";
   throw new Error(
     `it runs ${script}${entry.usesShell ? ' through a shell' : ''}, which is not this copy and was not probed`,
   );
 }
 
-function inProject(script: string, project: string): string {
-  return (script === DEPENDENCY_SCRIPT && installedDependency(project)) || resolve(project, script);
-}
-
-function isSameFile(path: string, ours: string): boolean {
-  return path === ours || (isLocal(path) && targetIdentityOf(disk, path) === targetIdentityOf(disk, ours));
-}
-
-/** Merely opening a network path sends credentials. */
-function isLocal(path: string): boolean {
-  return isAbsolute(path) && !/^[/\\]{2}/.test(path);
+/** The file that the entry would start. */
+async function scriptOf(program: Exclude<Program, { kind: 'runner' }>, environment: Environment): Promise<string> {
+  const { cwd, env } = environment;
+  if (program.kind === 'path') return program.script;
+  const installed = startsDependency(program) ? installedDependency(cwd) : undefined;
+  if (installed) return installed;
+  if (program.kind === 'relative') return resolve(cwd, program.script);
+  const main = await inMainCheckout(createGit(env), cwd).catch(() => cwd);
+  return installedDependency(main) ?? relayScript(environment);
 }
 
 /** Each gives the hook something to object to, since a hook that does not work is silent too. */

@@ -1,7 +1,7 @@
 import { printable } from '../../paths/printable.ts';
 import { counted } from '../../report/format.ts';
 import type { Style } from '../../report/terminal.ts';
-import type { Check } from './check.ts';
+import { type Check, REPAIR_COMMAND } from './check.ts';
 
 export function doctorLines(checks: readonly Check[], style: Style): string[] {
   const colours = { ok: style.green, warning: style.yellow, problem: style.red };
@@ -13,5 +13,8 @@ export function doctorLines(checks: readonly Check[], style: Style): string[] {
     ]),
     '',
     `${counted(count('problem'), 'problem')}, ${counted(count('warning'), 'warning')}.`,
+    ...(checks.some(({ repair }) => repair)
+      ? [`One command repairs the hooks, and shows its plan first: ${REPAIR_COMMAND}`]
+      : []),
   ];
 }

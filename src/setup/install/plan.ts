@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
 import type { AgentSettings, HookEntry, SettingsScope } from '../../agents/agent-settings.ts';
-import type { Program } from '../../agents/hook-command.ts';
+import { type Program, startsDependency } from '../../agents/hook-command.ts';
 import { type AgentName, loadAgent } from '../../agents/index.ts';
 import { disk } from '../../host/disk.ts';
 import type { Environment } from '../../host/environment.ts';
 import { entryAt } from '../../host/file-system.ts';
 import { replaceText, requireReplaceable } from '../../host/text-file.ts';
-import { ownScript, projectDependency } from '../program.ts';
+import { listsDependency, runsFromDependency } from '../program.ts';
 import { readSettingsFile, type SettingsFile } from '../settings-file.ts';
+import { relayScript } from './hooks-folder.ts';
 
 export type Direction = 'install' | 'uninstall';
 
-export interface InstallChoices {
-  direction: Direction;
+/** Which hooks to change in one settings file. */
+export interface FileChoice {
+  agent: AgentName;
   scope: SettingsScope;
-  only: HookName | undefined;
+  only: HookName[] | undefined;
   /** With the hook that is otherwise left out. */
   all: boolean;
 }
@@ -41,22 +43,19 @@ export interface SettingsPlan {
 }
 
 export async function planSettings(
-  agent: AgentName,
-  { direction, scope, only, all }: InstallChoices,
+  direction: Direction,
+  { agent, scope, only, all }: FileChoice,
   environment: Environment,
 ): Promise<SettingsPlan> {
   const settings = await (await loadAgent(agent)).loadSettings();
   const path = settings.pathOf(scope, environment);
   const file = readSettingsFile(settings, path);
-  const isShared =
-    scope !== 'user' &&
-    path !== settings.pathOf('user', environment) &&
-    path === settings.pathOf('project', environment);
-  const program = direction === 'install' ? programFor(file.entries, isShared, environment.cwd) : undefined;
+  const reach = reachOf(path, settings, environment);
+  const program = direction === 'install' ? programFor(file.entries, reach, environment) : undefined;
 
   // An optional hook that is there already is upgraded or removed with the others.
   const isWanted = (hook: HookName): boolean =>
-    only ? hook === only : all || hook !== 'post-tool-use' || shownEntries(file.entries, hook).length > 0;
+    only ? only.includes(hook) : all || hook !== 'post-tool-use' || shownEntries(file.entries, hook).length > 0;
 
   let { text } = file;
   const changes = HOOK_NAMES.filter(isWanted).map((hook): HookChange => {
@@ -74,7 +73,7 @@ export async function planSettings(
     changes,
     triggers: settings.triggers,
     text,
-    sharesOwnPath: isShared && program?.kind === 'path',
+    sharesOwnPath: reach === 'project' && program?.kind === 'path',
     firstUse: settings.firstUse,
   };
 }
@@ -83,11 +82,19 @@ function shownEntries(entries: HookEntry[], hook: HookName): object[] {
   return entries.filter((entry) => entry.hook === hook).map(({ shown }) => shown);
 }
 
+/** One file can serve several scopes, and the widest counts. */
+function reachOf(path: string, settings: AgentSettings, environment: Environment): SettingsScope {
+  return (['user', 'project'] as const).find((scope) => settings.pathOf(scope, environment) === path) ?? 'local';
+}
+
 /** In a file that teammates get too, anything that works for them is better than a path on this machine. */
-function programFor(entries: HookEntry[], isShared: boolean, project: string): Program {
-  const portable =
-    isShared && (projectDependency(project) ?? entries.find(({ program }) => program.kind === 'runner')?.program);
-  return portable || { kind: 'path', node: 'node', script: ownScript() };
+function programFor(entries: HookEntry[], reach: SettingsScope, environment: Environment): Program {
+  const own: Program = { kind: 'path', node: 'node', script: relayScript(environment) };
+  if (reach === 'user') return own;
+  const portable = entries.map(({ program }) => program).filter(({ kind }) => kind !== 'path');
+  if (reach === 'local') return runsFromDependency(environment.cwd) ? { kind: 'dependency' } : own;
+  if (listsDependency(environment.cwd) || portable.some(startsDependency)) return { kind: 'dependency' };
+  return portable[0] ?? own;
 }
 
 export async function applySettings({ file, text }: SettingsPlan): Promise<void> {

@@ -2,6 +2,7 @@ import type { Trigger } from '../../agents/agent-settings.ts';
 import { printable } from '../../paths/printable.ts';
 import type { Style } from '../../report/terminal.ts';
 import type { SettingsPlan } from './plan.ts';
+import type { Upkeep } from './upkeep.ts';
 
 const SHARED_FILE_NOTE = [
   'This file is usually committed, and the path in these hooks holds only on this machine.',
@@ -26,6 +27,10 @@ export function planLines(plan: SettingsPlan, unchanged: string, style: Style): 
     '',
     ...(sharesOwnPath ? SHARED_FILE_NOTE : []),
   ];
+}
+
+export function upkeepLines(upkeep: Upkeep[], style: Style): string[] {
+  return upkeep.flatMap(({ path, change, title }) => [style.bold(printable(path)), `  ${change} ${title}`, '']);
 }
 
 /** Without it, the equal entries of a hook with several events look like a mistake. */

@@ -1,0 +1,44 @@
+// Which bundles a person's hooks run. Their settings name only a relay in their home folder, which outlives the package.
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** In the home folder itself: a packaged Windows app sees an AppData of its own. */
+export const HOOKS_FOLDER = '.drive-litter-hooks';
+
+export const ENTRY_FILE = 'drive-litter.cjs';
+export const PLUGIN_FILE = 'opencode.cjs';
+
+/** Only a package that has this file can be relayed to. */
+export const RELAY_FILE = 'relay.cjs';
+
+/** What `install` writes at the top of the relay. */
+export interface Installation {
+  /** The `dist` of the package that `install` ran from. */
+  dist: string;
+  /** Whether that package is one project's dependency, which any other is preferred to. */
+  isDependency: boolean;
+  /** The name of a copy of `dist` beside the relay. */
+  copy: string;
+  /** For a project in which a version manager picks a Node that is too old. */
+  node: string;
+  /** The settings files that `install` has written hooks to. */
+  settingsFiles: { agent: string; path: string }[];
+}
+
+/** The package that was installed last, if any is left. A version manager gives each Node its own global packages. */
+export function packageDist({ dist, isDependency }: Installation, env: NodeJS.ProcessEnv): string | undefined {
+  const node = dirname(process.execPath);
+  const prefixes =
+    process.platform === 'win32' ? [node, ...(env.APPDATA ? [`${env.APPDATA}/npm`] : [])] : [`${node}/../lib`];
+  const globals = prefixes.map((prefix) => `${prefix}/node_modules/drive-litter/dist`).filter(isPackage);
+  const found = (isDependency && globals.length > 0) || !isPackage(dist) ? globals : [dist, ...globals];
+  return found.sort((left, right) => installedAt(right) - installedAt(left))[0];
+}
+
+export function isPackage(dist: string): boolean {
+  return existsSync(`${dist}/${RELAY_FILE}`);
+}
+
+function installedAt(dist: string): number {
+  return statSync(`${dist}/${RELAY_FILE}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}

@@ -1,0 +1,26 @@
+// What a person's settings start. `install` writes it into their home folder twice, under the names of the entry and of
+// OpenCode's plugin, and it hands over to the file of that name. It meets later packages, so it knows nothing else of them.
+import type * as Plugin from '../agents/opencode/plugin.ts';
+import { ENTRY_FILE, type Installation, PLUGIN_FILE, packageDist } from '../bundles/installation.ts';
+
+declare const INSTALLATION: Installation;
+
+const dist = packageDist(INSTALLATION, process.env) ?? `${__dirname}/${INSTALLATION.copy}`;
+
+if (__filename.endsWith(PLUGIN_FILE)) {
+  const { createPlugin } = require(`${dist}/${PLUGIN_FILE}`) as typeof Plugin;
+  // Each of its calls comes through the relay again, since the package may go while OpenCode runs.
+  const relayed: typeof createPlugin = (context, hooks) => createPlugin(context, hooks, __dirname);
+  module.exports = { createPlugin: relayed };
+} else if ('getBuiltinModule' in process || !ranOnInstalledNode()) {
+  require(`${dist}/${ENTRY_FILE}`);
+}
+
+function ranOnInstalledNode(): boolean {
+  if (INSTALLATION.node === process.execPath) return false;
+  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
+  const args = [__filename, ...process.argv.slice(2)];
+  const { error, status } = spawnSync(INSTALLATION.node, args, { stdio: 'inherit', windowsHide: true });
+  process.exitCode = status ?? 0;
+  return !error;
+}
