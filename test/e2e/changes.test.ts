@@ -26,7 +26,7 @@ function wrapGit(box, body: string) {
 test('without --apply, or without a way to ask, nothing changes', () => {
   const box = incident();
   const before = snapshot(box.mountRoot);
-  expect(box.run(['clean'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/1\. +lock[^]*Add --apply/) });
+  expect(box.run(['clean', 'D:/d', '--verbose'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/1\. +lock[^]*Add --apply/) });
   expect(box.run(['rescue', 'D:/d', '--yes', '--json']).json()).toMatchObject({
     schemaVersion: 1,
     runId: null,
@@ -47,7 +47,7 @@ test('clean, history, undo and purge agree on the run', () => {
   const box = incident();
   box.write('C:/tmp/x', 'xyz');
   const older = box.run(['clean', 'C:/tmp', ...APPLY, '--json']).json().runId;
-  const newer = box.run(['clean', ...APPLY, '--json']).json().runId;
+  const newer = box.run(['clean', 'D:/d', ...APPLY, '--json']).json().runId;
   expect(box.run([]).status).toBe(0);
   expect(box.run(['history', '--json']).json().runs).toMatchObject([
     { runId: newer, state: 'complete', command: 'clean', paths: ['D:\\d'] },

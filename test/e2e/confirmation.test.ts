@@ -57,7 +57,7 @@ test.each([
 
 test('work that appears while the question is open stops a clean', async () => {
   const box = incident();
-  const terminal = await ask(box, 'clean');
+  const terminal = await ask(box, 'clean', 'D:/d');
   box.write(`${TREE}/late.txt`, 'written meanwhile');
   const before = drivesSnapshot(box);
   await terminal.press('y');

@@ -72,6 +72,7 @@ describe('only copies', () => {
     box.git('D:/d/wt/locked', 'worktree', 'lock', '.');
     for (const name of ['docs/twice/a', 'docs/once', 'drafts/a', 'drafts/b']) box.write(`D:/d/${name}`, name);
     box.write('D:/docs/twice/a', 'docs/twice/a');
+    box.daysLater(2);
     const run = await carryOut(box, [{ action: 'clean', paths, safe: true }]);
 
     expect(run.done).toEqual(['D:\\d\\docs\\twice', 'D:\\d\\wt\\a']);
@@ -115,10 +116,9 @@ describe('only copies', () => {
 describe('--older-than', () => {
   function sink() {
     const box = sandbox();
-    const old = new Date(Date.now() - 40 * DAY_MS);
     for (const name of ['old.log', 'new.log', 'old/a', 'mixed/a', 'mixed/new', 'hive/a']) box.write(`C:/tmp/${name}`);
-    for (const name of ['old.log', 'old/a', 'old', 'mixed/a', 'mixed', 'hive/a', 'hive'])
-      lutimesSync(box.at(`C:/tmp/${name}`), old, old);
+    box.daysLater(40);
+    for (const name of ['new.log', 'mixed/new']) lutimesSync(box.at(`C:/tmp/${name}`), new Date(), new Date());
     return box;
   }
 

@@ -8,7 +8,9 @@ import { DONE, only, openCore } from '../support/core.ts';
 
 describe('with no path', () => {
   test('takes a sure finding that holds no work', async () => {
-    expect(await (await openCore(incident())).clean([])).toEqual(DONE);
+    const box = incident();
+    box.daysLater(2);
+    expect(await (await openCore(box)).clean([])).toEqual(DONE);
   });
 
   test.each<[string, (box) => unknown]>([
@@ -116,7 +118,7 @@ test("cleaning a copy leaves the original's entry, and git in the quarantine rea
   cpSync(box.at('D:/wt/a'), box.at(TREE), { recursive: true });
   const entry = snapshot(box.at(ADMIN));
   const host = await openCore(box);
-  expect(await host.clean([])).toEqual(DONE);
+  expect(await host.clean(['D:/d'])).toEqual(DONE);
   expect(snapshot(box.at(ADMIN))).toEqual(entry);
   expect(tryGit(box, `D:/.drive-litter/${host.runs()[0].runId}/1-d/wt/a`, 'status').status).toBe(128);
 });
@@ -128,7 +130,7 @@ test.each(['EBUSY', 'EPERM'])('a tree in use (%s) is rolled back, with what to c
     if (from === box.at('D:/d')) throw Object.assign(new Error(`${code}: resource busy, rename`), { code });
     disk.renameSync(from, to);
   };
-  expect(await (await openCore(box, { disk: { ...disk, renameSync } })).clean([])).toEqual(
+  expect(await (await openCore(box, { disk: { ...disk, renameSync } })).clean(['D:/d'])).toEqual(
     only('failed', 'Close any terminal'),
   );
   expect(drivesSnapshot(box)).toEqual(before);
@@ -152,7 +154,7 @@ test('the journal lists every step before the first one is taken', async () => {
     );
     return Promise.resolve();
   };
-  await (await openCore(box, { checkpoint })).clean([]);
+  await (await openCore(box, { checkpoint })).clean(['C:/d', 'D:/d']);
   expect(seen[0]).toEqual(Array(2).fill('lock pin quarantine stow-gitfile park repin'));
 });
 
@@ -160,7 +162,7 @@ test('a link where the quarantine belongs is not written through', async () => {
   const box = incident();
   box.mkdir('C:/elsewhere');
   symlinkSync(box.at('C:/elsewhere'), box.at('D:/.drive-litter'), 'junction');
-  expect(await (await openCore(box)).clean([])).toEqual(only('failed', 'is a link'));
+  expect(await (await openCore(box)).clean(['D:/d'])).toEqual(only('failed', 'is a link'));
   expect([readdirSync(box.at('C:/elsewhere')), existsSync(box.at(TREE))]).toEqual([[], true]);
 });
 

@@ -19,7 +19,7 @@ test('a run whose journal would be too large to read back never starts', async (
 test('a plan is not applied to a run that has changed since', async () => {
   const box = incident();
   const core = await openCore(box);
-  await core.clean([]);
+  await core.clean(['D:/d']);
   const stale = await core.purgePlan();
   await core.undo();
   await expect(core.carryOut(stale)).rejects.toThrow('has changed since the plan was made');
@@ -29,7 +29,7 @@ test('apply holds the lock while it works, stops at its signal, and lets go', as
   const box = incident();
   const before = drivesSnapshot(box);
   const { host, plan } = await openCore(box);
-  const made = await plan([{ action: 'clean', paths: [] }]);
+  const made = await plan([{ action: 'clean', paths: ['D:/d'] }]);
   const stop = new AbortController();
   async function checkpoint() {
     await expect(apply(host, made)).rejects.toThrow('Another drive-litter run');

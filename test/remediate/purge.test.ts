@@ -12,7 +12,7 @@ test("drops the run's files, pins and parked entry, and never a branch", async (
   const box = incident();
   const tip = commitFile(box, TREE, 'kept.txt');
   const host = await openCore(box);
-  expect([await host.clean([]), await host.purge(false)]).toEqual([DONE, DONE]);
+  expect([await host.clean(['D:/d']), await host.purge(false)]).toEqual([DONE, DONE]);
   expect(readdirSync(box.at('D:/')).sort()).toEqual(['repos', 'wt']);
   expect(existsSync(box.at(`${PARENT}/.git/drive-litter`))).toBe(false);
   expect(box.git(PARENT, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/feature\nrefs/heads/main');
@@ -78,7 +78,7 @@ describe('a journal is not trusted', () => {
     const box = incident();
     box.write('C:/victim/file', 'precious');
     const host = await openCore(box);
-    await host.clean([]);
+    await host.clean(['D:/d']);
     const path = box.at(`D:/.drive-litter/${host.runs()[0].runId}/journal.json`);
     const journal = JSON.parse(readFileSync(path, 'utf8'));
     const replacement = edit(journal, box);

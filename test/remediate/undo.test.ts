@@ -77,7 +77,7 @@ test("a link keeps another OS's spelling when its admin dir is renamed", async (
   const box = incident();
   box.write(`${TREE}/.git`, 'gitdir: /mnt/d/repos/app/.git/worktrees/a\r\n');
   const host = await openCore(box);
-  await host.clean([]);
+  await host.clean(['D:/d']);
   addWorktree(box, 'D:/wt/a');
   await host.undo();
   expect(readFileSync(box.at(`${TREE}/.git`), 'utf8')).toBe('gitdir: /mnt/d/repos/app/.git/worktrees/a1\r\n');
@@ -113,7 +113,7 @@ test('a commit made just before the move is pinned too, and stays on its branch'
     return output;
   };
   const host = await openCore(box, { git: committingOnce });
-  await host.clean([]);
+  await host.clean(['D:/d']);
   box.git(PARENT, 'branch', '-D', 'feature');
   pruneAndCollect(box);
   expect(await host.undo()).toEqual(only('done', 'created again'));

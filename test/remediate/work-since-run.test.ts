@@ -17,7 +17,7 @@ describe('a worktree that held no work when it was cleaned', () => {
   function cleaned(change: (box: Sandbox, quarantined: string) => unknown) {
     const box = incident();
     commitFile(box, TREE, 'mine.txt');
-    const { runId } = apply(box, 'clean');
+    const { runId } = apply(box, 'clean', 'D:/d');
     change(box, `D:/.drive-litter/${runId}/2-d/wt/a`);
     return { box, runId };
   }
