@@ -1,7 +1,13 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
 /** Tests that need more than Node and git. Each folder is a project, which `npm test` leaves out. */
-const APART = { agents: 'test/agents/clients', released: 'test/released', windows: 'test/windows' };
+const APART = {
+  agents: 'test/agents/clients',
+  fuse: 'test/fuse',
+  released: 'test/released',
+  windows: 'test/windows',
+  'windows-agents': 'test/agents/windows-clients',
+};
 
 /** A sample of each part, from the tests that start the fewest processes. */
 const QUICK = [
@@ -44,13 +50,9 @@ export default defineConfig({
         include: UNDER_WINE,
         isolate: false,
       }),
-      project('agents', { include: [testsIn(APART.agents)], fileParallelism: false }),
-      project('released', { include: [testsIn(APART.released)] }),
-      project('windows', {
-        include: [testsIn(APART.windows)],
-        globalSetup: ['test/support/windows-setup.ts'],
-        fileParallelism: false,
-      }),
+      ...Object.entries(APART).map(([name, folder]) =>
+        project(name, { include: [testsIn(folder)], fileParallelism: name === 'released' }),
+      ),
     ],
   },
 });

@@ -1,2 +1,1 @@
-npm run test:windows
-bash scripts/test-under-wine.sh
+for project in windows windows-agents wine; do bash scripts/wine/test.sh $project; done

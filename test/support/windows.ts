@@ -3,14 +3,27 @@ import { closeSync, cpSync, existsSync, mkdirSync, openSync, readFileSync, symli
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { BUILT_COMMAND, outcome, type RunOptions, scratchEnv, temporaryFolder, writeFile } from './sandbox.ts';
-import { RIG } from './windows-setup.ts';
 
 const underWine = process.platform !== 'win32';
-const PREFIX = join(RIG, 'prefix');
-const WINE_ENV = { WINEPREFIX: PREFIX, WINEDEBUG: '-all', WINEPATH: 'C:\\node;C:\\git\\bin', LC_ALL: 'C.UTF-8' };
+const PREFIX = process.env.WINEPREFIX;
+if (underWine && !process.env.WINE_RIG)
+  throw new Error('Off Windows, run these tests with npm run test:wine -- windows');
+const WINE_ENV = {
+  WINEPREFIX: PREFIX,
+  WINEDEBUG: '-all',
+  WINEPATH: 'C:\\node;C:\\git\\bin;C:\\Program Files\\PowerShell\\7',
+  LC_ALL: 'C.UTF-8',
+  POWERSHELL_TELEMETRY_OPTOUT: '1',
+  POWERSHELL_UPDATECHECK: 'Off',
+};
 const NODE = underWine ? 'C:\\node\\node.exe' : process.execPath;
 const GIT = underWine ? 'C:\\git\\bin\\git.exe' : 'git';
 const BASH = 'C:\\Program Files\\Git\\usr\\bin\\bash.exe';
+
+interface ConsoleOptions extends Omit<RunOptions, 'input'> {
+  /** The program's whole environment. Wine would add its own home and folders to `env`. */
+  only?: NodeJS.ProcessEnv;
+}
 
 const LETTERS = 'HIJKLMNOPQRSTUVW'.split('');
 
@@ -58,6 +71,7 @@ export function windowsDrive() {
   const at = (path: string) => join(root, path);
   writeFile(at('home/config.json'), '{}');
   cpSync(dirname(BUILT_COMMAND), at('tool'), { recursive: true });
+  cpSync(new URL('with-console.cjs', import.meta.url), at('tool/with-console.cjs'));
   const command = `${letter}:\\tool\\drive-litter.cjs`;
   const env = {
     ...scratchEnv(`${letter}:\\home`),
@@ -65,7 +79,6 @@ export function windowsDrive() {
     DRIVE_LITTER_CONFIG: `${letter}:\\home\\config.json`,
     ...(underWine && { ...WINE_ENV, HOME: at('home') }),
   };
-  if (underWine) spawnSync('wineserver', ['-p60'], { env, stdio: 'ignore' });
 
   const launch = (program: string, args: string[], { cwd = 'home', env: extra }: RunOptions) =>
     [
@@ -84,6 +97,12 @@ export function windowsDrive() {
     stdio.forEach(closeSync);
     const [, stdout, stderr] = streams.map((path) => readFileSync(path, 'utf8'));
     return outcome(status, stdout, stderr.replace(/^Cygwin WARNING:(.*\n){1,6}/m, ''));
+  }
+
+  function inConsole(program: string, args: string[], { only, ...options }: ConsoleOptions = {}) {
+    const start = JSON.stringify({ program, args, env: only });
+    writeFile(at('tool/start.json'), start);
+    return exec(NODE, [`${letter}:\\tool\\with-console.cjs`], options);
   }
 
   function succeed(program: string, args: string[], options: RunOptions) {
@@ -105,6 +124,14 @@ export function windowsDrive() {
     run: (args: string[], options?: RunOptions) => exec(NODE, [command, ...args], options),
     git: (cwd: string, ...args: string[]) => succeed(GIT, args, { cwd }),
     bash: (cwd: string, script: string) => succeed(BASH, ['-c', script], { cwd }),
+    inConsole,
+    /** PowerShell 7 takes seconds to start under Wine, so give it one script with many lines. */
+    powershell(script: string, options?: ConsoleOptions) {
+      // Without the mark, Windows PowerShell would read the script in a legacy code page.
+      writeFile(at('tool/script.ps1'), `\ufeff${script}\nexit $LASTEXITCODE`);
+      const args = ['-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass', '-File'];
+      return inConsole('pwsh', [...args, `${letter}:\\tool\\script.ps1`], options);
+    },
     /** Starts node.exe and leaves it running; the test's end stops it. */
     startNode(args: string[], options: RunOptions) {
       const [file, fullArgs, settings] = launch(NODE, args, options);

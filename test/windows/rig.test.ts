@@ -15,3 +15,9 @@ test('Git Bash converts a path unless MSYS_NO_PATHCONV is exported', () => {
     true,
   ]);
 });
+
+test('PowerShell passes a Git Bash path on unconverted', () => {
+  const drive = windowsDrive();
+  const { status, stdout, stderr } = drive.powershell(`git init --quiet ${drive.msysRoot}/bad; node -p '6 * 7'`);
+  expect([status, stdout.trim(), drive.exists(`${drive.msysRoot}/bad`)], stderr).toEqual([0, '42', true]);
+});
