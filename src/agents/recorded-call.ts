@@ -18,11 +18,14 @@ export interface RecordedCall {
   timeMs?: number | undefined;
   sessionId?: string | undefined;
   cwd?: string | undefined;
-  /** A hook, a policy or the user stopped it before it ran. */
+  /** It never ran: a hook, a policy or the user stopped it, or the agent dropped it. */
   isRefused?: boolean;
+  /** A hook is not told the shell, and so would not correct the call. */
+  isShellHidden?: boolean;
 }
 
-export type SkipReason = 'too-long' | 'malformed' | 'unknown-shape';
+/** An `indirect` line holds a call whose text a script works out, or text that was typed into a running program. */
+export type SkipReason = 'too-long' | 'malformed' | 'unknown-shape' | 'indirect';
 
 export interface SkippedLine {
   line: number;

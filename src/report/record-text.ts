@@ -13,6 +13,7 @@ const SKIP_REASONS: Record<SkipReason, string> = {
   malformed: 'cut short or damaged',
   'unknown-shape': 'of an unknown shape',
   'too-long': 'over 8 MiB',
+  indirect: 'whose command was computed by a script or typed into a running program',
 };
 
 const MAX_PATHS_SHOWN = 10;

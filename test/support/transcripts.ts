@@ -7,6 +7,7 @@ export interface CallDetails {
   sessionId?: string;
   cwd?: string;
   timestamp?: string;
+  version?: string;
 }
 
 /** One line of a transcript, in which the agent calls a tool. */

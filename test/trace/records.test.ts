@@ -133,7 +133,7 @@ test('bad lines of a transcript are counted, and the rest is read', async () => 
   ];
   const { texts, coverage } = await readFile('a.jsonl', lines.join('\n'));
   expect(texts).toEqual(['kept']);
-  expect(coverage.skippedLines).toEqual({ 'too-long': 1, malformed: 2, 'unknown-shape': 6 });
+  expect(coverage.skippedLines).toEqual({ 'too-long': 1, malformed: 2, 'unknown-shape': 6, indirect: 0 });
 });
 
 test("a folder is searched down to its subagents, and a repeated call is its first session's", async () => {

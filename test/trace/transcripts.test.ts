@@ -57,7 +57,7 @@ const RECORDINGS = {
     'refused file: m-patchDenied',
     'file: /srv/d/app/m-heredoc',
   ],
-  'codex-code-mode': ['bash: touch m-plain'],
+  'codex-code-mode': ['refused bash: export MSYS_NO_PATHCONV=1; touch m-denied', 'bash: touch m-plain'],
   copilot: [
     'refused bash: export MSYS_NO_PATHCONV=1; touch m-denied',
     'bash: git worktree prune; touch m-warned',
@@ -92,7 +92,7 @@ describe.each(Object.entries(RECORDINGS))('the recording %s', (name, expected) =
     const saved = Buffer.from(`\ufeff${recorded(name).replaceAll('\n', '\r\n')}{"type":"cu`, 'utf16le');
     const { summary, coverage } = await read(saved);
     expect(summary).toEqual(expected);
-    expect(coverage.skippedLines).toEqual({ 'too-long': 0, malformed: 1, 'unknown-shape': 0 });
+    expect(coverage.skippedLines).toEqual({ 'too-long': 0, malformed: 1, 'unknown-shape': 0, indirect: 0 });
   });
 });
 
@@ -143,6 +143,53 @@ describe('Codex on Windows', () => {
     expect(calls[0]?.cwd).toBe('D:\\app\\sub');
     expect(coverage.skippedLines['unknown-shape']).toBe(1);
   });
+
+  const script = (input: string, id = 'script') => ({
+    type: 'response_item',
+    payload: { type: 'custom_tool_call', name: 'exec', input, call_id: id },
+  });
+
+  test.each([
+    [String.raw`text(await tools.shell_command({"command":"mkdir \"D:\\a\"\n\u00e9"}))`, ['mkdir "D:\\a"\né'], 0],
+    [
+      "await Promise.all([tools.exec_command({cmd: 'a', n: f(1, 2)}), tools.exec_command({ cmd: `a` })])",
+      ['a', 'a'],
+      0,
+    ],
+    ['const cmd = String.raw`dir D:\\new`\nawait tools.exec_command({ cmd })', ['dir D:\\new'], 0],
+    ['const patch = "*** Add File: a\\n+x"; await tools.apply_patch(patch);', ['a'], 0],
+    ['// tools.exec_command({cmd: "a"})\ntext(\'tools.exec_command({cmd: "b"})\'); tools.update_plan({})', [], 0],
+    ['tools.exec_command({cmd: `ls ${dir}`}); tools.exec_command({cmd: "ls " + dir}); tools.exec_command(call)', [], 3],
+    ['const cmd = "a"; for (const cmd of list) await tools.exec_command({ cmd })', [], 1],
+    ['tools.write_stdin({session_id: 1}); tools.write_stdin({chars: "y\\n"}); tools.write_stdin(keys)', [], 2],
+    ['tools.exec_command({cmd: "cut sho', [], 1],
+  ])('each call of the script %s is read, or counted as skipped', async (input, texts, indirect) => {
+    const { calls, coverage } = await read(script(input));
+    expect([calls.map(({ text }) => text), coverage.skippedLines.indirect]).toEqual([texts, indirect]);
+  });
+
+  test("a script's call has its folder, and gives way to an item that records it", async () => {
+    const { calls, coverage } = await read(
+      script('tools.shell_command({command: "old", workdir: "sub"})', '1'),
+      script('tools.exec_command({cmd: "slow"})', '2'),
+      script('tools.exec_command({cmd: name})', '3'),
+      run('pwsh', '-c', 'computed'),
+      run('pwsh', '-c', 'slow'),
+    );
+    expect(calls).toMatchObject([
+      { text: 'old', shell: 'powershell', cwd: 'D:\\app\\sub' },
+      { text: 'computed' },
+      { text: 'slow' },
+    ]);
+    expect(coverage.skippedLines.indirect).toBe(0);
+  });
+
+  test('what is typed into a running program is counted as skipped, but waiting for it is not', async () => {
+    const { coverage } = await read(
+      ...['mkdir /d/x\n', '', '\u0003'].map((chars) => request('write_stdin', { chars })),
+    );
+    expect(coverage.skippedSamples).toMatchObject([{ line: 2, reason: 'indirect' }]);
+  });
 });
 
 test("Gemini's shell is PowerShell on Windows, and an older chat is one document", async () => {
@@ -179,19 +226,35 @@ test('Copilot names its shell, and its folder can change', async () => {
   ]);
 });
 
-test('a refusal by an older Claude Code is known by its words, and a failure is no refusal', async () => {
-  const result = (id: string, content: string) =>
-    JSON.stringify({
-      type: 'user',
-      message: { content: [{ type: 'tool_result', content, is_error: true, tool_use_id: id }] },
-    });
-  const lines = [
-    callRecord('a', { id: '1' }),
-    callRecord('b', { id: '2' }),
-    result('1', "The user doesn't want to proceed with this tool use."),
-    result('2', 'Exit code 1'),
-  ];
-  expect((await readHome({ [PLACES.claude]: lines.join('\n') })).summary).toEqual(['refused bash: a', 'bash: b']);
+describe('Claude Code', () => {
+  const read = async (...lines: string[]) => (await readHome({ [PLACES.claude]: lines.join('\n') })).summary;
+
+  test.each([
+    [false, '1.0.60', "The user doesn't want to proceed with this tool use."],
+    [false, '1.0.60', 'Claude requested permissions to use Bash, but you have not granted it yet.'],
+    [false, undefined, '<tool_use_error>Sibling tool call errored</tool_use_error>'],
+    [false, undefined, [{ type: 'text', text: 'Cancelled: parallel tool call Bash(ls) errored' }]],
+    [false, undefined, 'This command requires approval'],
+    [false, '2.1.9', "A hook's own reason"],
+    [true, '1.0.60', 'ls: cannot access x'],
+    [true, '2.1.9', 'Exit code 1\nThis command requires approval'],
+    [true, '2.1.9', 'Command timed out after 2m'],
+    [true, '2.1.9', '[Request interrupted by user for tool use]'],
+  ])('ran a call (%s) that version %s ended with %j', async (ran, version, content) => {
+    const message = { content: [{ type: 'tool_result', content, is_error: true, tool_use_id: '1' }] };
+    const summary = await read(callRecord('a', { id: '1' }), JSON.stringify({ type: 'user', version, message }));
+    expect(summary).toEqual([ran ? 'bash: a' : 'refused bash: a']);
+  });
+
+  test.each([
+    ['2.1.9', 'D:\\app', '/c/x/y', 'C:\\x\\y'],
+    ['1.0.106', 'D:\\app', '/d/d/x', 'D:\\d\\x'],
+    ['1.0.99', 'D:\\app', '/c/x', '/c/x'],
+    ['2.1.9', 'D:\\app', '/mnt/c/x', '/mnt/c/x'],
+    ['2.1.9', '/home/me', '/c/x', '/c/x'],
+  ])('%s in %s writes %s to %s', async (version, cwd, typed, written) => {
+    expect(await read(callRecord(typed, { tool: 'Write', version, cwd }))).toEqual([`file: ${written}`]);
+  });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 // Codex's rollouts. An item records what really ran, and in which shell. The model's own request stands in where there
-// is no item: in older versions, and for a call that was refused.
+// is no item: in older versions, and for a call that was refused. A request may be a script that makes several calls.
 import { join, win32 } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Shell } from '../../shell/model.ts';
@@ -10,6 +10,7 @@ import {
   fieldsOf,
   folderFrom,
   isWindowsFolder,
+  listOf,
   parseFields,
   type RecordedCall,
   readRecords,
@@ -18,6 +19,7 @@ import {
   timeOf,
   unknownShape,
 } from '../recorded-call.ts';
+import { callsInScript, ScriptedCalls } from './script-calls.ts';
 
 type CodexAction = Pick<RecordedCall, 'tool' | 'shell' | 'text' | 'cwd'>;
 
@@ -37,10 +39,12 @@ const FILTER = recordFilter(
   'Execution"',
   'Change"',
   'blocked by',
-  'rejected',
+  'ejected',
+  'failed to parse',
 );
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec'];
-const REFUSAL = /^(?:Command blocked by \w+ hook|(?:exec command|patch) rejected)/;
+const REFUSAL =
+  /^(?:Script error:\n)?(?:Command blocked by \w+ hook|(?:exec command|patch) rejected|failed to parse function arguments|\w+ failed.*Rejected\(|`.*` rejected: )/;
 
 export const transcripts: TranscriptFormat = {
   places: (home) => [join(home, 'sessions'), join(home, 'archived_sessions')],
@@ -52,6 +56,7 @@ export const transcripts: TranscriptFormat = {
     const rollout: Rollout = { isWindows: assumesWindows };
     const requests = new Map<unknown, RecordedCall[]>();
     const superseded = new Set<CallOrSkip>();
+    const scripts = new ScriptedCalls();
 
     const entries = readRecords(path, FILTER, (record, line, text) => {
       if (typeof record.type !== 'string') return unknownShape(line);
@@ -60,27 +65,55 @@ export const transcripts: TranscriptFormat = {
       follow(rollout, record.type, payload, text);
       const id = textOf(item.id ?? payload.call_id);
       const requested = (id && requests.get(id)) || [];
-      if (REFUSAL.test(textOf(payload.output) ?? '')) for (const call of requested) call.isRefused = true;
+      if (isRefusal(payload.output)) for (const call of requested) call.isRefused = true;
 
-      const actions = item.type ? actionsOfItem(item, rollout) : actionsRequested(payload, rollout);
-      if (!actions) return unknownShape(line);
-      if (actions.length === 0) return [];
-      const timeMs = item.type ? startOf(payload) : undefined;
-      const calls = actions.map((action) => ({
+      const callOf = (action: CodexAction, callId = id): RecordedCall => ({
         ...action,
         line,
-        id,
-        timeMs: timeMs ?? timeOf(record.timestamp),
+        id: callId,
+        timeMs: (item.type ? startOf(payload) : undefined) ?? timeOf(record.timestamp),
         sessionId: rollout.sessionId,
         isRefused: item.status === 'declined',
-      }));
-      if (item.type) for (const call of requested) superseded.add(call);
-      else requests.set(id, calls);
+        isShellHidden: rollout.isWindows,
+      });
+      if (payload.type === 'custom_tool_call' && payload.name === 'exec') {
+        if (typeof payload.input !== 'string') return unknownShape(line);
+        const made = callsInScript(payload.input).map(({ name, input }, index) => {
+          const actions = actionsOfTool(
+            name,
+            typeof input === 'object' ? fieldsOf(input) : { input, chars: input },
+            rollout,
+          );
+          const calls = actions?.map((action) => callOf(action, id && `${id}.${index}`));
+          return { name, entries: calls ?? [{ line, reason: 'indirect' } as const] };
+        });
+        const all = made.flatMap((call): CallOrSkip[] => call.entries);
+        // A script's error does not say which of several calls was refused.
+        if (made.length === 1)
+          requests.set(
+            id,
+            all.flatMap((entry) => ('reason' in entry ? [] : entry)),
+          );
+        scripts.add(line, made);
+        return all;
+      }
+
+      const actions = item.type ? actionsOfItem(item, rollout) : actionsRequested(payload, rollout);
+      if (!actions) return payload.name === 'write_stdin' ? [{ line, reason: 'indirect' }] : unknownShape(line);
+      if (actions.length === 0) return [];
+      const calls = actions.map((action) => callOf(action));
+      if (!item.type) requests.set(id, calls);
+      else if (requested.length === 0) scripts.noteItem(calls);
+      else for (const call of requested) superseded.add(call);
       return calls;
     });
-    return entries.filter((entry) => !superseded.has(entry));
+    return entries.filter((entry) => !superseded.has(entry) && !scripts.hasItem(entry));
   },
 };
+
+function isRefusal(output: unknown): boolean {
+  return [output, ...listOf(output).map(({ text }) => text)].some((text) => REFUSAL.test(textOf(text) ?? ''));
+}
 
 function startOf({ started_at_ms: startMs }: RecordFields): number | undefined {
   return typeof startMs === 'number' ? new Date(startMs).getTime() || undefined : undefined;
@@ -111,10 +144,18 @@ function actionsOfItem({ type, command, cwd, changes }: RecordFields, rollout: R
 function actionsRequested(payload: RecordFields, rollout: Rollout): CodexAction[] | undefined {
   const { type, name, input, action } = payload;
   if (!['function_call', 'custom_tool_call', 'local_shell_call'].includes(String(type))) return [];
-  const tool = textOf(name) ?? 'local_shell';
   const fields = parseFields(payload.arguments) ?? fieldsOf(action);
+  return actionsOfTool(textOf(name) ?? 'local_shell', { input, ...fields }, rollout);
+}
+
+function actionsOfTool(tool: string, fields: RecordFields, rollout: Rollout): CodexAction[] | undefined {
+  if (tool === 'write_stdin') {
+    // With nothing to type it only waits for output, and a control character only interrupts.
+    const { chars = '' } = fields;
+    return typeof chars === 'string' && /^[\s\p{Cc}]*$/u.test(chars) ? [] : undefined;
+  }
   if (tool === 'apply_patch') {
-    const patch = textOf(input ?? fields.input);
+    const patch = textOf(fields.input);
     return patch === undefined ? undefined : fileActions(pathsInPatch(patch), rollout.cwd);
   }
   if (!SHELL_TOOLS.includes(tool)) return [];

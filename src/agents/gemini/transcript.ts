@@ -23,7 +23,7 @@ import { TOOLS } from './agent.ts';
 
 const FILTER = recordFilter('"id"', 'Calls"', '"sessionId"');
 const REFUSAL =
-  /^Tool execution .*(?:blocked|denied)|^Command (?:rejected|is not allowed)|User (?:denied|did not allow)/;
+  /^Tool execution .*(?:blocked|denied)|^params[ /]|^Tool "\w+" not found|^Command (?:rejected|is not allowed)|User (?:denied|did not allow)/;
 const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
 
 export const transcripts: TranscriptFormat = {
@@ -48,8 +48,9 @@ export const transcripts: TranscriptFormat = {
       const id = textOf(call.id);
       const shell = form.shell && nativeShell(text, isWindows);
       const cwd = folderFrom(root, args.dir_path ?? args.directory);
+      const isShellHidden = isWindows && shell === 'bash';
       const timeMs = timeOf(message.timestamp);
-      const latest = { tool, shell, text, line, id, timeMs, sessionId, cwd, isRefused: isRefused(call) };
+      const latest = { tool, shell, text, line, id, timeMs, sessionId, cwd, isRefused: isRefused(call), isShellHidden };
       const key = `${textOf(message.id)} ${id ?? text}`;
       const earlier = byId.get(key);
       if (earlier) Object.assign(earlier, latest);

@@ -46,7 +46,7 @@ export function readCalls(
     refusedCalls: 0,
     repeatedCalls: 0,
     skippedFiles: [],
-    skippedLines: { 'too-long': 0, malformed: 0, 'unknown-shape': 0 },
+    skippedLines: { 'too-long': 0, malformed: 0, 'unknown-shape': 0, indirect: 0 },
     skippedSamples: [],
     unreadable: [...unreadable],
     unsupported,
