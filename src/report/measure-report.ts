@@ -26,16 +26,16 @@ export function measureLines({ shells, notMeasured, coverage }: Measurement, isF
 }
 
 function tableLines({ shell, seen, flagged, rules, overall, baseline }: ChannelRates, style: Style): string[] {
-  const row = (name: string, level: string, { hits, refusals, rate }: Rate): string[] => [
+  const row = (name: string, level: string, { hits, corrections, refusals, rate }: Rate): string[] => [
     name,
     level,
-    ...[hits, refusals].map((count) => count.toLocaleString('en').padStart(8)),
-    formatRate(rate).padStart(8),
+    ...[hits, corrections, refusals].map((count) => count.toLocaleString('en').padStart(9)),
+    formatRate(rate).padStart(9),
   ];
   // Few rules can fire on a file tool, and the budget is not a rule.
   const listed = rules.filter(({ rule, hits }) => hits > 0 || (shell !== 'file-tool' && rule !== 'budget-exhausted'));
   const table = formatTable([
-    ['Rule', 'Level', ...['Hits', 'Refusals', 'Rate'].map((heading) => heading.padStart(8))],
+    ['Rule', 'Level', ...['Hits', 'Corrected', 'Refused', 'Rate'].map((heading) => heading.padStart(9))],
     ...listed.map((rate) => row(rate.rule, rate.level, rate)),
     row('any rule that is on', '', overall),
     row(BASELINE, '', baseline),
@@ -69,7 +69,7 @@ export function measureDocument({ shells, notMeasured, coverage }: Measurement, 
       seen,
       flagged,
       rules: rules.map((rate) => ({ rule: rate.rule, level: rate.level, ...rateDocument(rate, shell, isFull) })),
-      overall: { hits: overall.hits, refusals: overall.refusals, rate: overall.rate },
+      overall: { hits: overall.hits, refusals: overall.refusals, corrections: overall.corrections, rate: overall.rate },
       baseline: rateDocument(baseline, shell, isFull),
     })),
     notMeasured,
@@ -77,12 +77,12 @@ export function measureDocument({ shells, notMeasured, coverage }: Measurement, 
   };
 }
 
-function rateDocument({ hits, refusals, rate, samples }: Rate, channel: Channel, isFull: boolean): object {
+function rateDocument({ hits, refusals, corrections, rate, samples }: Rate, channel: Channel, isFull: boolean): object {
   const shown = samples.map(({ message, file, line, ...sample }) => {
     // A message quotes parts of the command.
     return { command: excerpt(quote(shellOf(channel), sample, isFull)), message: isFull ? message : null, file, line };
   });
-  return { hits, refusals, rate, samples: shown };
+  return { hits, refusals, corrections, rate, samples: shown };
 }
 
 function shellOf(channel: Channel): Shell | undefined {

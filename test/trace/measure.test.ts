@@ -48,7 +48,7 @@ test("each rule is counted for each shell in the user's own transcripts, beside 
 test('the text has a table for each shell, samples, and what could not be read', () => {
   const { status, stdout } = withTranscripts().run(['guard', 'measure']);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^Bash: 4 commands\n.*\n {2}exported-suppressor +deny +1 +1 +25\.00%\n/);
+  expect(stdout).toMatch(/^Bash: 4 commands\n.*\n {2}exported-suppressor +deny +1 +0 +1 +25\.00%\n/);
   expect(stdout).toMatch(/Samples of dangerous-git \(Bash\)\n {2}git reset …\n.*a\.jsonl:3\n/);
   expect(stdout).toContain(
     'Read 7 calls from 2 transcripts, leaving out 1 repeat.\nSkipped 1 line cut short or damaged.',
@@ -82,7 +82,7 @@ test('history and a corpus are measured, and --shell covers what names no shell'
   const { shells } = box
     .run(['guard', 'measure', '.bash_history', 'd:\\Corpus.jsonl', '--shell', 'powershell', '--json'])
     .json();
-  expect(shells.map(fired)).toEqual([{ 'nul-redirect': ['deny', 2, 2] }, { 'unconverted-path': ['deny', 1, 1] }]);
+  expect(shells.map(fired)).toEqual([{ 'nul-redirect': ['deny', 2, 0] }, { 'unconverted-path': ['deny', 1, 1] }]);
 });
 
 test('samples differ from each other, and do not depend on the order of the input', () => {
@@ -108,4 +108,22 @@ test.each([
     status: 2,
     stderr: expect.stringContaining(message),
   });
+});
+
+test('a call that the hook would correct is counted as that, and not as a refusal', () => {
+  const box = sandbox();
+  const commands = [
+    'ls 2>nul',
+    'export MSYS_NO_PATHCONV=1; ls 2>nul',
+    'ls 2>nul # drive-litter-ignore nul-redirect',
+    'ls',
+  ];
+  writeFile(join(box.home, 'list'), commands.join('\n'));
+  const counts = () => {
+    const [{ rules, overall }] = box.run(['guard', 'measure', 'list', '--json']).json().shells;
+    return [rules.find(({ rule }) => rule === 'nul-redirect'), overall];
+  };
+  expect(counts()).toMatchObject(Array(2).fill({ hits: 3, corrections: 1, refusals: 1 }));
+  box.config({ autoFix: false });
+  expect(counts()).toMatchObject(Array(2).fill({ hits: 3, corrections: 0, refusals: 2 }));
 });

@@ -1,3 +1,4 @@
+import type { Action } from '../../guard/verdict.ts';
 import { hashOf } from '../records/read.ts';
 
 export interface Sample {
@@ -14,6 +15,7 @@ export interface Sample {
 export class HitCounter {
   hits = 0;
   refusals = 0;
+  corrections = 0;
   readonly #limit: number;
   readonly #kept: { key: number; sample: Sample }[] = [];
 
@@ -22,9 +24,10 @@ export class HitCounter {
   }
 
   /** The texts with the lowest hashes are kept: a fair draw from the whole input, and the same on every run. */
-  add(isRefusal: boolean, sample: Sample): void {
+  add(action: Action, sample: Sample): void {
     this.hits++;
-    if (isRefusal) this.refusals++;
+    if (action === 'refuse') this.refusals++;
+    if (action === 'correct') this.corrections++;
     if (this.#limit === 0) return;
     const key = hashOf(sample.text);
     const position = this.#kept.findLastIndex((kept) => kept.key <= key) + 1;

@@ -7,6 +7,7 @@ import { SHELLS } from '../../shell/model.ts';
 import { CATALOGUE, levelOf, RULE_NAMES, type RuleName } from '../../guard/catalogue.ts';
 import { type Objection, objectionsTo } from '../../guard/objections.ts';
 import { analyse, cleanScript } from '../../guard/analysis.ts';
+import { type Action, judge, type Verdict } from '../../guard/verdict.ts';
 import { perFolder, replayContexts, toolCallOf } from '../records/replay.ts';
 import { HitCounter, type Sample } from './hit-counter.ts';
 
@@ -17,6 +18,8 @@ export interface Rate {
   /** Calls, however often each one fired. */
   hits: number;
   refusals: number;
+  /** Calls that the hook would have corrected. They are not among the refusals. */
+  corrections: number;
   rate: number;
   samples: Sample[];
 }
@@ -81,32 +84,33 @@ export function measure(
   const coverage = readCalls(
     records,
     (call, { path: file }) => {
-      const analysis = analyse(toolCallOf(machine, call), contextOf(call));
+      const [toolCall, context] = [toolCallOf(machine, call), contextOf(call)];
+      const analysis = analyse(toolCall, context);
       const channel = channels.find(({ shell }) => shell === (analysis.shell ?? 'file-tool'));
       if (!channel) return;
       const text = cleanScript(call.text);
+      // Refusals come first, so the first objection of a rule is its gravest.
+      const objections = objectionsTo(analysis, 1);
+      const gravest = objections.find(({ rule }) => levelFor(rule) !== 'off');
+      const asHookSees = call.isShellHidden && call.shell ? { ...toolCall, isShellGuessed: true } : toolCall;
+      const verdict = gravest && judge(asHookSees, { ...context, config: machine.config });
       const count = (counter: HitCounter | undefined, objection: Objection | undefined): void => {
         if (!objection) return;
-        const { level, span, message } = objection;
-        counter?.add(level === 'deny', { text, offset: span.start, message, file, line: call.line });
+        const { span, message } = objection;
+        counter?.add(actionOn(objection, verdict), { text, offset: span.start, message, file, line: call.line });
       };
 
       channel.seen++;
       if (analysis.unread.length > 0) channel.flagged++;
-      // Refusals come first, so the first objection of a rule is its gravest.
-      const objections = objectionsTo(analysis, 1);
       for (const name of new Set(objections.map(({ rule }) => rule))) {
         count(
           channel.byRule.get(name),
           objections.find(({ rule }) => rule === name),
         );
       }
-      count(
-        channel.overall,
-        objections.find(({ rule }) => levelFor(rule) !== 'off'),
-      );
+      if (verdict) channel.overall.add(verdict.action, { text, offset: 0, message: null, file, line: call.line });
       const offset = text.search(PATH_SHAPE);
-      if (offset >= 0) channel.baseline.add(true, { text, offset, message: null, file, line: call.line });
+      if (offset >= 0) channel.baseline.add('refuse', { text, offset, message: null, file, line: call.line });
     },
     onProgress,
   );
@@ -114,9 +118,10 @@ export function measure(
   const shells = channels
     .filter(({ seen }) => seen > 0)
     .map(({ shell, seen, flagged, byRule, overall, baseline }) => {
-      const rateOf = ({ hits, refusals, samples }: HitCounter): Rate => ({
+      const rateOf = ({ hits, refusals, corrections, samples }: HitCounter): Rate => ({
         hits,
         refusals,
+        corrections,
         rate: hits / seen,
         samples,
       });
@@ -124,4 +129,11 @@ export function measure(
       return { shell, seen, flagged, rules: rates, overall: rateOf(overall), baseline: rateOf(baseline) };
     });
   return { shells, notMeasured: NEED_THE_DISK, coverage };
+}
+
+/** A rule that is off has no part in the verdict, and is counted by its own level. */
+function actionOn({ rule, level }: Objection, verdict: Verdict | undefined): Action {
+  const finding = verdict?.findings.find((one) => one.rule === rule);
+  if (finding && verdict?.action === 'correct') return 'correct';
+  return (finding?.level ?? level) === 'deny' ? 'refuse' : 'warn';
 }
