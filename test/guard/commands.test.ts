@@ -104,6 +104,30 @@ describe('guard lint', () => {
     ]);
   });
 
+  test("SARIF has paths from the repository's root, and describes every rule as GitHub requires", () => {
+    const box = sandbox();
+    box.write('D:/app/scripts/a.sh', SCRIPT);
+    box.git('D:/app', 'init');
+    const [{ results, tool }] = box
+      .run(['guard', 'lint', '--sarif', '.'], { cwd: box.at('D:/app/scripts') })
+      .json().runs;
+    expect(results[0].locations[0].physicalLocation.artifactLocation).toEqual({ uri: 'scripts/a.sh' });
+    const described = { text: expect.stringMatching(/\w/) };
+    for (const rule of tool.driver.rules) expect(rule).toMatchObject({ fullDescription: described, help: described });
+  });
+
+  test("--all finds npm's scripts and Husky's hooks, and goes on past a broken package.json", () => {
+    const box = sandbox();
+    box.write('D:/package.json', '{ "scripts": { "a": "mkdir -p out" } }');
+    box.write('D:/template/package.json', '{ {{name}} }');
+    for (const name of ['pre-commit', '_/pre-push']) box.write(`D:/.husky/${name}`, 'ls 2>nul');
+    expect(places(lint(box, '--json', '.'))).toEqual([]);
+    const result = lint(box, '--json', '--all', '.');
+    expect(places(result)).toEqual(['.husky/pre-commit:1:6', 'package.json:1:28']);
+    expect(result.json().unread).toMatchObject([{ file: 'template/package.json' }]);
+    expect(lint(box, 'template/package.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('line 1') });
+  });
+
   test('a comment suppresses the rules it names, for one command', () => {
     const box = sandbox();
     const lines = [
@@ -140,11 +164,13 @@ describe('guard lint', () => {
     [[], 'Name the files or folders'],
     [['missing.sh'], 'missing.sh does not exist'],
     [['a.bat'], 'a.bat is a batch file'],
+    [['a.json'], 'only a package.json'],
     [['typo.sh'], 'typo.sh:1 ignores an unknown rule, nul'],
   ])('exits 2 for %j', (args, complaint) => {
     const box = sandbox();
     box.write('D:/typo.sh', 'ls # drive-litter-ignore nul');
     box.write('D:/a.bat', 'dir >nul');
+    box.write('D:/a.json', '{}');
     expect(lint(box, ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(complaint) });
   });
 });

@@ -164,3 +164,62 @@ test('workflows and instructions are read only when named, or with --all', () =>
     'AGENTS.md',
   ]);
 });
+
+describe('no finding rests on a guess', () => {
+  const DEFAULT_SHELL = { run: 'mkdir /d/x' };
+  const BASH = { shell: 'bash', run: 'ls >nul' };
+
+  test.each([
+    [false, '${{ inputs.linux }}', DEFAULT_SHELL],
+    [false, '${{ inputs.linux }}', BASH],
+    [false, "${{ vars.big && 'depot-ubuntu-24.04' || 'ubuntu-latest' }}", BASH],
+    [false, "${{ vars.win && 'windows-latest' || 'ubuntu-latest' }}", DEFAULT_SHELL],
+    [false, '${{ inputs.any }}', DEFAULT_SHELL],
+    [false, 'self-hosted', DEFAULT_SHELL],
+    [true, '${{ inputs.any }}', BASH],
+    [true, '${{ inputs.pc }}', DEFAULT_SHELL],
+    [true, 'windows-${{ vars.year }}', DEFAULT_SHELL],
+    [true, '${{ inputs.linux }}', { ...DEFAULT_SHELL, if: "runner.os == 'Windows'" }],
+  ])('a step is judged (%s) on %s: %j', (isJudged, runner, step) => {
+    const inputs = { linux: { default: 'ubuntu-latest' }, pc: { default: 'windows-2025' }, any: { required: true } };
+    const workflow = {
+      on: { workflow_call: { inputs }, push: null },
+      jobs: { job: { 'runs-on': runner, steps: [step] } },
+    };
+    expect(lint('workflow', JSON.stringify(workflow))).toHaveLength(Number(isJudged));
+  });
+
+  test("a script's function is not taken for a cmdlet, whichever file defines it", () => {
+    expect(places(lint('bash', 'Write-PipelineTelemetryError a\nGet-ChildItem'))).toEqual(['2:1 wrong-shell']);
+  });
+});
+
+describe("npm's scripts", () => {
+  const SCRIPTS = { cmd: 'echo "é" && mkdir -p out', sh: 'ls 2>nul' };
+  function lintPackage(fields, files = {}) {
+    const box = sandbox();
+    for (const [name, text] of Object.entries({ '.git/HEAD': '', ...files })) box.write(`D:/app/${name}`, text);
+    const hostPath = box.write('D:/app/ui/package.json', JSON.stringify({ scripts: SCRIPTS, ...fields }, null, 2));
+    const context = localContext({ env: box.env, cwd: box.home, platform: process.platform }, DEFAULT_CONFIG);
+    return lintScripts([{ file: 'x', hostPath, format: 'npm' }], context).findings;
+  }
+
+  test('are read in cmd, with no correction that sh would misread', () => {
+    expect(lintPackage({})).toMatchObject([
+      { line: 3, column: 33, fix: null, message: expect.stringContaining('sh elsewhere') },
+    ]);
+  });
+
+  test.each([
+    [{}, { '.npmrc': 'script-shell = "C:\\Program Files\\Git\\bin\\bash.exe"\r\n' }, ['4:17 nul-redirect']],
+    [{}, { '.npmrc': '; script-shell=bash' }, ['3:33 wrong-shell']],
+    [{}, { 'pnpm-workspace.yaml': 'shellEmulator: true' }, []],
+    [{}, { 'package.json': '{ "packageManager": "yarn@4.1.0" }' }, []],
+    [{ packageManager: 'yarn@1.22.0', os: ['!aix'] }, {}, ['3:33 wrong-shell']],
+    [{ os: ['linux', 'darwin'] }, {}, []],
+    [{ scripts: { '//': 'drive-litter-ignore wrong-shell -- only for CI', ...SCRIPTS } }, {}, []],
+    [{ scripts: ['a', 1] }, {}, []],
+  ])('with %j beside %j', (fields, files, expected) => {
+    expect(places(lintPackage(fields, files))).toEqual(expected);
+  });
+});

@@ -1,7 +1,9 @@
-import { scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
+import type { LintReport } from '../../guard/lint/lint.ts';
+import { repositoryAround, scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
 import { localContext } from '../../guard/local-context.ts';
 import { createGit } from '../../host/git.ts';
 import { lintLines } from '../../report/guard-text.ts';
+import { showProgress } from '../../report/progress.ts';
 import { sarifLog } from '../../report/sarif.ts';
 import { SHELLS } from '../../shell/model.ts';
 import { defineCommand, EXIT } from '../command.ts';
@@ -20,7 +22,7 @@ export const guardLintCommand = defineCommand({
       })
       .options({
         shell: { choices: SHELLS, describe: 'The shell of the named files, whatever they are called' },
-        all: { type: 'boolean', describe: "Also read GitHub workflows, and the shell blocks in agents' instructions" },
+        all: { type: 'boolean', describe: "Also read workflows, npm scripts, Husky hooks and agents' instructions" },
         ...JSON_OPTION,
         sarif: { type: 'boolean', conflicts: 'json', describe: 'Print SARIF 2.1.0, for code scanning' },
       } as const),
@@ -37,9 +39,15 @@ export const guardLintCommand = defineCommand({
       paths.length > 0
         ? scriptsAt(paths, context, { shell, all })
         : await trackedScripts(context.cwd, createGit(context.env), { all });
-    const report = lintScripts(scripts, guardContext);
+    const progress = showProgress();
+    const onFile = (index: number): void => progress.say(`Reading script ${index + 1} of ${scripts.length}`);
+    const lint = async (): Promise<LintReport> => lintScripts(scripts, guardContext, onFile);
+    const report = await lint().finally(() => progress.clear());
     if (json) terminal.printJson(report);
-    else terminal.print(sarif ? [sarifLog(report)] : lintLines(report, terminal.style));
+    else
+      terminal.print(
+        sarif ? [sarifLog(report, context.cwd, repositoryAround(context.cwd))] : lintLines(report, terminal.style),
+      );
     return report.findings.some(({ level }) => level === 'deny') ? EXIT.found : EXIT.ok;
   },
 });

@@ -11,6 +11,7 @@ import { analyse, cleanScript } from '../analysis.ts';
 import type { RuleFinding } from '../verdict.ts';
 import { Lines, type Position } from './lines.ts';
 import { markdownPassages } from './markdown.ts';
+import { npmScriptPassages, withComments } from './npm-scripts.ts';
 import type { Passage } from './passage.ts';
 import type { ScriptFile } from './scripts.ts';
 import { suppressionsIn } from './suppressions.ts';
@@ -43,13 +44,26 @@ const MOST_CODE_PER_FILE = 8 * MAX_TEXT_BYTES;
 const MOST_FIXES_PER_FILE = 100;
 const LONGEST_FIX = 1000;
 
-export function lintScripts(scripts: readonly ScriptFile[], local: GuardContext): LintReport {
+const ALSO_FOR_SH = ' npm runs this in cmd on Windows and in sh elsewhere, so a change has to suit both.';
+
+/** What PowerShell's everyday cmdlets are about. */
+const CMDLET_NOUN =
+  /-(?:(?:Child)?Item|Content|Location|Path|Object|String|Host|Output|Null|File|Process|Command|Archive|Json|WebRequest|RestMethod|Sleep|Table|List)$/;
+
+export function lintScripts(
+  scripts: readonly ScriptFile[],
+  local: GuardContext,
+  onFile?: (index: number) => void,
+): LintReport {
   // A script runs later and elsewhere, so today's folder, variables and files say nothing about it.
   const { DRIVE_ROOT_LITTER_IGNORE_SINKS, DRIVE_ROOT_LITTER_MOUNT_ROOT } = local.env;
   const disk = { ...blankDisk(), isMounted: (letter: string) => local.disk.isMounted(letter) };
   const env = { DRIVE_ROOT_LITTER_IGNORE_SINKS, DRIVE_ROOT_LITTER_MOUNT_ROOT };
   const context = { ...local, cwd: undefined, env, disk };
-  const reports = scripts.map((script) => lintFile(script, context));
+  const reports = scripts.map((script, index) => {
+    onFile?.(index);
+    return lintFile(script, context);
+  });
   return {
     files: scripts.length,
     findings: reports.flatMap(({ findings }) => findings),
@@ -65,13 +79,17 @@ function lintFile(script: ScriptFile, context: GuardContext): Omit<LintReport, '
   const lines = new Lines(isHuge ? '' : cleanScript(decodeText(diskReader.readFileSync(hostPath))));
   const review: Review = { objections: [], unread: [], commands: [] };
   let allowance = MOST_CODE_PER_FILE;
-  for (const passage of passagesOf(script, lines.text)) {
+  for (const passage of passagesOf(script, lines.text, review)) {
     allowance -= reviewPassage(passage, context, review);
     if (allowance < 0) break;
   }
   if (isHuge || allowance < 0) review.objections.push({ ...BUDGET_EXHAUSTED, offset: 0, fix: () => undefined });
 
-  const suppressions = suppressionsIn(file, lines, review.commands);
+  const suppressions = suppressionsIn(
+    file,
+    script.format === 'npm' ? new Lines(withComments(lines.text)) : lines,
+    review.commands,
+  );
   const locationOf = (offset: number): FileLocation => ({ file, ...lines.positionOf(offset) });
   // Every step of a job repeats what its `env:` holds.
   const objections = distinct(review.objections, ({ offset, rule, message }) => `${offset} ${rule} ${message}`);
@@ -89,9 +107,21 @@ function lintFile(script: ScriptFile, context: GuardContext): Omit<LintReport, '
   };
 }
 
-function* passagesOf({ file, format }: ScriptFile, text: string): Generator<Passage> {
+function* passagesOf(
+  { file, hostPath, format, isNamed }: ScriptFile,
+  text: string,
+  review: Review,
+): Generator<Passage> {
   if (format === 'markdown') yield* markdownPassages(text);
-  else if (format !== 'workflow') yield { shell: format, text, code: text, offsetInFile: (offset) => offset };
+  else if (format === 'npm') {
+    try {
+      yield* npmScriptPassages(text, hostPath);
+    } catch (error) {
+      // A project may keep a broken one on purpose, as a template or for a test.
+      if (isNamed) throw new UserError(`Cannot read ${file}: ${causeOf(error)}`);
+      review.unread.push({ offset: 0, flag: 'special-construct' });
+    }
+  } else if (format !== 'workflow') yield { shell: format, text, code: text, offsetInFile: (offset) => offset };
   else {
     try {
       yield* workflowPassages(text);
@@ -113,18 +143,25 @@ function reviewPassage(passage: Passage, context: GuardContext, review: Review):
       : passage.offsetInFile(offset - setUp.text.length);
 
   const analysis = analyse({ shell, command: setUp.text + code }, context);
-  for (const objection of objectionsTo(analysis)) {
+  for (const objection of objectionsTo(analysis).filter((one) => !mayBeFunction(one))) {
     const fix = (): string | undefined => {
+      if (passage.isAlsoForSh) return undefined;
       const edits = objection.correction?.(whole.text) ?? [];
       return edits.some(({ start }) => isSetUp(start)) ? undefined : correctedLines(edits, whole);
     };
-    review.objections.push({ ...objection, offset: inFile(objection.span.start), fix });
+    const message = objection.message + (passage.isAlsoForSh ? ALSO_FOR_SH : '');
+    review.objections.push({ ...objection, message, offset: inFile(objection.span.start), fix });
   }
   for (const { start, flag } of analysis.unread) review.unread.push({ offset: inFile(start), flag });
   for (const { start, end, stdin } of analysis.commands) {
     review.commands.push({ start: inFile(start), end: inFile(Math.max(end, stdin?.end ?? 0) - 1) });
   }
   return whole.text.length;
+}
+
+/** Scripts share functions by sourcing each other, so a name such as `Write-BuildError` need not be a cmdlet's. */
+function mayBeFunction({ rule, span: { text } }: Objection): boolean {
+  return rule === 'wrong-shell' && /^[A-Z]\w+-[A-Z]\w+$/.test(text) && !CMDLET_NOUN.test(text);
 }
 
 function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {

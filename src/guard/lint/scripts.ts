@@ -3,10 +3,11 @@ import { extname, join, relative, sep } from 'node:path';
 import { trackedFiles } from '../../git/files.ts';
 import type { Environment } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
-import { diskReader, entryAt } from '../../host/file-system.ts';
+import { diskReader, entryAt, exists } from '../../host/file-system.ts';
 import { type Git, GitError } from '../../host/git.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { decodeText } from '../../host/text-file.ts';
+import { ancestry } from '../../paths/drive-map.ts';
 import type { Shell } from '../../shell/model.ts';
 import { localDisks } from '../local-context.ts';
 
@@ -14,10 +15,17 @@ export interface ScriptFile {
   /** From the current folder, with forward slashes. */
   file: string;
   hostPath: string;
-  format: Shell | 'workflow' | 'markdown';
+  format: Shell | 'workflow' | 'markdown' | 'npm';
+  /** The user named it, so it is an error if it cannot be read in its format. */
+  isNamed?: boolean;
 }
 
 const WORKFLOW = /(?:^|\/)(?:\.github\/workflows\/[^/]+|action)\.ya?ml$/i;
+
+const PACKAGE = /[/\\]package\.json$/i;
+
+/** Husky runs these with sh, so they need no `#!` line. */
+const HUSKY_HOOK = /[/\\]\.husky[/\\][a-z-]+$/i;
 
 /** The pages that coding agents take as instructions: rules, skills, commands and prompts. */
 const INSTRUCTIONS =
@@ -26,7 +34,7 @@ const INSTRUCTIONS =
 export interface ScriptSearch {
   /** The shell of the files that are named. */
   shell?: Shell | undefined;
-  /** Whether a search also finds workflows and agents' instructions. */
+  /** Whether a search also finds workflows, npm's scripts, Husky's hooks and agents' instructions. */
   all?: boolean | undefined;
 }
 
@@ -55,7 +63,11 @@ export function scriptsAt(
     if (!shell && /\.(?:bat|cmd)$/i.test(hostPath)) {
       throw new UserError(`${path} is a batch file`, 'Only Bash and PowerShell scripts can be linted.');
     }
-    return { file: shownFrom(cwd, hostPath), hostPath, format: shell ?? formatOf(hostPath) ?? 'bash' };
+    const format = shell ?? formatOf(hostPath, true);
+    if (!format && /\.json[c5]?$/i.test(hostPath)) {
+      throw new UserError(`${path} is not a script`, 'Of JSON files, only a package.json can be linted.');
+    }
+    return { file: shownFrom(cwd, hostPath), hostPath, format: format ?? 'bash', isNamed: true };
   });
   return [...new Map(scripts.map((script) => [script.hostPath, script])).values()];
 }
@@ -73,16 +85,23 @@ function asScript(hostPath: string, cwd: string, all = false): ScriptFile[] {
   const slashed = hostPath.replaceAll(sep, '/');
   const isWanted =
     /^(?:|\.(?:ba)?sh|\.psm?1)$/i.test(extname(hostPath)) ||
-    (all && (WORKFLOW.test(slashed) || INSTRUCTIONS.test(slashed)));
-  const format = isWanted && entryAt(diskReader, hostPath)?.isFile() && formatOf(hostPath);
+    (all && [WORKFLOW, INSTRUCTIONS, PACKAGE].some((pattern) => pattern.test(slashed)));
+  const format = isWanted && entryAt(diskReader, hostPath)?.isFile() && formatOf(hostPath, all);
   return format ? [{ file: shownFrom(cwd, hostPath), hostPath, format }] : [];
+}
+
+/** The top of the checkout that holds a folder. */
+export function repositoryAround(folder: string): string | undefined {
+  return ancestry(folder).find((above) => exists(diskReader, join(above, '.git')));
 }
 
 function shownFrom(cwd: string, hostPath: string): string {
   return relative(cwd, hostPath).replaceAll(sep, '/');
 }
 
-function formatOf(hostPath: string): ScriptFile['format'] | undefined {
+function formatOf(hostPath: string, withHusky: boolean): ScriptFile['format'] | undefined {
+  if (PACKAGE.test(hostPath)) return 'npm';
+  if (withHusky && HUSKY_HOOK.test(hostPath)) return 'bash';
   if (/\.ya?ml$/i.test(hostPath)) return 'workflow';
   if (/\.(?:mdc?|markdown)$/i.test(hostPath)) return 'markdown';
   if (/\.psm?1$/i.test(hostPath)) return 'powershell';

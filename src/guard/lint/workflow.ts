@@ -2,8 +2,8 @@
 import { type Document, isAlias, isCollection, isMap, isScalar, parseDocument, type Scalar } from 'yaml';
 import { type Dialect, UNKNOWN } from '../../shell/model.ts';
 import { expand, mayHold } from './expression.ts';
-import type { Passage } from './passage.ts';
-import { type Fields, windowsRunsOf } from './windows-runs.ts';
+import { dialectOf, type Passage } from './passage.ts';
+import { type Fields, isOnlyForWindows, windowsRunsOf } from './windows-runs.ts';
 
 type KeyPath = readonly (string | number)[];
 
@@ -27,14 +27,19 @@ export function* workflowPassages(source: string): Generator<Passage> {
 
   for (const jobPath of jobPaths) {
     const job = jobPath.reduce<Fields>((holder, key) => Object(holder[key]), workflow);
-    const runs = windowsRunsOf(job);
+    const runs = windowsRunsOf(job, workflow);
     const steps: unknown[] = Array.isArray(job.steps) ? job.steps : [];
     for (const [index, step] of steps.map((value): Fields => Object(value)).entries()) {
       const stepPath = [...jobPath, 'steps', index];
       const script = nodeAt(document, [...stepPath, 'run']);
       if (!isScalar(script) || typeof script.value !== 'string') continue;
-      const setting = step.shell ?? defaultShell(job) ?? defaultShell(workflow) ?? 'pwsh';
-      const shells = runs.flatMap((run) => (mayHold(step.if, run) && dialectOf(expand(setting, run))) || []);
+      const setting = step.shell ?? defaultShell(job) ?? defaultShell(workflow);
+      const shells = runs.flatMap(({ contexts, isOnWindows }) => {
+        const isSure = isOnWindows === 'surely' || isOnlyForWindows(step.if, contexts);
+        if (!mayHold(step.if, contexts) || (isOnWindows === 'unlikely' && !isSure)) return [];
+        // The default shell depends on the system, so on an unknown runner it would be a guess.
+        return dialectOf(expand(setting ?? (isSure ? 'pwsh' : undefined), contexts)) ?? [];
+      });
       for (const shell of new Set(shells)) {
         yield {
           shell,
@@ -50,13 +55,6 @@ export function* workflowPassages(source: string): Generator<Passage> {
 
 function defaultShell({ defaults }: Fields): unknown {
   return Object(Object(defaults).run).shell;
-}
-
-/** Undefined for Python, WSL and any other shell that the rules are not about. */
-function dialectOf(setting: unknown): Dialect | undefined {
-  const pattern = /(?:^|[/\\"])(?:(bash|sh|msys2)|(pwsh|powershell)|(cmd))(?:\.exe|\.cmd)?"?(?:\s|$)/i;
-  const [, bash, powerShell, cmd] = (typeof setting === 'string' && pattern.exec(setting)) || [];
-  return bash ? 'bash' : powerShell ? 'powershell' : cmd ? 'cmd' : undefined;
 }
 
 /** The shell's own variable for the system, at the same length, so that a branch for another system is passed over. */
