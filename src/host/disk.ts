@@ -25,7 +25,7 @@ import { dirname, join } from 'node:path';
 import { type Drive, isDriveRoot } from '../paths/drive-map.ts';
 import type { Environment } from './environment.ts';
 import { errorCode } from './errors.ts';
-import { diskReader, entryAt, exists } from './file-system.ts';
+import { diskReader, entryAt, exists, type FileReader } from './file-system.ts';
 
 /** The file system for code that changes it. Tests replace it with one that fails on demand. */
 export const disk = {
@@ -102,33 +102,46 @@ export function whyRootRefused(drives: readonly Drive[], error: unknown): string
   return "Windows lets only an administrator put a file at this drive's root; try again from an elevated terminal";
 }
 
-/** The well-known ids of SYSTEM and Administrators, whose names differ by language. */
-const SYSTEM_ACCOUNTS = ['S-1-5-18', 'S-1-5-32-544'];
-
 /**
- * Closes a new, empty folder to other accounts, which may otherwise write to anything at a drive's root. False where
- * that cannot be set, as on FAT. On a folder with content Windows would change the content's permissions too.
+ * The well-known ids of SYSTEM, Administrators and whoever owns the folder, whose names differ by language. A share may
+ * know the user by another id than this machine does, but makes that id the owner.
  */
-export function restrictToOwner(folder: string, { env, platform }: Omit<Environment, 'cwd'>): boolean {
-  // Elsewhere the folder's mode does it.
-  if (platform !== 'win32') return false;
+const KEPT_ACCOUNTS = ['S-1-5-18', 'S-1-5-32-544', 'S-1-3-4'];
+
+/** Runs one of Windows' own programs, and gives what it prints. */
+type SystemProgram = (program: string, ...args: string[]) => string;
+
+export function systemPrograms({ env }: Pick<Environment, 'env'>): SystemProgram {
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   // By its whole path, since Git Bash has a whoami of its own.
-  const run = (program: string, ...args: string[]): string =>
+  return (program, ...args) =>
     execFileSync(join(env.SystemRoot ?? env.SYSTEMROOT ?? 'C:\\Windows', 'System32', program), args, {
       encoding: 'utf8',
       stdio: 'pipe',
       timeout: 10_000,
       windowsHide: true,
     });
+}
+
+/**
+ * On Windows, closes a new, empty folder to other accounts, which may otherwise write to anything at a drive's root.
+ * Where that cannot be set, as on FAT, the folder stays as it was. On a folder with content Windows would change the
+ * content's permissions too.
+ */
+export function restrictToOwner(files: FileReader, folder: string, run: SystemProgram): void {
   try {
-    // The user's own id and not the folder's owner, which for an elevated process is Administrators.
+    // The user's own id and not only the folder's owner, which for an elevated process is Administrators.
     const user = /"(S-1-[\d-]+)"\s*$/.exec(run('whoami.exe', '/user', '/fo', 'csv', '/nh'))?.[1];
-    if (!user) return false;
-    const grants = [user, ...SYSTEM_ACCOUNTS].map((account) => `*${account}:(OI)(CI)F`);
+    if (!user) return;
+    const grants = [user, ...KEPT_ACCOUNTS].map((account) => `*${account}:(OI)(CI)F`);
     run('icacls.exe', folder, '/inheritance:r', '/grant:r', ...grants);
-    return true;
+    files.readdirSync(folder);
   } catch {
-    return false;
+    try {
+      // A share may honour none of those ids. An owner may always restore the inherited list.
+      run('icacls.exe', folder, '/reset');
+    } catch {
+      // Then it could not have been changed either.
+    }
   }
 }

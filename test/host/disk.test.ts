@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { disk } from '../../src/host/disk.ts';
+import { disk, restrictToOwner } from '../../src/host/disk.ts';
 import { diskReader, identityOf } from '../../src/host/file-system.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -47,4 +47,23 @@ test('two roots with one file id are told apart where every dev is zero', () => 
   const lstatSync = (path, options) => Object.assign(diskReader.lstatSync(path, options), { dev: 0n, ino: 5n });
   const [c, d] = ['C:/', 'D:/'].map((root) => identityOf({ ...diskReader, lstatSync }, box.at(root)));
   expect(c).not.toBe(d);
+});
+
+test.each([
+  ['by the same id', ['*S-1-5-21-7'], false],
+  ['only as the owner', ['*S-1-3-4'], false],
+  ['by no id that can be granted', [], true],
+])('a folder on a volume that knows the user %s stays open to the user', (_, ids, staysOpenToAll) => {
+  let granted: string[] | undefined;
+  const run = (program, ...args) => {
+    if (program === 'whoami.exe') return '"pc\\me","S-1-5-21-7"\r\n';
+    granted = args.includes('/reset') ? undefined : args.map((arg) => arg.split(':')[0]);
+    return '';
+  };
+  const readdirSync = () => {
+    if (granted && !ids.some((id) => granted.includes(id))) throw Object.assign(new Error('EPERM'), { code: 'EPERM' });
+    return [];
+  };
+  restrictToOwner({ ...diskReader, readdirSync }, 'folder', run);
+  expect([readdirSync(), granted === undefined]).toEqual([[], staysOpenToAll]);
 });

@@ -1,7 +1,7 @@
 // A store is a quarantine folder. It holds one folder per run, and exists only while it holds any.
 import { createHash, randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { restrictToOwner } from '../../host/disk.ts';
+import { restrictToOwner, systemPrograms } from '../../host/disk.ts';
 import { homeFolder } from '../../host/environment.ts';
 import { causeOf, errorCode, UserError } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn, unlessMissing, volumeOf } from '../../host/file-system.ts';
@@ -150,7 +150,7 @@ export function createRunFolder(host: RunHost, store: Place, runId: string, proj
 
 function createPrivateFolder({ disk, machine }: RunHost, hostPath: string): void {
   disk.mkdirSync(hostPath, { mode: 0o700 });
-  if (machine.platform === 'win32') restrictToOwner(hostPath, machine);
+  if (machine.platform === 'win32') restrictToOwner(disk, hostPath, systemPrograms(machine));
 }
 
 function createStore(host: RunHost, { path, hostPath }: Place): void {
