@@ -1,20 +1,21 @@
 // Plain files come out of the quarantine into a folder of the user's choice, and their run then forgets them.
 import { basename, dirname, join } from 'node:path';
+import { listVolumes } from '../host/drive-details.ts';
 import { UserError } from '../host/errors.ts';
 import { exists } from '../host/file-system.ts';
-import { ancestry, hostSegmentsBelow, placeOf } from '../paths/drive-map.ts';
+import { ancestry, hostSegmentsBelow } from '../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../scan/finding.ts';
 import { deleteTree } from './delete-tree.ts';
 import { haveSameContent } from './digest.ts';
 import { stepContext } from './execute.ts';
-import { hostPathsOf } from './partial/select.ts';
 import type { Split } from './partial/split.ts';
 import type { Outcome } from './plan.ts';
-import { crossesVolumes } from './planning/rescue-steps.ts';
+import { typedFolder } from './planning/destinations.ts';
+import { crossesVolumes, nearestExisting } from './planning/rescue-steps.ts';
 import { purgeItems } from './purge/purge.ts';
 import type { RunHost } from './run-host.ts';
 import { explain, makeFolders, renameWithoutOverwriting, shown } from './safe-files.ts';
-import { copyVerified } from './steps/copy.ts';
+import { copyVerified, obstacleToCopy } from './steps/copy.ts';
 import type { StepContext } from './steps/handler.ts';
 import { endsOf } from './steps/move.ts';
 import { renameOutOfAnyFolder } from './steps/move-back.ts';
@@ -40,13 +41,12 @@ export interface UndoItem extends Split {
   deliveries?: Delivery[] | undefined;
 }
 
-export function folderFor({ machine, disk }: RunHost, typed: string): string {
-  const [folder] = typed.trim() === '' ? [] : hostPathsOf(machine, typed);
-  if (!folder || (/^[a-z]:/i.test(typed) && !/^[a-z]:/i.test(placeOf(machine.drives, folder).path)))
-    throw new UserError(`--to needs a folder on a drive that can be reached, and "${typed}" is not one`);
+export function folderFor(host: RunHost, typed: string): string {
+  const { disk } = host;
+  const folder = typedFolder(host, typed);
   const existing = ancestry(folder).find((above) => exists(disk, above));
   if (!existing || !disk.statSync(existing, { throwIfNoEntry: false })?.isDirectory())
-    throw new UserError(`--to needs a folder, and ${shown({ machine }, existing ?? folder)} is not one`);
+    throw new UserError(`--to needs a folder, and ${shown(host, existing ?? folder)} is not one`);
   const real = [...ancestry(disk.realpathSync.native(existing)), ...ancestry(folder)];
   if (real.some((above) => basename(above).toLowerCase() === QUARANTINE_FOLDER))
     throw new UserError('--to cannot lead into a quarantine, where a purge would delete the files');
@@ -85,7 +85,11 @@ export async function deliveriesOf(
     if (exists(disk, current) && exists(disk, destination) && !(await haveSameContent(context, current, destination)))
       return `${to} exists, and nothing is ever overwritten`;
   }
-  return deliveries;
+  const copied = deliveries.flatMap(({ current, destination }) =>
+    exists(disk, current) && crossesVolumes(context, { from: current, to: destination }) ? current : [],
+  );
+  const obstacle = await obstacleToCopy(context, copied, nearestExisting(context, folder), listVolumes);
+  return obstacle?.reason ?? deliveries;
 }
 
 export async function deliver(host: RunHost, run: Run, items: readonly UndoItem[]): Promise<Outcome[]> {

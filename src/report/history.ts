@@ -126,7 +126,8 @@ export function matchLines(
 ): string[] {
   const [first] = matches;
   const unread = unreadable.map(({ path, reason }) => `Could not read ${path}, which may hold it: ${reason}.`);
-  if (!first) return [`Nothing named ${typed} was found in any run.`, ...unread].map(printable);
+  const advice = typed.includes('*') ? '' : ' A * stands for any part of a name.';
+  if (!first) return [`Nothing named ${typed} was found in any run.${advice}`, ...unread].map(printable);
   const rows = abridgeUnlessVerbose(
     matches,
     verbose,

@@ -10,7 +10,8 @@ import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
-import { describeSize, describeWork, forwardRows, itemLines, outcomeSummary, worktreesIn } from './step-text.ts';
+import { describeRisks } from './repository-text.ts';
+import { describeSize, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
 import { comparisonLines, warningLines } from './twin-text.ts';
 
 /** What the plan does, and then what it leaves. */
@@ -133,8 +134,7 @@ function describeRescue({ path, steps }: PlannedItem): string {
 }
 
 function workIn(items: readonly PlannedItem[], withNames = true): string {
-  const risks = totalRisks(items.map((item) => item.risks));
-  return describeWork(risks, onlyCopiesIn(items), withNames ? items[0]?.riskNames : undefined);
+  return describeRisks(totalRisks(items.map(workOf)), withNames ? items[0]?.riskNames : undefined);
 }
 
 function workLines(items: readonly PlannedItem[]): string[] {

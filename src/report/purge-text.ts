@@ -9,7 +9,8 @@ import { firstNames } from './abridge.ts';
 import { counted, formatBytes } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
-import { describeSize, describeWork, firstAndCount, itemLines, outcomeLines, outcomeSummary } from './step-text.ts';
+import { describeRisks } from './repository-text.ts';
+import { describeSize, firstAndCount, itemLines, outcomeLines, outcomeSummary, workOf } from './step-text.ts';
 
 function deletionsOf({ runs }: PurgePlan): Deletion[] {
   return runs.flatMap(({ deletions }) => deletions);
@@ -41,7 +42,7 @@ export function purgeLines(plan: PurgePlan, view: PlanView): string[] {
     }),
   );
   if (plan.runs.length === 0) return [];
-  const loss = holdsWork(plan) ? describeLoss(plan) : 'Every file has a second copy, or needs none';
+  const loss = holdsWork(plan) ? describeLoss(plan) : 'All of that has a second copy, or needs none';
   const total = [`In all, ${describeSize(totalSize(deletionsOf(plan)))} will be deleted for good`, loss];
   return [
     ...blockLines(blocks, isLong(blocks.length, view) ? ROOM.done : Infinity),
@@ -60,7 +61,7 @@ function describeDeletion(purged: PurgedItem): string {
 
 /** The verdict's reasons, with the files and the work spelled out. */
 function lossLines({ reasons, proof: { onlyCopies, risks } }: Pick<PurgedItem, 'reasons' | 'proof'>): string[] {
-  const work = reasons.some(({ name }) => name === 'git-work') && describeWork(risks, onlyCopies);
+  const work = reasons.some(({ name }) => name === 'git-work') && describeRisks(workOf({ risks, onlyCopies }));
   const others = inWords(reasons.filter(({ name }) => name !== 'only-copy' && name !== 'git-work'));
   return [describeOnlyCopies(onlyCopies), work && `It holds ${work}`, others && `Warning: ${others}`].flatMap(
     (sentence) => (sentence ? `${sentence}.` : []),

@@ -3,6 +3,7 @@ import type { Disks } from '../host/locate.ts';
 import { onDrive } from '../paths/windows-path.ts';
 import type { Place } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
+import type { QuarantineSummary } from '../remediate/store/runs.ts';
 import { hasAnswered } from '../scan/drives.ts';
 import type { Finding, Skipped } from '../scan/finding.ts';
 import type { TopLitter } from '../scan/project/top.ts';
@@ -160,14 +161,12 @@ export function topLitterLines({ project, candidates }: TopLitter): string[] {
   ].map(printable);
 }
 
-export function quarantineLines(
-  { runs, bytes }: { runs: number; bytes: number },
-  projectArguments: string[],
-): string[] {
-  if (runs === 0) return [];
+export function quarantineLines({ runs, bytes, unreadable }: QuarantineSummary, projectArguments: string[]): string[] {
   const history = commandLine('history', ...projectArguments) ?? 'drive-litter history';
+  const held = `The quarantine holds ${formatBytes(bytes)} from ${counted(runs, 'run')}, until you purge it. To list it: ${history}`;
   return [
-    `The quarantine holds ${formatBytes(bytes)} from ${counted(runs, 'run')}, until you purge it. To list it: ${history}`,
+    ...(runs > 0 ? [held] : []),
+    ...unreadable.map(({ path, reason }) => printable(`The quarantine at ${path} could not be read: ${reason}.`)),
   ];
 }
 

@@ -5,11 +5,10 @@ import type { Item, Outcome } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
-import type { RiskCounts, RiskNames } from '../worktree/risks.ts';
+import type { RiskCounts } from '../worktree/risks.ts';
 import { MOST_LINES } from './abridge.ts';
 import { counted, formatBytes, formatTable } from './format.ts';
 import { blockLines, grouped, isLong, type PlanView, ROOM } from './plan-groups.ts';
-import { describeRisks } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 
 /** A step's verb and object, going forward and going back. A step with nothing to take back has only the first. */
@@ -98,8 +97,8 @@ export function worktreesIn(steps: readonly Step[]): number {
 }
 
 /** A file that git does not track is no work once it has a second copy. */
-export function describeWork(risks: RiskCounts, { files }: OnlyCopies, names?: RiskNames): string {
-  return describeRisks(files > 0 ? risks : { ...risks, untracked: 0, ignored: 0 }, names);
+export function workOf({ risks, onlyCopies }: { risks: RiskCounts; onlyCopies?: OnlyCopies }): RiskCounts {
+  return onlyCopies?.files === 0 ? { ...risks, untracked: 0, ignored: 0 } : risks;
 }
 
 export function firstAndCount([first = '', ...others]: readonly string[]): string {

@@ -21,6 +21,8 @@ export interface Tree extends Totals {
   /** The space that a copy of it would take, which is more if it holds hard links. */
   copyBytes: number;
   links: number;
+  /** The host path of one of them. */
+  link?: string;
   createdMs: number;
   /** The latest creation of anything in it. A file that was unpacked or copied keeps an older date of change. */
   lastCreatedMs: number;
@@ -102,7 +104,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
   function count(hostPath: string, stats: Stats, bytes: number, inGitDir: boolean, within: readonly Totals[]): void {
     addEntry(tree, stats, bytes);
     if (stats.birthtimeMs > tree.lastCreatedMs) tree.lastCreatedMs = stats.birthtimeMs;
-    if (stats.isSymbolicLink()) tree.links++;
+    if (stats.isSymbolicLink()) [tree.links, tree.link] = [tree.links + 1, tree.link ?? hostPath];
     else if (!stats.isDirectory()) tree.copyBytes += stats.size;
     else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats, rootStats.dev))
       level.push({

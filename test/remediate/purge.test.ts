@@ -2,6 +2,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
+import { readHistory, summariseQuarantine } from '../../src/remediate/store/runs.ts';
+import { quarantineLines } from '../../src/report/scan-text.ts';
 import { openMachine } from '../../src/scan/machine.ts';
 import { commitFile, incident, PARENT, remove, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -171,5 +173,10 @@ test("another user's run hides no other run, and their store stops none", async 
   const host = await openCore(box, { disk: guarded, machine });
   expect(await host.clean(['C:/tmp'])).toEqual(DONE);
   expect(host.runs()).toMatchObject([{ state: 'complete' }, { state: 'unreadable' }]);
+  expect(quarantineLines(summariseQuarantine(readHistory(machine)), [])).toEqual([
+    expect.stringContaining('from 1 run'),
+    expect.stringContaining('D:\\.drive-litter could not be read: permission denied'),
+    expect.stringContaining('20000101-000000-aaaa could not be read'),
+  ]);
   expect(await host.undo()).toEqual(DONE);
 });

@@ -3,6 +3,7 @@ import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { homeFolder } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
 import { exists } from '../../host/file-system.ts';
+import type { QuarantineSummary } from '../../remediate/store/runs.ts';
 import { childrenDocument, scanDocument, topLitterDocument } from '../../report/scan-json.ts';
 import {
   interruptedRunLines,
@@ -124,20 +125,20 @@ export const scanCommand = defineCommand({
 
 interface QuarantineFacts {
   interruptedRuns: string[];
-  quarantine: { runs: number; files: number; bytes: number };
+  quarantine: QuarantineSummary;
 }
 
 async function readQuarantine(machine: Machine, { project }: Scope): Promise<QuarantineFacts> {
   // Most scans see no quarantine, and should not pay for loading the code that reads one.
   const isAtRoot = machine.mounted.some(({ entries }) => entries.some(({ name }) => name === QUARANTINE_FOLDER));
   if (!isAtRoot && !project && !mayExist(machine, join(homeFolder(machine), QUARANTINE_FOLDER))) {
-    return { interruptedRuns: [], quarantine: { runs: 0, files: 0, bytes: 0 } };
+    return { interruptedRuns: [], quarantine: { runs: 0, files: 0, bytes: 0, unreadable: [] } };
   }
-  const { readHistory, spaceInQuarantine } = await import('../../remediate/store/runs.ts');
+  const { readHistory, summariseQuarantine } = await import('../../remediate/store/runs.ts');
   const history = readHistory(machine, project);
   return {
     interruptedRuns: history.runs.flatMap(({ runId, state }) => (state === 'interrupted' ? runId : [])),
-    quarantine: spaceInQuarantine(history),
+    quarantine: summariseQuarantine(history),
   };
 }
 

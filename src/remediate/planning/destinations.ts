@@ -53,7 +53,7 @@ export function destinationFinder(
 }
 
 /** The folder that `--to` names. It need not exist yet. */
-function typedFolder({ machine, disk }: RunHost, typed: string): string {
+export function typedFolder({ machine, disk }: RunHost, typed: string): string {
   if (!typed) throw new UserError('--to needs a folder');
   if (/^[a-z]:[^/\\]/i.test(typed))
     throw new UserError(`--to ${typed} is not a whole path`, 'Bash drops unquoted backslashes: use forward slashes.');

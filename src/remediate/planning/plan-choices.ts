@@ -21,7 +21,7 @@ export async function plan(
   const planner = new Planner(host, scope.project);
   const selection = new Selection(host, scope);
   for (const choice of choices) {
-    if (choice.action === 'rescue') await planRescue(planner, selection, choice);
+    if (choice.action === 'rescue') await planRescue(planner, selection, choice, volumes);
     else await planClean(planner, selection, choice, volumes);
   }
   const rescues = choices.filter(({ action }) => action === 'rescue').length;

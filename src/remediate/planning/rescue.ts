@@ -1,3 +1,4 @@
+import type { Volume } from '../../host/drive-details.ts';
 import { placeOf } from '../../paths/drive-map.ts';
 import { findingByName } from '../../scan/search-roots.ts';
 import type { Item } from '../../selection/item.ts';
@@ -6,7 +7,7 @@ import type { Selection } from '../../selection/selection.ts';
 import { type Comparison, type Refusal, refusal } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
-import { lackOfSpace } from '../steps/copy.ts';
+import { obstacleToCopy } from '../steps/copy.ts';
 import { danglingLinkNotes, withWarnings } from './arrivals.ts';
 import { arrives, compareTrees, type Match } from './compare.ts';
 import { destinationFinder } from './destinations.ts';
@@ -29,7 +30,12 @@ export interface RescueChoice {
   holdBack?: boolean | undefined;
 }
 
-export async function planRescue(planner: Planner, selection: Selection, choice: RescueChoice): Promise<void> {
+export async function planRescue(
+  planner: Planner,
+  selection: Selection,
+  choice: RescueChoice,
+  volumes: () => Promise<Volume[]>,
+): Promise<void> {
   const named = await selection.parts(choice.paths);
   const destinationOf = destinationFinder(planner, named, choice.to);
   const targets = await selection.items({ parts: selection.piecesBeside(named, planner.leaving), others: [] });
@@ -41,7 +47,7 @@ export async function planRescue(planner: Planner, selection: Selection, choice:
     const destination = destinationOf(target);
     const blockers = [...target.blockers, ...(typeof destination === 'string' ? [] : [destination])];
     if (typeof destination === 'string' && blockers.length === 0)
-      await planItem(planner, target, destination, { ...choice, relinkBorrowers });
+      await planItem(planner, target, destination, { ...choice, relinkBorrowers, volumes });
     else planner.refuse(target, blockers);
   }
 }
@@ -50,7 +56,7 @@ async function planItem(
   planner: Planner,
   target: Item,
   destination: string,
-  choice: RescueChoice & { relinkBorrowers: BorrowerRelinker },
+  choice: RescueChoice & { relinkBorrowers: BorrowerRelinker; volumes: () => Promise<Volume[]> },
 ): Promise<void> {
   const { host } = planner;
   const { path, hostPath } = target;
@@ -58,9 +64,9 @@ async function planItem(
   const { matches, notes } = await judged(host, target, compared.matches, choice);
   const moves = matches.filter(arrives);
   const copies = moves.filter((move) => crossesVolumes(host, move));
-  const copied = copies.reduce((sum, { from }) => sum + walkTree(host.disk, placeOf([], from)).copyBytes, 0);
-  const shortage = copies.length > 0 && lackOfSpace(host, nearestExisting(host, destination), copied);
-  if (shortage) return planner.refuse(target, [{ reason: shortage, wayForward: 'free some space there' }]);
+  const sources = copies.map(({ from }) => from);
+  const obstacle = await obstacleToCopy(host, sources, nearestExisting(host, destination), choice.volumes);
+  if (obstacle) return planner.refuse(target, [obstacle]);
 
   const comparisons = matches.map((match) => {
     const comparison = comparisonOf(host, match);

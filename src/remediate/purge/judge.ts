@@ -46,7 +46,10 @@ export async function withFacts<Stored extends Candidate>(
     const { item, context, isBegun } = each;
     const whole = wholeOf.get(each);
     const proof = await proofOf(each);
-    if (whole) proof.onlyCopies = (await proofOf(whole)).onlyCopies;
+    if (whole) {
+      const { onlyCopies, doubts } = await proofOf(whole);
+      Object.assign(proof, { onlyCopies, doubts: [...new Set([...proof.doubts, ...doubts])] });
+    }
     let neededBecause: string[] = [];
     try {
       if (!isBegun) neededBecause = dependantsOf(item.steps, repositories, context);

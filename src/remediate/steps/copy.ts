@@ -1,9 +1,11 @@
 // Across volumes a tree is built beside its destination under a name of ours, verified, and only then given its name.
 import { dirname, isAbsolute, join } from 'node:path';
+import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { exists, linkTargetOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
-import { placeOf } from '../../paths/drive-map.ts';
+import { hostPathHolds, placeOf } from '../../paths/drive-map.ts';
+import type { Blocker } from '../../scan/finding.ts';
 import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
 import { haveSameContent } from '../digest.ts';
@@ -89,7 +91,30 @@ export const copy: Handler<'copy'> = {
   },
 };
 
-export function lackOfSpace(host: RunHost, folder: string, bytes: number): string | undefined {
+/** Why these trees cannot be copied into a folder. The volumes are slow to list, so that waits for a link. */
+export async function obstacleToCopy(
+  host: RunHost,
+  sources: readonly string[],
+  folder: string,
+  listVolumes: () => Promise<Volume[]>,
+): Promise<Blocker | undefined> {
+  if (sources.length === 0) return undefined;
+  const trees = sources.map((source) => walkTree(host.disk, placeOf([], source)));
+  const bytes = trees.reduce((sum, { copyBytes }) => sum + copyBytes, 0);
+  const shortage = lackOfSpace(host, folder, bytes);
+  if (shortage) return { reason: shortage, wayForward: 'free some space there' };
+
+  const link = trees.find((tree) => tree.link)?.link;
+  const drive = host.machine.drives.find(({ hostRoot }) => hostPathHolds(hostRoot, folder));
+  const fileSystem = link && drive && detailsOf(drive, await listVolumes()).fileSystem;
+  if (!fileSystem || !/fat/i.test(fileSystem)) return undefined;
+  return {
+    reason: `${shown(host, link)} is a link, which ${drive.letter}: cannot hold (${fileSystem})`,
+    wayForward: 'clean that link first, or choose another drive with --to',
+  };
+}
+
+function lackOfSpace(host: RunHost, folder: string, bytes: number): string | undefined {
   const { bsize, bavail } = host.disk.statfsSync(folder);
   const free = bsize * bavail;
   return free < bytes ? `${shown(host, folder)} has ${free} bytes free, and the copy needs ${bytes}` : undefined;

@@ -3,7 +3,7 @@ import { addTo } from '../../collections/maps.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import type { FileReader } from '../../host/file-system.ts';
 import { childOf, type Place, rootOf } from '../../paths/drive-map.ts';
-import type { Unreadable } from '../../scan/finding.ts';
+import { QUARANTINE_FOLDER, type Unreadable } from '../../scan/finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { type Journal, type JournalItem, readJournal } from './journal.ts';
@@ -146,8 +146,21 @@ export function itemsOf({ parts }: Run): JournalItem[] {
   return parts.flatMap(({ journal }) => journal.items);
 }
 
-/** What the quarantine holds by the journals' account, so no tree is read. `runs` counts those that hold a file. */
-export function spaceInQuarantine({ runs }: History): Size & { runs: number } {
+export interface QuarantineSummary extends Size {
+  /** Those that hold a file. */
+  runs: number;
+  /** The quarantine folders and runs that the sizes leave out. */
+  unreadable: Unreadable[];
+}
+
+/** What the quarantine holds by the journals' account, so no tree is read. */
+export function summariseQuarantine({ runs, unreadable }: History): QuarantineSummary {
   const sizes = runs.map((run) => totalSize(itemsOf(run))).filter(({ files }) => files > 0);
-  return { runs: sizes.length, ...totalSize(sizes) };
+  // A drive that cannot be read is news of its own.
+  const stores = unreadable.filter(({ path }) => path.endsWith(QUARANTINE_FOLDER));
+  return {
+    runs: sizes.length,
+    ...totalSize(sizes),
+    unreadable: [...stores, ...runs.flatMap(({ problems }) => problems)],
+  };
 }
