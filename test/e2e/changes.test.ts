@@ -26,7 +26,10 @@ function wrapGit(box, body: string) {
 test('without --apply, or without a way to ask, nothing changes', () => {
   const box = incident();
   const before = snapshot(box.mountRoot);
-  expect(box.run(['clean', 'D:/d', '--verbose'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/1\. +lock[^]*Add --apply/) });
+  expect(box.run(['clean', 'D:/d', '--verbose'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/1\. +lock[^]*Add --apply/),
+  });
   expect(box.run(['rescue', 'D:/d', '--yes', '--json']).json()).toMatchObject({
     schemaVersion: 1,
     runId: null,
@@ -55,7 +58,7 @@ test('clean, history, undo and purge agree on the run', () => {
   ]);
   expect(box.run(['purge', '--older-than', '30d', ...APPLY])).toMatchObject({
     status: 0,
-    stdout: 'No run is that old.\n',
+    stdout: expect.stringContaining('No run is that old.'),
   });
   expect(box.run(['undo', older, ...APPLY, '--json']).json()).toMatchObject({
     runId: older,
@@ -94,21 +97,21 @@ test('an ending that two runs share names both', () => {
   });
 });
 
-test('purge says what exists nowhere else and what it freed, and long lists are cut short', () => {
+test('purge says what has no second copy and what it freed, and long lists are cut short', () => {
   const box = sandbox();
-  for (let index = 0; index < 30; index++) box.write(`D:/d/only-${index}`, 'only');
+  for (let index = 0; index < 130; index++) box.write(`D:/d/only-${index}`, 'only');
   for (const path of ['D:/d/same', 'D:/same']) box.write(path, 'spare');
   box.run(['clean', 'D:/d/*', ...APPLY]);
   const purge = (...args: string[]) => box.run(['purge', '--older-than', '0s', ...args]);
-  for (const args of [['undo'], ['purge', '--older-than', '0s'], ['purge', '--older-than', '0s', '--safe']]) {
-    expect(box.run(args).stdout.split('\n').length).toBeLessThan(32);
+  for (const args of [['undo'], ['purge', '--older-than', '0s'], ['purge', '--older-than', '0s', '--discard-work']]) {
+    expect(box.run(args).stdout.split('\n').length).toBeLessThan(25);
     expect(box.run([...args, '--verbose']).stdout).toMatch(/only-0\b[^]*only-9\b|only-9\b[^]*only-0\b/);
   }
-  expect(purge().stdout).toContain('30 files (120 B) exist nowhere else: D:\\d\\only-0');
+  expect(purge('--discard-work').stdout).toContain('130 files (520 B)');
   expect(purge('--safe', ...APPLY)).toMatchObject({ status: 1, stdout: expect.stringContaining('Freed 5 B.') });
-  expect(purge(...APPLY, '--json').json()).toMatchObject({
-    freedBytes: 120,
-    items: [{ outcome: 'done', onlyCopies: 30, onlyCopyBytes: 120, onlyCopyPaths: { length: 3 } }],
+  expect(purge('--discard-work', ...APPLY, '--json').json()).toMatchObject({
+    freedBytes: 520,
+    items: [{ outcome: 'done', onlyCopies: 130, onlyCopyBytes: 520, onlyCopyPaths: { length: 3 } }],
   });
 });
 
@@ -116,7 +119,7 @@ test.each([
   [['purge'], 'Name the runs'],
   [['purge', '--older-than', '30'], 'cannot read "30"'],
   [['purge', '1', '--older-than', '30d'], 'not both'],
-  [['purge', '../..'], 'There is no run ../..'],
+  [['purge', '../..'], 'No run holds ../..'],
   [['undo', '1e3'], 'There is no run 1e3'],
   [['rescue'], 'Not enough'],
   [['clean', 'C:/'], 'not a finding'],

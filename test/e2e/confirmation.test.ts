@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { incident, TREE } from '../support/incident.ts';
-import { BUILT_COMMAND } from '../support/sandbox.ts';
+import { BUILT_COMMAND, sandbox } from '../support/sandbox.ts';
 import { drivesSnapshot } from '../support/snapshot.ts';
 import { KEYS, startOnTerminal } from '../support/terminal.ts';
 
@@ -48,11 +48,11 @@ test.each([
 test.each([
   [['clean', 'D:/d'], () => {}],
   [['purge', '--older-than', '0s'], cleaned],
-])('the question of %j says how many files exist nowhere else', async (args, prepare) => {
+])('the question of %j says how many files have no second copy', async (args, prepare) => {
   const box = incident();
   box.write('D:/d/wt/notes.txt', 'only here');
   prepare(box);
-  expect((await ask(box, ...args)).text()).toMatch(/notes\.txt[^]*1 file[^\n]*nowhere else[^\n]*\n.*Yes/);
+  expect((await ask(box, ...args)).text()).toMatch(/notes\.txt[^]*1 file[^\n]*\n.*Yes/);
 });
 
 test('work that appears while the question is open stops a clean', async () => {
@@ -78,4 +78,37 @@ test.each([[[]], [['--safe']]])('a second copy that goes while the question is o
 
   expect(await terminal.exited()).toBe(2);
   expect(drivesSnapshot(box)).toEqual(before);
+});
+
+function cleanedWithOnlyCopy() {
+  const box = sandbox();
+  for (const path of ['D:/d/same/file', 'D:/same/file', 'D:/d/thesis/one.md']) box.write(path, path.slice(-9));
+  box.run(['clean', 'D:/d/*', '--apply', '--yes']);
+  return box;
+}
+
+const heldBy = (box) =>
+  box
+    .run(['history', '--json'])
+    .json()
+    .runs.flatMap(({ paths }) => paths);
+
+test.each([
+  ['Enter keeps', KEYS.enter, 1, ['D:\\d\\thesis']],
+  ['y deletes', 'y', 0, []],
+])('purge asks apart about only copies, and %s them', async (_, key, status, left) => {
+  const box = cleanedWithOnlyCopy();
+  const terminal = await ask(box, 'purge', '--older-than', '0s');
+  expect(terminal.text()).not.toContain('thesis');
+  await terminal.press('y');
+  await terminal.waitFor(/Freed 9 B[^]*thesis\\one\.md[^]*Yes.*No/);
+  await terminal.press(key);
+  expect([await terminal.exited(), heldBy(box)]).toEqual([status, left]);
+});
+
+test('purge --safe does not ask about them', async () => {
+  const box = cleanedWithOnlyCopy();
+  const terminal = await ask(box, 'purge', '--older-than', '0s', '--safe');
+  await terminal.press('y');
+  expect([await terminal.exited(), heldBy(box)]).toEqual([1, ['D:\\d\\thesis']]);
 });

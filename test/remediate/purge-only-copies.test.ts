@@ -95,8 +95,7 @@ test.each([
   expect(await host.purge(false)).toEqual(
     keptFor(prefer === 'litter' ? `${PARENT}/a.txt` : `${phantom}/repos/app/a.txt`),
   );
-  commitFile(box, PARENT, 'a.txt', prefer === 'litter' ? 'intended\n' : 'litter\n');
-  commitFile(box, PARENT, 'a.txt', 'later\n');
+  for (const content of ['intended\n', 'litter\n', 'later\n']) commitFile(box, PARENT, 'a.txt', content);
   await host.purge(false);
   expect(host.runs()).toEqual([]);
 });

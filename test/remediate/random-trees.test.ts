@@ -1,8 +1,19 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '../../src/host/errors.ts';
+import { CACHE_TAG, commitFile, incident, PARENT, TREE } from '../support/incident.ts';
+import { saveDrives } from '../support/recovery.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { snapshot } from '../support/snapshot.ts';
 import { openCore } from '../support/core.ts';
@@ -60,7 +71,7 @@ function contentsOn(folder: string): string[] {
   });
 }
 
-test('whatever is cleaned, rescued, edited, undone and purged with --safe, no content is lost', async () => {
+test('whatever is cleaned, rescued, edited, undone and purged, no content is lost', async () => {
   // Each phantom's files were meant for the next folder, so one copy of a file can seem to vouch for another.
   const places = ['C:/d/d', 'C:/d', 'D:/d', 'D:'];
   const files = ['x/one', 'x/two', 'y/one'];
@@ -114,4 +125,75 @@ test('whatever is cleaned, rescued, edited, undone and purged with --safe, no co
   );
   await fc.assert(property, { seed: 20261226, numRuns: 120 });
   expect(purged).toBeGreaterThan(20);
+});
+
+const MINE = 'what a person wrote';
+
+function venv(write) {
+  write('venv/pyvenv.cfg', 'home = /usr/bin');
+  write('venv/Lib/site-packages/x.py', 'built');
+  write('venv/Lib/site-packages/x-1.dist-info/RECORD', 'x.py,,5\nx-1.dist-info/RECORD,,\n');
+}
+
+function install(write) {
+  for (const name of ['x/index.js', '.package-lock.json']) write(`node_modules/${name}`, 'built');
+}
+
+const daysLater = (file) => utimesSync(file, new Date(), new Date(Date.now() + 3 * 86_400_000));
+
+/** What a tree may hold. `before` writes into it and its intended folder; `after` does so once it is quarantined. */
+const SPARE = {
+  'an empty file': { before: (write) => write('pkg/__init__.py', '') },
+  'a copied file': { before: (write, twin) => [write, twin].map((each) => each('.env', 'KEY=1')) },
+  'a venv': { before: venv },
+  'an install': { before: install },
+  'a cache': { before: (write) => [write('target/CACHEDIR.TAG', CACHE_TAG), write('target/app.o', 'built')] },
+  'compiled Python': { before: (write) => write('__pycache__/x.cpython-312.pyc', 'built') },
+};
+
+const NOT_SPARE = {
+  'an only copy': { before: (write) => write('notes/idea.md', MINE) },
+  'an edit': { before: (write) => write('a.txt', MINE) },
+  'output behind a filter': { before: (write) => write('run.ipynb', `train()\n# ${MINE}\n`) },
+  'a script in a venv': { before: (write) => [venv(write), write('venv/Scripts/mine.py', MINE)] },
+  'data beside an empty tag': { before: (write) => [write('data/CACHEDIR.TAG', ''), write('data/rows', MINE)] },
+  'an edit in an install': { before: (write) => [install(write), daysLater(write('node_modules/x/own.js', MINE))] },
+  'a late write': { after: (write) => write('late.txt', MINE) },
+  'a twin that was edited': {
+    before: (write, twin) => [write, twin].map((each) => each('twice.txt', MINE)),
+    after: (_, twin) => twin('twice.txt', 'edited'),
+  },
+};
+
+test.each([
+  ['a folder', 'D:/d/app', 'D:/app', 48],
+  ['a worktree', TREE, PARENT, 12],
+])('with no flag, purge takes %s exactly when it holds no only copy', async (_, tree, intended, numRuns) => {
+  const box = incident();
+  box.git(PARENT, 'config', 'filter.strip.clean', 'git stripspace --strip-comments');
+  commitFile(box, TREE, '.gitattributes', '*.ipynb filter=strip\n');
+  commitFile(box, TREE, 'run.ipynb', 'train()\n');
+  box.mkdir('D:/d/app');
+  const [host, restoreDrives] = [await openCore(box), saveDrives(box)];
+  const writerIn = (folder) => (name, content) => box.write(`${folder}/${name}`, content);
+  const outcomes = new Set();
+
+  const holdings = fc.tuple(fc.subarray(Object.keys(SPARE)), fc.subarray(Object.keys(NOT_SPARE), { maxLength: 1 }));
+  const property = fc.asyncProperty(holdings, async ([spare, own]) => {
+    restoreDrives();
+    const pieces = [...spare.map((name) => SPARE[name]), ...own.map((name) => NOT_SPARE[name])];
+    for (const { before } of pieces) before?.(writerIn(tree), writerIn(intended));
+    await host.clean([tree]);
+    const [{ runId, parts }] = host.runs();
+    const { slot } = parts[0].journal.items[0].steps.find(({ type }) => type === 'quarantine');
+    for (const { after } of pieces) after?.(writerIn(`D:/.drive-litter/${runId}/${slot}`), writerIn(intended));
+
+    const [{ outcome }] = await host.purge(false);
+    expect(outcome).toBe(own.length > 0 ? 'refused' : 'done');
+    expect(contentsOn(box.mountRoot).some((text) => text.includes(MINE))).toBe(own.length > 0);
+    outcomes.add(outcome);
+  });
+  const examples = Object.keys(NOT_SPARE).map((name) => [[Object.keys(SPARE), [name]]]);
+  await fc.assert(property, { seed: 20261226, numRuns: numRuns + examples.length, examples });
+  expect(outcomes.size).toBe(2);
 });

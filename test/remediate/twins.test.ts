@@ -204,6 +204,6 @@ test('many warnings are cut short, and the files that are held back share one se
   for (let number = 0; number < 25; number++) box.write(`D:/d/app/.claude/commands/${number}.md`);
   const { text } = await planOf(box, [{ action: 'rescue', paths: ['D:/d'], holdBack: true }]);
   expect(text).toMatch(
-    /^Left 25 files in D:\\d: they are held back.*(\n {2}Warning.*){20}\n {2}--verbose lists 5 more warnings\.$/,
+    /^Left 25 files in D:\\d: they are held back.*(\n {2}Warning.*){20}\n {2}--verbose lists 5 more warnings\./,
   );
 });

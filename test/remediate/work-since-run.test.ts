@@ -40,7 +40,7 @@ describe('a worktree that held no work when it was cleaned', () => {
 
   test('is not purged when git cannot say what it holds', () => {
     const { box, runId } = cleaned((broken) => broken.write(`${PARENT}/.git/config`, '['));
-    expect(apply(box, 'purge', runId).items).toEqual(only('refused', 'whether it holds work is unknown'));
+    expect(apply(box, 'purge', runId).items).toEqual(only('refused', 'could not be asked'));
   });
 
   test.each<[string, (box: Sandbox) => unknown]>([
@@ -79,9 +79,9 @@ describe('a clone with everything pushed', () => {
     return box;
   }
 
-  test('is purged', () => {
+  test('needs --discard-work, since its remote may have changed', () => {
     const box = cloned();
-    expect(apply(box, 'purge', apply(box, 'clean', 'C:/tmp').runId).items).toEqual(DONE);
+    expectNeedsDiscardWork(box, apply(box, 'clean', 'C:/tmp').runId, 'second copy');
   });
 
   test('needs --discard-work after a commit in the quarantine', () => {

@@ -42,9 +42,10 @@ export async function openCore(box: Sandbox, replaced: Partial<RunHost> = {}) {
     purgePlan,
     clean: async (paths: string[], volumes = []) => carryOut(await planned([{ action: 'clean', paths }], {}, volumes)),
     rescue: async (paths: string[], options = {}) => carryOut(await planned([{ action: 'rescue', paths, ...options }])),
-    undo: async (paths: string[] = []) => carryOut(await planUndo(host, readHistory(host.machine), { paths })),
+    undo: async (paths: string[] = [], to?: string) =>
+      carryOut(await planUndo(host, readHistory(host.machine), { paths, to })),
     purge: async (discardWork = true) => carryOut(await purgePlan({ discardWork })),
-    purgeSafely: async () => carryOut(await purgePlan()),
+    purgeSafely: async (paths: string[] = []) => carryOut(await purgePlan({ paths })),
   };
 }
 

@@ -120,13 +120,13 @@ function stage({ tree = TREE, more }: StoppedRun) {
 }
 
 /** `npm test` stops a run at every ninth step, from one that the seed picks. With STOP_POINTS=all it stops at each. */
-const STRIDE = process.env.STOP_POINTS === 'all' ? 1 : 9;
+export const STRIDE = process.env.STOP_POINTS === 'all' ? 1 : 9;
 const SEED = process.env.STOP_SEED ?? '1';
 
-const firstStep = (title: string) => 1 + (createHash('sha1').update(`${SEED} ${title}`).digest()[0] % STRIDE);
+export const firstStep = (title: string) => 1 + (createHash('sha1').update(`${SEED} ${title}`).digest()[0] % STRIDE);
 
 /** Copies the drives aside, and gives the function that brings them back as they are now. */
-function saveDrives(box: Sandbox) {
+export function saveDrives(box: Sandbox) {
   const saved = join(box.folder, 'saved');
   const copy = (from: string, to: string) => cpSync(from, to, { recursive: true, preserveTimestamps: true });
   copy(box.mountRoot, saved);

@@ -1,0 +1,79 @@
+// Taking plain files out of the quarantine for good can be stopped anywhere, and then finished with no flag.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { disk } from '../../src/host/disk.ts';
+import { UserError } from '../../src/host/errors.ts';
+import { openCore } from '../support/core.ts';
+import { watchChanges } from '../support/faults.cjs';
+import { CACHE_TAG } from '../support/incident.ts';
+import { firstStep, STRIDE, saveDrives } from '../support/recovery.ts';
+import { preloading, sandbox } from '../support/sandbox.ts';
+import { snapshot } from '../support/snapshot.ts';
+
+const CACHE = { 'D:/d/target/CACHEDIR.TAG': CACHE_TAG, 'D:/d/target/a/one': '1', 'D:/d/target/z/two': '2' };
+const NOTES = { 'D:/d/notes/one.md': 'one', 'D:/d/notes/deep/two.md': 'two' };
+const BOTH = { ...CACHE, ...NOTES };
+
+const purge = (...paths) => ({
+  args: ['purge', '--older-than', '0s', ...paths],
+  perform: (core) => core.purgeSafely(paths),
+});
+const undoTo = (to) => ({ args: ['undo', 'D:/d/notes', '--to', to], perform: (core) => core.undo(['D:/d/notes'], to) });
+const notesIn = (to) => ({ [`${to}/notes/one.md`]: 'one', [`${to}/notes/deep/two.md`]: 'two' });
+
+/** `ending` is what the drives hold once the command is finished, the spare rest purged and the remainder undone. */
+const CASES = [
+  { title: 'a purge of a cache', files: CACHE, cleaned: 'D:/d', ...purge(), ending: {} },
+  { title: 'a purge of a cache beside an only copy', files: BOTH, cleaned: 'D:/d/*', ...purge(), ending: NOTES },
+  { title: 'a purge of a part', files: BOTH, cleaned: 'D:/d', ...purge('D:/d/target'), ending: NOTES },
+  { title: 'undo --to', files: BOTH, cleaned: 'D:/d/*', ...undoTo('D:/out'), ending: notesIn('D:/out') },
+  { title: 'undo --to another drive', files: BOTH, cleaned: 'D:/d', ...undoTo('C:/out'), ending: notesIn('C:/out') },
+];
+
+const unlessAbsent = (error) =>
+  error instanceof UserError && /holds/.test(error.message) ? [] : Promise.reject(error);
+
+describe.each(CASES)('$title recovers', ({ title, files, cleaned, args, perform, ending }) => {
+  async function recover(first: number, stride: number, stopAt) {
+    const [box, expected] = [sandbox(), sandbox()];
+    for (const [path, content] of Object.entries(files)) box.write(path, content);
+    for (const [path, content] of Object.entries(ending)) expected.write(path, content);
+    const core = await openCore(box);
+    await core.clean([cleaned]);
+    const restoreDrives = saveDrives(box);
+
+    for (let step = first; ; step += stride) {
+      restoreDrives();
+      const wasStopped = await stopAt(step, box);
+      await perform(core).catch(unlessAbsent);
+      // The rest of a tree is spare only once a half-deleted part has left it.
+      for (const _ of [1, 2]) await core.purgeSafely();
+      expect(
+        (await core.undo()).filter(({ outcome }) => outcome !== 'done'),
+        `step ${step}`,
+      ).toEqual([]);
+      expect(snapshot(box.mountRoot), `step ${step}`).toEqual(snapshot(expected.mountRoot));
+      expect(existsSync(box.at('D:/.drive-litter'))).toBe(false);
+      if (!wasStopped) return expect(step).toBeGreaterThan(5);
+    }
+  }
+
+  test('from a disk that fails at any step', () =>
+    recover(1, 1, async (failingStep, box) => {
+      let step = 0;
+      const fail = () => {
+        if (++step >= failingStep) throw Object.assign(new Error('EIO: i/o error, write'), { code: 'EIO' });
+      };
+      const outcomes = await perform(await openCore(box, { disk: { ...disk, ...watchChanges(disk, fail) } }));
+      if (step >= failingStep) expect(JSON.stringify(outcomes), `step ${failingStep}`).toContain('i/o error');
+      return step >= failingStep;
+    }));
+
+  test.skipIf(process.platform === 'win32')('from SIGKILL at any step', () =>
+    recover(firstStep(title), STRIDE, (step, box) => {
+      const env = { NODE_OPTIONS: preloading(resolve('test/support/faults.cjs')), STOP_AT_STEP: String(step) };
+      return box.run([...args, '--apply', '--yes'], { env }).status === null;
+    }),
+  );
+});
