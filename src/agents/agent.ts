@@ -54,6 +54,8 @@ export interface HookCall {
 export interface Abilities {
   /** Run another command in place of the call's. */
   corrects: boolean;
+  /** Still match a forbidden command when `NAME=value` stands before it. */
+  seesPastPrefix: boolean;
   /** Put a question to the person. */
   asks: boolean;
 }

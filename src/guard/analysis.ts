@@ -29,7 +29,8 @@ export function analyse(
     const { commands } = reading;
     const gitCommands = commands.flatMap((command) => gitCommand(command) ?? []);
     const isShellGuessed = 'isShellGuessed' in call && call.isShellGuessed === true && !commands.some(showsPowerShell);
-    return { ...reading, context, shell: call.shell, isShellGuessed, paths: pathUses(commands), gitCommands };
+    const startsIn = 'startsIn' in call ? call.startsIn : undefined;
+    return { ...reading, context, shell: call.shell, isShellGuessed, startsIn, paths: pathUses(commands), gitCommands };
   };
   const options: ReadOptions = {
     env,

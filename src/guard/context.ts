@@ -30,8 +30,8 @@ export interface DiskFacts {
   worktreeIn(tree: WindowsPath, effort?: 'glance'): WindowsPath | undefined;
   /** A folder at or below `tree` that holds a repository of its own. */
   cloneIn(tree: WindowsPath): WindowsPath | undefined;
-  /** A symbolic link or junction below `tree` whose target is not. */
-  linkOutOf(tree: WindowsPath): WindowsPath | undefined;
+  /** The symbolic links and junctions below `tree` whose targets are not. */
+  linksOutOf(tree: WindowsPath): WindowsPath[];
   /** The nearest folder above `path` that holds a `.git`. */
   checkoutAround(path: WindowsPath): WindowsPath | undefined;
 }
@@ -52,8 +52,12 @@ export interface GuardContext extends GuardSettings {
   hostCwd?: string;
   /** The user's folder. By default, the one that `env` names. */
   home?: WindowsPath | undefined;
+  /** What Git Bash calls `/tmp`. By default, the one that `env` names. */
+  temp?: WindowsPath | undefined;
   /** Set when file tools take Linux paths, as under WSL: the drives that such a path may lie on. */
   linuxDrives?: readonly Drive[] | undefined;
+  /** A `NAME=value` before a command would hide it from the user's permissions, so the hook may not add one. */
+  forbidsPrefix?: boolean;
   disk: DiskFacts;
 }
 
@@ -69,7 +73,7 @@ export function blankDisk(letters = ASSUMED_DRIVES): DiskFacts {
     exists: () => false,
     worktreeIn: () => undefined,
     cloneIn: () => undefined,
-    linkOutOf: () => undefined,
+    linksOutOf: () => [],
     checkoutAround: () => undefined,
   };
 }

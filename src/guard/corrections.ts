@@ -1,7 +1,8 @@
 // Corrections that several rules share.
 import type { Command, Span, Variable, Word } from '../shell/model.ts';
 import type { Option } from '../shell/options.ts';
-import { NO_PATHCONV } from '../shell/variables.ts';
+import { BASH_START_FILES, NO_PATHCONV, SUPPRESSORS } from '../shell/variables.ts';
+import type { GuardContext } from './context.ts';
 import {
   allOf,
   type Correction,
@@ -39,6 +40,16 @@ export function convertWithCygpath(word: Word): Correction {
 
 export function suppressFor(command: Command): Correction {
   return insertBefore(command, `${NO_PATHCONV}=1 `);
+}
+
+/** If a start-up file turns conversion off, a `/c` is right as it is, and doubling its slash would break it. */
+export function mayStartUnconverted({ disk, env, home, cwd }: GuardContext): boolean {
+  const own = home ? BASH_START_FILES.map((name) => `${home}\\${name}`) : [];
+  const shared = ['profile', 'bash.bashrc'].map((name) => `C:/Program Files/Git/etc/${name}`);
+  return [...own, ...shared, ...(env.BASH_ENV ? [env.BASH_ENV] : [])].some((path) => {
+    const text = disk.readScript(path, cwd);
+    return SUPPRESSORS.some((name) => text?.includes(name));
+  });
 }
 
 /** In the syntax of the statement that set it. */

@@ -16,6 +16,7 @@ import { ASSUMED_DRIVES, type DiskFacts } from './context.ts';
 const MOST_FOLDERS_PER_SEARCH = 5000;
 const MOST_FOLDERS_PER_CALL = 20_000;
 const MOST_PATHS_PER_QUESTION = 1000;
+const MOST_LINKS = 100;
 const DEEPEST_PATH = 32;
 
 export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
@@ -29,15 +30,15 @@ export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
   });
   let foldersLeft = MOST_FOLDERS_PER_CALL;
 
-  /** The first entry below `path` that `test` accepts. It goes level by level, and follows no link. */
-  function search(path: WindowsPath, test: EntryTest, mostFolders = MOST_FOLDERS_PER_SEARCH): Found | undefined {
+  /** The folder of the first entry below `path` that `test` accepts. It goes level by level, and follows no link. */
+  function search(path: WindowsPath, test: EntryTest, mostFolders = MOST_FOLDERS_PER_SEARCH): WindowsPath | undefined {
     const hostPath = hostPathOf(path);
     if (!hostPath || !files.lstatSync(hostPath).isDirectory()) return undefined;
     const queue: Place[] = [{ path, hostPath }];
     for (const folder of queue) {
       if (--foldersLeft < 0) return undefined;
       for (const entry of orAbsent(() => files.readdirSync(folder.hostPath, { withFileTypes: true })) ?? []) {
-        if (orAbsent(() => test(entry, folder.hostPath, hostPath))) return { folder, name: entry.name };
+        if (orAbsent(() => test(entry, folder, hostPath))) return folder.path;
         const isSearched = entry.isDirectory() && entry.name !== '.git' && !folder.path.endsWith('node_modules');
         if (isSearched && queue.length < mostFolders) queue.push(childOf(folder, entry.name));
       }
@@ -46,8 +47,17 @@ export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
   }
 
   const worktreeWithin = (mostFolders?: number): ((tree: WindowsPath) => WindowsPath | undefined) =>
-    remembered((tree) => search(tree, isWorktreeGitfile(files), mostFolders)?.folder.path);
+    remembered((tree) => search(tree, isWorktreeGitfile(files), mostFolders));
   const [worktreeIn, worktreeNear] = [worktreeWithin(), worktreeWithin(100)];
+  const linksOutOf = remembered((tree) => {
+    const links: WindowsPath[] = [];
+    search(
+      tree,
+      (entry, folder, top) =>
+        leadsOut(files, entry, folder, top) && links.push(childOf(folder, entry.name).path) >= MOST_LINKS,
+    );
+    return links;
+  });
 
   return {
     isMounted: (letter) => (disks.drives.length > 0 ? isMounted(letter) === true : ASSUMED_DRIVES.includes(letter)),
@@ -60,11 +70,8 @@ export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
       return readText((onADrive && hostPathOf(onADrive)) ?? resolve(hostCwd, path));
     },
     worktreeIn: (tree, effort) => (effort === 'glance' ? worktreeNear : worktreeIn)(tree),
-    cloneIn: remembered((tree) => search(tree, isGitFolder(files))?.folder.path),
-    linkOutOf: remembered((tree) => {
-      const found = search(tree, leadsOut(files));
-      return found && childOf(found.folder, found.name).path;
-    }),
+    cloneIn: remembered((tree) => search(tree, isGitFolder(files))),
+    linksOutOf: (tree) => linksOutOf(tree) ?? [],
     checkoutAround: remembered((path) => {
       const hostPath = hostPathOf(path);
       const above = hostPath ? ancestry(hostPath).filter((folder) => folder !== hostPath) : [];
@@ -74,33 +81,26 @@ export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
   };
 }
 
-/** Both `folder` and `top`, where the search began, are host paths. */
-type EntryTest = (entry: Dirent, folder: string, top: string) => boolean;
-
-interface Found {
-  folder: Place;
-  name: string;
-}
+/** `top` is the host path where the search began. */
+type EntryTest = (entry: Dirent, folder: Place, top: string) => boolean;
 
 function isWorktreeGitfile(files: FileReader): EntryTest {
   return (entry, folder) =>
     sameName(entry.name, '.git') &&
     entry.isFile() &&
-    /[/\\]worktrees[/\\][^/\\]+$/i.test(gitfileTarget(readPointerFile(files, join(folder, entry.name)) ?? ''));
+    /[/\\]worktrees[/\\][^/\\]+$/i.test(gitfileTarget(readPointerFile(files, join(folder.hostPath, entry.name)) ?? ''));
 }
 
 function isGitFolder(files: FileReader): EntryTest {
   return (entry, folder) =>
-    sameName(entry.name, '.git') && entry.isDirectory() && exists(files, join(folder, entry.name, 'HEAD'));
+    sameName(entry.name, '.git') && entry.isDirectory() && exists(files, join(folder.hostPath, entry.name, 'HEAD'));
 }
 
-function leadsOut(files: FileReader): EntryTest {
-  return (entry, folder, top) => {
-    if (!entry.isSymbolicLink()) return false;
-    // Node cannot read a link that WSL or Cygwin made, so that one may lead anywhere.
-    const target = orAbsent(() => files.readlinkSync(join(folder, entry.name)));
-    return target === undefined || !hostPathHolds(top, resolve(folder, target));
-  };
+function leadsOut(files: FileReader, entry: Dirent, { hostPath }: Place, top: string): boolean {
+  if (!entry.isSymbolicLink()) return false;
+  // Node cannot read a link that WSL or Cygwin made, so that one may lead anywhere.
+  const target = orAbsent(() => files.readlinkSync(join(hostPath, entry.name)));
+  return target === undefined || !hostPathHolds(top, resolve(hostPath, target));
 }
 
 function orAbsent<Fact>(read: () => Fact): Fact | undefined {

@@ -24,9 +24,10 @@ export function localContext(environment: Environment, config: Config, options: 
   const disks = localDisks(environment, files);
   const cwd = readAgentCwd(disks.drives, hostCwd);
   const home = readAgentCwd(disks.drives, env.HOME ?? '') ?? homeIn(env);
+  const temp = readAgentCwd(disks.drives, env.TEMP ?? '');
   const disk = diskFacts(disks, hostCwd);
   const isLinux = !assumesWindows && environment.platform !== 'win32' && hostCwd.startsWith('/');
-  return { config, env, windows, cwd, hostCwd, home, linuxDrives: isLinux ? disks.drives : undefined, disk };
+  return { config, env, windows, cwd, hostCwd, home, temp, linuxDrives: isLinux ? disks.drives : undefined, disk };
 }
 
 /** Every letter that might be mounted, with none of them probed. */

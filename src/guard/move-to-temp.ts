@@ -28,7 +28,7 @@ export function readFromTemp(read: PathUse, analysis: Analysis): Correction {
   return (source) => respell(read, analysis)(source).filter(({ text }) => !text.startsWith(LOCAL_TEMP));
 }
 
-function respell({ path, word, handling, command }: PathUse, { shell, context }: Analysis): Correction {
+function respell({ path, word, handling, command }: PathUse, { shell, isShellGuessed, context }: Analysis): Correction {
   const [sink] = ROOT_TMP.exec(path) ?? RELATIVE_TMP.exec(path) ?? [];
   if (!sink) return () => [];
   const rest = path.slice(sink.length).replaceAll('\\', '/');
@@ -45,8 +45,8 @@ function respell({ path, word, handling, command }: PathUse, { shell, context }:
     return allOf([replacePathStart(word, sink, '/tmp'), replaceMatches([word], /\\+(?=\w)/g, () => '/')]);
   }
 
-  // The backslashes in $env:TEMP would be escapes inside code.
-  if (command.shell === shell && !(isCode && shell === 'powershell')) {
+  // The backslashes in $env:TEMP would be escapes inside code, and no other shell would expand it.
+  if (command.shell === shell && !((isCode || isShellGuessed) && shell === 'powershell')) {
     const expansion = shell === 'powershell' ? '$env:TEMP' : '$(cygpath -m /tmp)';
     if (/^"[^"]*"$/.test(word.text) && word.text.includes(sink)) return replacePathStart(word, sink, expansion);
     const isPlainPath = /^[\w/\\:. -]+$/.test(path) && (word.text === path || word.text === `'${path}'`);

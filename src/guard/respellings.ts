@@ -12,11 +12,16 @@ export function isRespelling({ rule, respelling, isWaived }: Objection, { shell,
 }
 
 /**
- * Mending one command also lets those after it run, so the whole call counts. What cannot be read may do anything.
- * A word that only looks like a delete costs no more than the warning or refusal that the call then gets.
+ * Mending one command also lets those after it run, so the whole corrected call counts. What cannot be read may do
+ * anything. A word that only looks like a delete costs no more than the warning or refusal that the call then gets.
  */
-export function maySetOffLoss({ commands, unread }: Analysis): boolean {
-  return unread.length > 0 || commands.some(mayDestroy);
+export function mayRunUnasked({ commands, unread }: Analysis): boolean {
+  return unread.length === 0 && !commands.some((command) => mayDestroy(command) || losesBackslash(command));
+}
+
+/** No rule can tell that `HKLM\Software` or `a\b` is a path, but a correction must not vouch for it. */
+function losesBackslash({ args }: Command): boolean {
+  return args.some(({ withBackslashes = '' }) => /\\\w/.test(withBackslashes));
 }
 
 const DELETES = 'rm[di]?|rmdir|rd|del|erase|unlink|shred|rimraf|trash|remove|delete|destroy|purge|prune|clean|clear';

@@ -21,6 +21,8 @@ export interface Analysis extends Reading {
   shell: Dialect | undefined;
   /** The agent does not say which shell it is, and nothing in the text shows it. */
   isShellGuessed?: boolean;
+  /** See `ShellCall`. */
+  startsIn?: string | undefined;
   paths: PathUse[];
   gitCommands: GitCommand[];
 }
@@ -41,8 +43,6 @@ export interface Respelling {
   kind: string;
   /** The command that is respelled. */
   of: Command;
-  /** The command runs as it is too, so correcting it sets nothing off. */
-  runsAnyway?: boolean;
 }
 
 export interface Rule {

@@ -6,7 +6,7 @@ import { diskReader, exists, namesIn } from '../host/file-system.ts';
 import { readTextFile } from '../host/text-file.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import type { Variables } from '../shell/model.ts';
-import { ARG_CONV_EXCL, NO_PATHCONV, WATCHED_VARIABLES } from '../shell/variables.ts';
+import { ARG_CONV_EXCL, BASH_START_FILES, NO_PATHCONV, WATCHED_VARIABLES } from '../shell/variables.ts';
 
 type StartupShell = 'bash' | 'powershell';
 
@@ -27,16 +27,6 @@ export interface StartupFiles {
   unreadable: { file: string; reason: string }[];
 }
 
-const BASH_FILES = [
-  '.bashrc',
-  '.bash_profile',
-  '.bash_login',
-  '.profile',
-  '.zshenv',
-  '.zprofile',
-  '.zshrc',
-  '.config/git/git-prompt.sh',
-];
 const POWERSHELL_FOLDERS = ['Documents/PowerShell', 'Documents/WindowsPowerShell', '.config/powershell'];
 const POWERSHELL_FILES = ['profile.ps1', 'Microsoft.PowerShell_profile.ps1', 'Microsoft.VSCode_profile.ps1'];
 
@@ -114,7 +104,7 @@ function startupPaths(environment: Environment, alsoSourced: string[]): Set<stri
     folders.flatMap((folder) => (folder ? names.map((name) => join(pathOnHost(folder, environment), name)) : []));
   const home = homeFolder(environment);
   return new Set([
-    ...within([...new Set([env.HOME, home])], BASH_FILES),
+    ...within([...new Set([env.HOME, home])], BASH_START_FILES),
     ...gitBashFiles(environment),
     ...within(within([home, env.OneDrive ?? env.ONEDRIVE], POWERSHELL_FOLDERS), POWERSHELL_FILES),
     ...[env.BASH_ENV, ...alsoSourced].flatMap((path) => (path ? pathOnHost(path, environment) : [])),

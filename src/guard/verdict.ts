@@ -2,10 +2,12 @@ import { resolve } from 'node:path';
 import { isOnDrive, toHostPath, toWindowsPath } from '../paths/drive-map.ts';
 import { isPrintable } from '../paths/printable.ts';
 import { FLAGS, type Flag } from '../shell/model.ts';
+import { SUPPRESSORS } from '../shell/variables.ts';
+import { CATALOGUE } from './catalogue.ts';
 import type { GuardContext, ToolCall } from './context.ts';
 import { applyEdits, type Edit } from './edits.ts';
 import { type Objection, objectionsTo } from './objections.ts';
-import { isRespelling, maySetOffLoss } from './respellings.ts';
+import { isRespelling, mayRunUnasked } from './respellings.ts';
 import type { Analysis } from './rule.ts';
 import { analyse, cleanScript } from './analysis.ts';
 import { withWaivers } from './waivers.ts';
@@ -22,7 +24,7 @@ export interface RuleFinding {
   message: string;
   /**
    * The whole command, or a file tool's path, with every finding mended; so it is the same in each finding that has
-   * one. It has been judged in turn and is not refused. Null when only the author can say what was meant.
+   * one. It has been judged in turn, and no mistake is left in it. Null when only the author can say what was meant.
    */
   fix: string | null;
 }
@@ -100,29 +102,43 @@ interface Fix {
 function fixFor(call: ToolCall, original: Draft): Fix | undefined {
   let draft = original;
   let onlyRespells = true;
-  let runsAnyway = true;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    let edits: Edit[] = [];
-    for (const objection of draft.objections) {
-      const { correction, respelling } = objection;
-      if (correction && edits.length < MOST_EDITS_PER_ROUND) edits = edits.concat(correction(draft.text));
-      onlyRespells &&= isRespelling(objection, draft.analysis);
-      runsAnyway &&= respelling?.runsAnyway === true;
-    }
+    const edits = editsFor(draft);
     const text = applyEdits(draft.text, edits);
     if (text === draft.text) break;
+    if (suitsOnlyPowerShell(text, draft)) return undefined;
+    onlyRespells &&= draft.objections.every((objection) => isRespelling(objection, draft.analysis));
     const next = 'filePath' in call ? { filePath: text } : { ...call, command: text };
     const analysis = analyse(next, original.analysis.context);
     if (analysis.work > 2 * MOST_WORK_CORRECTED) return undefined;
-    draft = {
-      text,
-      analysis,
-      objections: withWaivers(objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE), text, analysis),
-    };
+    const objections = withWaivers(objectionsTo(analysis, MOST_CORRECTIONS_PER_RULE), text, analysis);
+    draft = { text, analysis, objections };
   }
   const { text, analysis, objections } = draft;
-  const passes = text !== original.text && objections.every(({ level }) => level !== 'deny');
-  if (!passes || !isPrintable(text.replace(/[\n\t]/g, ''))) return undefined;
-  const isWhole = objections.length === 0 && !analysis.unread.some(({ flag }) => flag === 'special-construct');
-  return { text, isPlain: onlyRespells && isWhole && (runsAnyway || !maySetOffLoss(analysis)) };
+  if (text === original.text || objections.some(isMistake) || !isPrintable(text.replace(/[\n\t]/g, '')))
+    return undefined;
+  const hidesCommand = analysis.context.forbidsPrefix && SUPPRESSORS.some((name) => hasMore(name, text, original.text));
+  return { text, isPlain: onlyRespells && objections.length === 0 && !hidesCommand && mayRunUnasked(analysis) };
+}
+
+function editsFor({ text, objections }: Draft): Edit[] {
+  let edits: Edit[] = [];
+  for (const { correction } of objections) {
+    if (correction && edits.length < MOST_EDITS_PER_ROUND) edits = edits.concat(correction(text));
+  }
+  return edits;
+}
+
+/** Where the shell may be cmd or Git Bash after all, a `$null` or `$env:TEMP` of ours would become a file's name. */
+function suitsOnlyPowerShell(fix: string, { text, analysis }: Draft): boolean {
+  return analysis.shell === 'powershell' && analysis.isShellGuessed === true && hasMore('$', fix, text);
+}
+
+function hasMore(piece: string, after: string, before: string): boolean {
+  return after.split(piece).length > before.split(piece).length;
+}
+
+/** A fix may leave a policy rule's warning, and what the author says is meant. */
+function isMistake({ level, rule, isWaived }: Objection): boolean {
+  return level === 'deny' || (!isWaived && rule !== 'budget-exhausted' && CATALOGUE[rule].kind === 'litter');
 }

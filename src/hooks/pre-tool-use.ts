@@ -26,6 +26,7 @@ export async function preToolUse(call: HookCall, invocation: Invocation): Promis
   // A config that could not be read may be the one that turns correcting off.
   const corrects = call.abilities.corrects && call.phase !== 'after' && faults.length === 0;
   if (!corrects) context.config = { ...context.config, autoFix: false };
+  context.forbidsPrefix = !call.abilities.seesPastPrefix;
   const messages = faults.map((fault) => describeFailure(fault, 'checked this call without one of its settings'));
   const message = messages.join('\n');
   if ('filePath' in first) {
@@ -42,7 +43,8 @@ function replyTo({ action, findings }: Verdict, { abilities }: HookCall): Reply 
     return { correction, context: correctionNote(reasonLines(findings), correction) };
   if (action === 'ask' && abilities.asks) {
     const heading = 'drive-litter would refuse this call, but the agent says that it is meant.';
-    return { question: [heading, ...reasonLines(findings)].join('\n') };
+    // With nobody to ask, a client may run the call, and the model should then hear the reasons.
+    return { ...objectionTo(findings, 'command'), question: [heading, ...reasonLines(findings)].join('\n') };
   }
   const reply = objectionTo(findings, 'command');
   const refusing = [...new Set(findings.flatMap(({ level, rule }) => (level === 'deny' ? rule : [])))];

@@ -19,14 +19,22 @@ export function judgedLines(command: string, style: Style): string[] {
   return [...shown.map((line, index) => `${style.dim(index === 0 ? 'Judged:' : '       ')} ${line}`), ''];
 }
 
-export function verdictLines({ findings, flags }: Verdict, style: Style): string[] {
+const HOOK_ACTIONS = {
+  warn: 'The hook would let it run, with a warning.',
+  correct: 'The hook would correct it, and tell the agent why.',
+  ask: 'The hook would ask you first, or warn where the agent cannot ask.',
+  refuse: 'The hook would refuse it.',
+};
+
+export function verdictLines({ action, findings, flags }: Verdict, style: Style): string[] {
   const fix = findings.find((finding) => finding.fix)?.fix;
   return [
     ...(findings.length === 0 ? [`${style.green('allow')}  No rule objects.`] : []),
     ...findings.flatMap((finding) => [heading(finding, style), `  ${finding.message}`]),
     ...(flags.length > 0 ? [style.dim(`Part of it could not be read: ${flags.join(', ')}`)] : []),
+    ...(action === 'allow' ? [] : ['', HOOK_ACTIONS[action]]),
     // Not indented: that would break a here-document when it is pasted.
-    ...(fix ? ['', style.bold('Run this instead:'), ...fix.split('\n')] : []),
+    ...(fix ? [style.bold('Run this instead:'), ...fix.split('\n')] : []),
   ];
 }
 

@@ -3,7 +3,7 @@ import { withOptions } from './bash/options.ts';
 import { received } from './conversion.ts';
 import { type Command, type Dialect, isKnown, type Reader, type Startup, type Word } from './model.ts';
 import { hasOption, parseArguments } from './options.ts';
-import { NO_PATHCONV, pathVariables, withVariable } from './variables.ts';
+import { NO_PATHCONV, pathVariables, SUPPRESSORS, withVariable } from './variables.ts';
 import { joinWords } from './words.ts';
 
 const POSIX_SHELLS = new Set(['bash', 'sh', 'dash', 'zsh', 'ksh', 'git-bash']);
@@ -18,6 +18,17 @@ export function followShell(command: Command, reader: Reader): void {
   if (POSIX_SHELLS.has(program)) followPosixShell(command, reader);
   else if (program === 'pwsh' || program === 'powershell') followPowerShell(command, reader);
   else if (program === 'cmd') followCmd(command, reader);
+  else if (startsPosixShell(command)) followScript(command, [command.name, ...command.args], reader);
+}
+
+/** A script file is opened only when a prefix turns conversion off for it, to see whether that does any harm. */
+function followScript(command: Command, args: readonly Word[], reader: Reader): void {
+  const [file] = args;
+  const isPrefixed = SUPPRESSORS.some((name) => command.env.get(name)?.scope === 'prefix');
+  const code = file && isPrefixed && !command.isNested ? reader.load(file, command.cwd) : undefined;
+  if (!code) return;
+  command.isScriptRead = true;
+  readCode('bash', code, command, reader, { args });
 }
 
 function followPosixShell(command: Command, reader: Reader): void {
@@ -35,6 +46,8 @@ function followPosixShell(command: Command, reader: Reader): void {
     readCode('bash', command.stdin, command, reader, { options, args: [command.name, ...parsed.operands] });
   } else if (!first || first.value === '-') {
     readCode('bash', command.stdin, command, reader, { options });
+  } else {
+    followScript(command, parsed.operands, reader);
   }
 }
 

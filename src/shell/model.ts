@@ -37,7 +37,7 @@ export interface Word extends Span {
   withBackslashes?: string;
   /** In double quotes, a backslash keeps Bash from expanding a variable that the script did set. */
   escapesVariable?: boolean;
-  /** The first few variables that Bash expands in it, though the script never set them. */
+  /** The first few variables that the shell expands in it, though the script never set them. PowerShell notes only one that starts it. */
   unset?: readonly string[];
 }
 
@@ -88,6 +88,10 @@ export interface Command extends Span, Surroundings {
   isForOtherSystem?: boolean;
   /** It is in a script that the call hands on: to a child shell, to `eval`, or as a file. */
   isNested?: boolean;
+  /** It follows `||`, so it runs only if what came before has failed. */
+  isFallback?: boolean;
+  /** It starts a script file, and that file's commands were read. */
+  isScriptRead?: boolean;
 }
 
 export const FLAGS = [

@@ -9,6 +9,18 @@ export const ARG_CONV_EXCL = 'MSYS2_ARG_CONV_EXCL';
 /** The two variables that stop Git Bash from converting arguments. */
 export const SUPPRESSORS: readonly string[] = [NO_PATHCONV, ARG_CONV_EXCL];
 
+/** Where a user may export one for every Git Bash, relative to the home folder. */
+export const BASH_START_FILES = [
+  '.bashrc',
+  '.bash_profile',
+  '.bash_login',
+  '.profile',
+  '.zshenv',
+  '.zprofile',
+  '.zshrc',
+  '.config/git/git-prompt.sh',
+];
+
 /** Every command carries its environment, so the model keeps only these, and a few that hold a path such as `/d/x`. */
 export const WATCHED_VARIABLES: ReadonlySet<string> = new Set([
   ...SUPPRESSORS,

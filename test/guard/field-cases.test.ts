@@ -1,4 +1,5 @@
-// test/fixtures/guard-cases.jsonl holds one model-labelled case for each kind of mistake that agents were seen to make.
+// test/fixtures/guard-cases.jsonl holds model-labelled cases of each kind of mistake that agents were seen to make, and
+// look-alikes. A row may also give the hook's `action` and the `fix`.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
@@ -12,6 +13,8 @@ const cases = readFileSync('test/fixtures/guard-cases.jsonl', 'utf8')
   .split('\n')
   .map((line) => JSON.parse(line));
 
+const DECISIONS = { flag: ['warn', 'deny'], 'not-deny': ['allow', 'warn'] };
+
 const COMMIT = 'git init -q "$P" && git -C "$P" -c user.name=a -c user.email=a@a commit -q --allow-empty -m a';
 
 /** `stage` only prepares the temporary drives. A case's `command` is text, and is never run. */
@@ -19,9 +22,11 @@ function verdictOn({ tool = 'Bash', command, stage, config }, options = {}) {
   const box = sandbox();
   const [home, cwd] = [box.at('C:/Users/me'), box.at('C:/Users/me/app')];
   box.mkdir('C:/Users/me/app');
-  const places = { M: box.env.DRIVE_ROOT_LITTER_MOUNT_ROOT, P: cwd };
+  const TEMP = box.at('C:/Users/me/Temp');
+  box.mkdir('C:/Users/me/Temp');
+  const places = { M: box.env.DRIVE_ROOT_LITTER_MOUNT_ROOT, P: cwd, TEMP };
   if (stage) execFileSync('sh', ['-ec', `${COMMIT}; ${stage}`], { env: { ...box.env, ...places } });
-  const environment = { env: { ...box.env, HOME: home }, cwd, platform: process.platform };
+  const environment = { env: { ...box.env, HOME: home, TEMP }, cwd, platform: process.platform };
   const context = localContext(environment, { ...DEFAULT_CONFIG, ...config }, options);
   const text = command.replace('$M', places.M);
   const verdict = judge(tool === 'Write' ? { filePath: text } : { shell: tool.toLowerCase(), command: text }, context);
@@ -29,9 +34,14 @@ function verdictOn({ tool = 'Bash', command, stage, config }, options = {}) {
 }
 
 describe.skipIf(process.platform === 'win32')('on a disk', () => {
-  test.each(cases)('$kind: $expect $command', (row) => {
-    expect(row.expect === 'flag' ? ['warn', 'deny'] : [row.expect]).toContain(verdictOn(row).decision);
-  });
+  test.each(cases.map((row) => [row.kind, row.expect, row.command, row]))(
+    '%s: %s %j',
+    (_kind, _expected, _command, row) => {
+      const { decision, action, fix = null } = verdictOn(row);
+      expect(DECISIONS[row.expect] ?? [row.expect]).toContain(decision);
+      expect({ action, fix }).toEqual({ action: row.action ?? action, fix: 'fix' in row ? row.fix : fix });
+    },
+  );
 
   test.each([
     ['rm -rf /c/tmp/a', 'git clone -q "$P" "$M/c/tmp/a"', 'deny', 'drive-litter clean C:/tmp/a'],

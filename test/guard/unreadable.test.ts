@@ -19,7 +19,7 @@ describe('flags and tokens', () => {
     (flag, text) => {
       const token = `ps-unparsable-${flag}`;
       const decisionWith = (allow) => verdictOn(`PS> ${text}`, policy('dangerous-git', allow)).decision;
-      expect(verdictOn(`PS> ${text}`)).toEqual({ decision: 'allow', findings: [], flags: [flag] });
+      expect(verdictOn(`PS> ${text}`)).toEqual({ decision: 'allow', action: 'allow', findings: [], flags: [flag] });
       expect(decisionWith([])).toBe('deny');
       expect(decisionWith([token])).toBe('allow');
       expect(decisionWith(ALLOW_TOKENS.filter((other) => other !== token))).toBe('deny');

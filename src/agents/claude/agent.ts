@@ -21,11 +21,15 @@ export const agent: Agent = {
 
   readCall(payload, environment) {
     if (payload.tool_name !== 'Shell')
-      return readHookCall(payload, GUARDED_TOOLS, environment, { corrects: true, asks: true });
+      return readHookCall(payload, GUARDED_TOOLS, environment, { corrects: true, seesPastPrefix: true, asks: true });
     // Its `cwd` may be empty, and on Windows a root may be spelled as in a URL.
     const [root] = Array.isArray(payload.workspace_roots) ? payload.workspace_roots : [];
     const cwd = payload.cwd || textOf(root)?.replace(/^\/(?=[a-z]:)/i, '');
-    return readHookCall({ ...payload, cwd }, CURSOR_TOOLS, environment, { corrects: false, asks: false });
+    return readHookCall({ ...payload, cwd }, CURSOR_TOOLS, environment, {
+      corrects: false,
+      seesPastPrefix: false,
+      asks: false,
+    });
   },
 
   writeReply(reply, hook, payload) {

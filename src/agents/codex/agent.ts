@@ -15,7 +15,7 @@ export const agent: Agent = {
     resolve(environment.cwd, environment.env.CODEX_HOME || join(homeFolder(environment), '.codex')),
 
   readCall(payload, environment) {
-    const call = readHookCall(payload, TOOLS, environment, { corrects: true, asks: true });
+    const call = readHookCall(payload, TOOLS, environment, { corrects: true, seesPastPrefix: false, asks: true });
     // It has already put the call's `workdir`, if there was one, in place of the session's folder.
     return startingIn(call.cwd, call);
   },

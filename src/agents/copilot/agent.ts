@@ -21,7 +21,7 @@ const RENAMED_TOOLS: ToolForms = {
   Edit: { field: 'path' },
 };
 
-const ABILITIES = { corrects: true, asks: true };
+const ABILITIES = { corrects: true, seesPastPrefix: true, asks: true };
 
 export const agent: Agent = {
   title: 'Copilot CLI',

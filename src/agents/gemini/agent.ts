@@ -18,7 +18,7 @@ export const agent: Agent = {
 
   readCall(payload, environment) {
     // A hook's question takes the place of its policy's answer, so it would offer the person a forbidden command.
-    const call = readHookCall(payload, TOOLS, environment, { corrects: true, asks: false });
+    const call = readHookCall(payload, TOOLS, environment, { corrects: true, seesPastPrefix: false, asks: false });
     const phase = payload.hook_event_name === 'AfterTool' ? 'after' : 'before';
     return { ...startingIn(textOf(Object(payload.tool_input).dir_path), call), phase };
   },

@@ -25,7 +25,7 @@ export const agent: Agent = {
     const shell = shellNamed(textOf(setting) || environment.env.SHELL);
     const tools = { ...TOOLS, bash: { field: 'command', shell, folder: 'workdir' } };
     // A plugin can only stop a call or let it go on.
-    return readHookCall(payload, tools, environment, { corrects: true, asks: false });
+    return readHookCall(payload, tools, environment, { corrects: true, seesPastPrefix: false, asks: false });
   },
 
   writeReply: (reply, hook, { output }) => ({ json: jsonReply(reply, COMMON_EVENTS[hook], Object(output).args) }),

@@ -10,15 +10,20 @@ const WINDOWS_PROGRAMS = ` attrib bcdedit cacls certutil chkdsk choice cipher cl
   quser reg regedit regsvr32 robocopy runas sc schtasks setx sfc shutdown signtool sqlpackage subst systeminfo takeown
   taskkill tasklist tree tzutil vstest.console wevtutil where whoami wmic wscript wusa xcopy `;
 
+/** Whether it takes a slash for the start of a switch. */
+export function isWindowsProgram(program: string): boolean {
+  return WINDOWS_PROGRAMS.includes(` ${program} `) || WINDOWS_PROGRAMS.includes(` ${program}\n`);
+}
+
 /** The folders that Git Bash really has at its root. */
-const OWN_FOLDER = /^\/(?:tmp|dev|usr|bin|etc|home|proc|mingw64)(?:\/|$)/;
+export const OWN_FOLDER = /^\/(?:tmp|dev|usr|bin|etc|home|proc|mingw64)(?:\/|$)/;
 
 /** The `/F`, `/p:Name=value` or doubled `//F` among the arguments of a Windows program. */
 export function switchesOf(command: Command, isMounted: (letter: string) => boolean): Word[] {
   const { program, name, args } = command;
   const slashed = args.filter(({ value }) => /^\/\/?[a-z]/i.test(value) && !OWN_FOLDER.test(value));
   if (slashed.length === 0 || isMsysProgram(command)) return [];
-  if (!WINDOWS_PROGRAMS.includes(` ${program} `) && !WINDOWS_PROGRAMS.includes(` ${program}\n`)) {
+  if (!isWindowsProgram(program)) {
     if (usageOf(program)) return [];
     // Of a program that is not known, only what could not be a path.
     const shape = /\.(?:exe|bat|cmd)$/i.test(name.value) ? /^\/(?:[a-z]:\w|[A-Z]{2,}(?:=|$)|S$)/ : /^\/[a-z]:\w+=/;
@@ -36,9 +41,24 @@ export function switchesOf(command: Command, isMounted: (letter: string) => bool
   });
 }
 
+const AGENT_PROGRAM = /^(?:claude|codex|copilot|gemini|opencode)$/;
+
+/** A prompt or a comment that starts with a slash command, as in `claude -p "/review it"`. */
+export function slashCommandsOf({ program, args }: Command): Word[] {
+  const isAgent = AGENT_PROGRAM.test(program);
+  if (!isAgent && program !== 'gh') return [];
+  return args.filter(({ value }, index) => {
+    const before = args[index - 1]?.value ?? '';
+    const isText = isAgent ? /^(?:-p|--print|--prompt|exec|run|)$/.test(before) : /^(?:-b|--body)$/.test(before);
+    return isText && /^\/[a-z][\w-]+(?: |$)/i.test(value) && !OWN_FOLDER.test(value);
+  });
+}
+
 const CONTAINER_PROGRAM = /^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|minikube|multipass|adb|wsl|plink)$/;
 const RUNS_THERE = /^(?:run|exec|debug|ssh|shell|exec-out)$/;
-const HOST_OPTION = /^(?:-f|--(?:file|env-file|label-file|cidfile|config|project-directory|kubeconfig))(?:=|$)/;
+const HOST_OPTION = /^--(?:env-file|label-file|cidfile|kubeconfig)(?:=|$)/;
+/** `docker compose -f /tmp/a.yml exec` names a file here, and `exec web tail -f /var/log/a` one there. */
+const HOST_OPTION_BEFORE_VERB = /^(?:-f|--(?:file|config|project-directory))(?:=|$)/;
 const WEB_PROGRAM = /^(?:aws|az|gcloud|helm)$/;
 const URL_PATH_OPTION = /^(?:-subj|--base-href|--deploy-url|--public-url|--public-path|--base-url)(?:=|$)/;
 
@@ -59,22 +79,20 @@ export function foreignOwner(
   const system =
     program === 'adb' ? 'the device' : /^(?:wsl|plink)$/.test(program) ? 'the other system' : 'the container';
 
-  return ({ value }, path, before) => {
+  const verb = args.slice(0, 12).find(({ value }) => RUNS_THERE.test(value));
+
+  return ({ value, start }, path, before) => {
     const follows = (option: RegExp): boolean =>
       option.test(value) || (!before?.value.includes('=') && option.test(before?.value ?? ''));
     if (follows(URL_PATH_OPTION) && !isMsysProgram(command)) return program;
-    if (path.startsWith('//') || (isContainer && follows(HOST_OPTION) && before?.value !== '-f')) return undefined;
+    const isBeforeVerb = verb ? start < verb.start : !runsThere;
+    const namesHostFile = follows(HOST_OPTION) || (isBeforeVerb && follows(HOST_OPTION_BEFORE_VERB));
+    if (path.startsWith('//') || (isContainer && namesHostFile)) return undefined;
     if (isContainer && path.includes(':/')) return runsThere || copiesThere ? system : undefined;
     const letter = /^\/([a-z])(?:\/|$)/i.exec(path)?.[1];
     if (!path.startsWith('/') || (letter && isMounted(letter.toUpperCase()))) return undefined;
-    if (runsThere) return isBeforeVerb(before, args) ? undefined : system;
+    if (runsThere) return system;
     if (OWN_FOLDER.test(path)) return undefined;
     return callsApi ? 'the service' : copiesThere && program === 'adb' ? system : undefined;
   };
-}
-
-/** `docker compose -f /tmp/a.yml exec` names a file here, and `exec web tail -f /var/log/a` one there. */
-function isBeforeVerb(before: Word | undefined, args: readonly Word[]): boolean {
-  const verb = args.slice(0, 12).find(({ value }) => RUNS_THERE.test(value));
-  return before?.value === '-f' && verb !== undefined && before.start < verb.start;
 }

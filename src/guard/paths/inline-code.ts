@@ -1,4 +1,4 @@
-// Finds the paths in Python or JavaScript that is given on the command line. It follows calls and plain assignments
+// Finds the paths in Python, JavaScript, Ruby, PHP or Perl that is given on the command line. It follows calls and plain assignments
 // by their tokens, which is enough to tell `open(p, 'w')` from `print(p)`; it is not a parser.
 import type { Command, Word } from '../../shell/model.ts';
 import { parseArguments, valuesOf } from '../../shell/options.ts';
@@ -6,16 +6,29 @@ import { type Access, isPython } from './arguments.ts';
 
 export interface InlineCode {
   word: Word;
-  language: 'python' | 'javascript';
+  language: keyof typeof OPTIONS;
   /** As opposed to standard input, which is never converted. */
   isArgument: boolean;
 }
 
+/** The options that give code, and the others that take a value. */
+const OPTIONS = {
+  python: ['-c', '-m -W -X'],
+  javascript: ['-e --eval -p --print -pe', '-r --require --import --input-type'],
+  ruby: ['-e', '-r -I'],
+  php: ['-r', '-d'],
+  perl: ['-e -E', '-I -M -m'],
+} as const;
+
+function languageOf(program: string): InlineCode['language'] | undefined {
+  if (program === 'ruby' || program === 'php' || program === 'perl') return program;
+  return isPython(program) ? 'python' : /^(?:node|bun|tsx|ts-node)$/.test(program) ? 'javascript' : undefined;
+}
+
 export function inlineCode({ program, args, stdin }: Command): InlineCode | undefined {
-  const language = isPython(program) ? 'python' : /^(?:node|bun|tsx|ts-node)$/.test(program) ? 'javascript' : undefined;
+  const language = languageOf(program);
   if (!language) return undefined;
-  const [codeOptions, others] =
-    language === 'python' ? ['-c', '-m -W -X'] : ['-e --eval -p --print -pe', '-r --require --import --input-type'];
+  const [codeOptions, others] = OPTIONS[language];
   const parsed = parseArguments(args, { valued: `${codeOptions} ${others}`, stopAtOperand: true });
   const [word] = valuesOf(parsed, codeOptions);
   if (word) return { word, language, isArgument: true };
@@ -35,14 +48,14 @@ export interface PathLiteral {
 
 const STRING = String.raw`[rRbBfF]{0,2}(?<quote>"""|'''|["'\x60])`;
 const TOKENS = {
-  python: new RegExp(String.raw`#.*|${STRING}|[\w$]+|[=!<>]=+|\+=?|[(),.=;\n]`, 'g'),
-  javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|\+=?|\|\||\?\?|[(),.=;\n]`, 'g'),
+  python: new RegExp(String.raw`#.*|${STRING}|[\w$]+|[=!<>]=+|\+=?|[(),.=;\n[\]]`, 'g'),
+  javascript: new RegExp(String.raw`//.*|/\*|${STRING}|[\w$]+|[=!<>]=+|=>|\+=?|\|\||\?\?|[(),.=;\n[\]]`, 'g'),
 };
 
 const ROOTED = /^(?:\/[\w.-]+\/|[a-z]:[/\\]|(?:\/|\\\\)tmp(?:[/\\]|$)|(?:~|%\w+%)[/\\])/i;
 const BUILDS_PATH = /^(?:|\w*Path|join|joinpath|resolve|abspath|normpath|normalize|dirname|str|String|with_\w+)$/;
 const WRITES_FIRST =
-  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive|write_(?:csv|json|parquet|image|html)|save_pretrained|writeTextFile|toFile|pdf|FileHandler|RotatingFileHandler|mkstemp|NamedTemporaryFile|TemporaryDirectory|ExcelWriter|savetxt|savez_compressed|save)(?:Sync)?$/;
+  /^(?:(?:write|append|output)(?:File|Json)|mkdirs?|mkdir_p|file_put_contents|mkdtemp|makedirs|ensureDir|createWriteStream|savefig|savez?|screenshot|imwrite|to_(?:csv|json|excel|parquet|pickle|feather|hdf|html|markdown|netcdf|file)|extractall|make_archive|write_(?:csv|json|parquet|image|html)|save_pretrained|writeTextFile|toFile|pdf|FileHandler|RotatingFileHandler|mkstemp|NamedTemporaryFile|TemporaryDirectory|ExcelWriter|savetxt|savez_compressed|save)(?:Sync)?$/;
 const WRITES_SECOND =
   /^(?:copy(?:2|file|File|tree)?|cp|move|rename|symlink|link|save|dump|urlretrieve|unpack_archive)(?:Sync)?$/;
 const WRITES_RECEIVER = /^(?:write_text|write_bytes|mkdir|touch)$/;
@@ -73,12 +86,14 @@ interface OpenCall {
 
 /** The rooted paths that the code passes to some call that is not known to take text. */
 export function pathLiterals({ word: { value: code }, language }: InlineCode): PathLiteral[] {
+  if (language === 'perl') return writesMatching(PERL_WRITE, code, 0);
   const literals: PathLiteral[] = [];
   const variables = new Map<string, PathLiteral | undefined>();
   const outer: OpenCall[] = [];
   let call: OpenCall = { name: '', receiver: undefined, args: [undefined] };
   let previous = '';
   let beforeDot = '';
+  let openLists = 0;
   let latest: PathLiteral | undefined;
   let receiver: PathLiteral | undefined;
   const hold = (held: PathLiteral | undefined): void => {
@@ -88,10 +103,13 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
     if (literal && call.assigns) variables.set(call.assigns, literal);
   };
 
-  const tokens = new RegExp(TOKENS[language]);
+  const tokens = new RegExp(language === 'javascript' ? TOKENS.javascript : TOKENS.python);
   for (let match = tokens.exec(code); match; match = tokens.exec(code)) {
     const [token] = match;
     const offset = tokens.lastIndex;
+    if (token === '[' || token === ']') openLists = Math.max(0, openLists + (token === '[' ? 1 : -1));
+    // A list may run over several lines, and its variable stands for the last path in it.
+    if (token === '[' || token === ']' || (openLists > 0 && token === '\n')) continue;
     const closer = token === '/*' ? '*/' : match.groups?.quote;
     if (closer) {
       const end = endOfQuoted(code, offset, closer);
@@ -107,7 +125,7 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
     } else if (token === '(') {
       if (outer.length < MOST_OPEN_CALLS) outer.push(call);
       call = {
-        name: /^[\w$]+$/.test(previous) ? previous : '',
+        name: beforeDot === 'File' && previous === 'write' ? 'writeFile' : /^[\w$]+$/.test(previous) ? previous : '',
         receiver,
         args: [undefined],
         isRemote: REMOTE_CLIENT.test(beforeDot),
@@ -119,10 +137,16 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
       hold(finishCall(closed));
     } else if (token === ',') {
       call.args.push(undefined);
-      call.assigns = undefined;
+      if (openLists === 0) call.assigns = undefined;
     } else if (token === '=' || token === ';' || token === '\n') {
       call.assigns = token === '=' && outer.length === 0 ? previous : undefined;
       if (call.assigns) variables.delete(call.assigns);
+    } else if (
+      (token === 'in' || token === 'of') &&
+      /(?:for|const|let|var) +[\w$]+ +\w\w$/.test(code.slice(Math.max(0, offset - 60), offset))
+    ) {
+      call.assigns = previous;
+      variables.delete(previous);
     } else if (token === '.') {
       receiver = latest;
       beforeDot = previous;
@@ -140,9 +164,16 @@ export function pathLiterals({ word: { value: code }, language }: InlineCode): P
   return literals.filter(({ access }) => access);
 }
 
+/** Perl has too many ways to quote for its tokens to be followed: `">/a"`, `q{>/a}`, `'>', '/a'` and `mkdir "/a"`. */
+const PERL_WRITE = /(?:\bopen\b[^;\n]{0,80}?['"{(]>>?(?:['"}], *['"])? ?|\bmkdir[ (]['"])(\/[\w./-]+)/g;
+
 function shellWrites(line: string, offset: number): PathLiteral[] {
-  if (RUNS_ELSEWHERE.test(line)) return [];
-  return [...line.matchAll(SHELL_WRITE)].map(({ 0: whole, 1: path = '', index }) => {
+  return RUNS_ELSEWHERE.test(line) ? [] : writesMatching(SHELL_WRITE, line, offset);
+}
+
+/** The pattern's one group is the path, and ends the match. */
+function writesMatching(pattern: RegExp, text: string, offset: number): PathLiteral[] {
+  return [...text.matchAll(pattern)].map(({ 0: whole, 1: path = '', index }) => {
     return { path, offset: offset + index + whole.length - path.length, access: 'write' };
   });
 }
@@ -166,7 +197,7 @@ function finishCall({ name, receiver, args, opensForWriting, isRemote }: OpenCal
   if (isRemote) return undefined;
   const [first, second] = args;
   if (BUILDS_PATH.test(name)) return receiver ?? first;
-  const opens = opensForWriting && /^(?:open|openSync|ZipFile)$/.test(name);
+  const opens = opensForWriting && /^(?:f?open|openSync|ZipFile)$/.test(name);
   if (receiver && (opens || WRITES_RECEIVER.test(name))) receiver.access = 'write';
   if (TAKES_TEXT.test(name)) return undefined;
   if (first && REMOVES.test(name)) first.access = 'remove';

@@ -37,7 +37,10 @@ const USAGES: Record<string, Usage> = {
   'echo,printf,write-output,write-host,write-error,write-warning,write-verbose,cygpath,wslpath,drive-litter': TEXT,
   'export,declare,typeset,local,readonly,set,eval,trap,alias,findstr,ps,sd': TEXT,
   'ssh,plink,wsl,ubuntu,debian,adb,kubectl,oc,docker-compose,nerdctl,minikube,multipass,vagrant': TEXT,
-  'aws,az,gcloud,gsutil,azcopy,helm': { operands: 'unsure' },
+  'aws,az,gcloud,gsutil,azcopy,helm': {
+    writes: '--output-file --output-dir --output-path --outfile',
+    operands: 'unsure',
+  },
   'aws s3 cp,aws s3 sync': { valued: '--exclude --include --profile --region', operands: 'last' },
   // What they launch is a command in its own right.
   'builtin,command,env,exec,nice,nohup,setsid,stdbuf,sudo,time,timeout,winpty,xargs,cmd,pwsh,powershell': TEXT,
@@ -83,7 +86,7 @@ const USAGES: Record<string, Usage> = {
   'git log,git show': { writes: '--output', text: '-S -G -L --grep --author --format --pretty' },
   'git grep': { text: '-e', operands: 'search' },
   'git sparse-checkout,git config': TEXT,
-  gh: TEXT,
+  'gh,glab': { writes: '--output --output-file --output-dir', operands: 'text' },
   'gh repo clone': { operands: 'second', fillsCwd: true },
   'gh run download,gh release download': { writes: '-D --dir -O --output', operands: 'text' },
 

@@ -101,7 +101,8 @@ function codeUses(command: Command): PathUse[] {
   const testsSystem = /sys\.platform|os\.name|process\.platform|platform\.system/.test(word.value);
   return pathLiterals(code).map(({ path, offset, access = 'read', isDeletedWhole }) => {
     const handling = offset === convertedAt ? 'converted' : 'inline-code';
-    const isGuessed = access === 'write' ? testsSystem : access === 'remove' && !isDeletedWhole;
+    const isGuessed =
+      access === 'write' ? testsSystem || code.language === 'perl' : access === 'remove' && !isDeletedWhole;
     const start = word.start + offset;
     const isSpelledOut = word.end - word.start === word.text.length && word.text.startsWith(path, offset);
     const span = isSpelledOut ? { start, end: start + path.length, text: path } : undefined;
@@ -174,6 +175,8 @@ export function whyUnconverted({ path, handling, command, suppressor = '' }: Pat
       ? 'WSL or Cygwin'
       : 'Git Bash';
   if (handling === 'file-tool') return `file tools do not convert ${spelling} paths`;
+  if (handling === 'inline-code' && command?.program === 'perl')
+    return "only Git Bash's own perl understands such a path, and this may be another";
   if (handling === 'inline-code') return 'Git Bash does not convert a path inside code';
   if (handling === 'left-alone')
     return "Git Bash does not convert an argument that holds a character such as ' * ? [ or ;";

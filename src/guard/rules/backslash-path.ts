@@ -1,8 +1,10 @@
 import { letterOf } from '../../paths/windows-path.ts';
 import type { Word } from '../../shell/model.ts';
+import type { GuardContext } from '../context.ts';
 import { sourcesOf } from '../corrections.ts';
 import { allOf, type Correction, insertBefore, replaceMatches } from '../edits.ts';
-import { flattenedPath, type PathUse } from '../paths/uses.ts';
+import { isWindowsProgram } from '../paths/foreign-arguments.ts';
+import { actualPath, flattenedPath, type PathUse } from '../paths/uses.ts';
 import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
 export const backslashPath: Rule = {
@@ -10,15 +12,21 @@ export const backslashPath: Rule = {
   level: 'deny',
   summary: 'A path whose backslashes Bash takes for escapes (a read only warns)',
   check,
+  respellings: { bash: ['backslashes', 'closing-quote'] },
 };
 
 function* check(analysis: Analysis): Iterable<Hit> {
-  const { paths } = analysis;
+  const { paths, context } = analysis;
   const escaped = escapedQuote(analysis);
   // Past that quote Bash reads strings as code and code as strings, so other findings would only mislead.
   if (escaped) return yield escaped;
+  const typedPath = (use: PathUse): string | undefined => flattenedPath(use) ?? flattenedRelativePath(use, context);
+  // The correction respells every word of a command, which is a guess if one of them may be a pattern such as `a\.c`.
+  const withPattern = new Set(
+    paths.flatMap((use) => (use.word.withBackslashes && !typedPath(use) ? [use.command] : [])),
+  );
   for (const use of paths) {
-    const typed = flattenedPath(use) ?? flattenedRelativePath(use);
+    const typed = typedPath(use);
     if (!typed) {
       if (use.access === 'write' && use.command?.shell === 'bash') yield* escapedDollar(use);
       continue;
@@ -30,19 +38,30 @@ function* check(analysis: Analysis): Iterable<Hit> {
         `Bash drops unquoted backslashes, so ${shown(typed)} would arrive as ${shown(use.path)}, ` +
         'a name in the current folder. Use forward slashes, or quote it.',
       correction: (source) => withSlashes(use, paths)(source),
+      respelling:
+        use.command && isPlainRead(use) && !withPattern.has(use.command)
+          ? { kind: 'backslashes', of: use.command }
+          : undefined,
     };
   }
 }
 
 /**
  * Before punctuation, as in `a\:b` or `a\.txt`, a backslash is more likely an escape that was not needed.
- * `\dev\null` is nul-redirect's.
+ * `\dev\null` is nul-redirect's. An argument that is only read may be no path at all, unless the disk has it.
  */
-function flattenedRelativePath({ word: { withBackslashes = '' }, access, command }: PathUse): string | undefined {
-  if (withBackslashes === '\\dev\\null') return undefined;
-  return (access !== 'read' || command?.program === 'cmd') && /(?<!\/)\\\w/.test(withBackslashes)
-    ? withBackslashes
-    : undefined;
+function flattenedRelativePath(use: PathUse, { disk }: GuardContext): string | undefined {
+  const { withBackslashes: typed = '' } = use.word;
+  if (typed === '\\dev\\null' || !/(?<!\/)\\\w/.test(typed)) return undefined;
+  if (use.access !== 'read' || isWindowsProgram(use.command?.program ?? '')) return typed;
+  const exists = (path: string): boolean => disk.exists(actualPath({ ...use, path }) ?? '');
+  return /^[\w.]/.test(typed) && exists(typed) && !exists(use.path) ? typed : undefined;
+}
+
+/** A write stays refused. In `\$` or `\ ` the backslash may be meant, and to tar or rsync `C:/x` names a host. */
+function isPlainRead({ access, word, command }: PathUse): boolean {
+  const isPlain = /^[\w.-][\w:=.*+@~\\/\x80-\uffff-]*$/.test(word.text);
+  return access === 'read' && isPlain && !/^(?:tar|rsync|scp)$/.test(command?.program ?? '');
 }
 
 /** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
@@ -52,8 +71,10 @@ const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
 function withSlashes({ command, word, cwd }: PathUse, paths: readonly PathUse[]): Correction {
   const flattened = paths.filter((use) => use.command === command && use.word.withBackslashes);
   const sources = flattened.flatMap((use) => sourcesOf(use.word));
-  // cmd's own commands take a slash for a switch.
-  if (/^(?:cmd|dir|mklink)$/.test(command?.program ?? '')) return replaceMatches(sources, SEPARATOR, () => '\\\\');
+  const program = command?.program ?? '';
+  // cmd's own commands, and Windows' programs, take a slash for a switch.
+  if (/^(?:dir|mklink)$/.test(program) || isWindowsProgram(program))
+    return replaceMatches(sources, SEPARATOR, () => '\\\\');
   const slashes = replaceMatches(sources, SEPARATOR, () => '/');
   if (!word.text.startsWith('\\')) return slashes;
   // A leading slash would be Git Bash's own root, not the drive's.
@@ -86,12 +107,13 @@ function* escapedDollar({ word, path }: PathUse): Iterable<Hit> {
   }
 }
 
-/** `"C:\dir\"` before a space or the end, where the author meant the string to close. */
-const ENDS_IN_BACKSLASH = /"(?:[a-z]:|[\w$%.{}-]+(?=\\[^"]))(?:\\[^"\\\n]+){0,40}\\"(?=[\s;&|)]|$)/gi;
+/** `"C:\dir\"` before a space, a star or the end, where the author meant the string to close. */
+const ENDS_IN_BACKSLASH = /"(?:[a-z]:|[\w$%.{}-]+(?=\\[^"]))(?:\\[^"\\\n]+){0,40}\\"(?=[\s;&|)*]|$)/gi;
 
 function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
   const hasSyntaxError = unread.some(({ flag }) => flag === 'special-construct');
-  for (const { shell, text, name, args, redirects } of commands) {
+  for (const command of commands) {
+    const { shell, text, name, args, redirects } = command;
     if (shell !== 'bash' || !text.includes('\\"')) continue;
     for (const word of [name, ...args, ...redirects.map(({ target }) => target)]) {
       const typed = word.text.includes('\\"') ? pathBeforeQuote(word) : undefined;
@@ -102,6 +124,8 @@ function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
       const writes = paths.some(
         (use) => use.access === 'write' && (use.word.start === word.start || flattenedPath(use)),
       );
+      // In single quotes or a here-document further on, the same characters would be another program's.
+      const isOneLine = ![...commands, ...unread].some((each) => /['\n]/.test(each.text));
       return {
         span: word,
         onlyWarns: !writes,
@@ -113,9 +137,13 @@ function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
           return replaceMatches(
             [rest],
             ENDS_IN_BACKSLASH,
-            (path) => path.slice(0, -2) + (path.length === 5 && path[2] === ':' ? '/"' : '"'),
-          )(source);
+            (path) => path,
+          )(source).map((edit) => {
+            const needsSeparator = /^"\w:\\"$/.test(edit.text) || source[edit.end] === '*';
+            return { start: edit.end - 2, end: edit.end - 1, text: needsSeparator ? '/' : '' };
+          });
         },
+        respelling: !writes && isOneLine ? { kind: 'closing-quote', of: command } : undefined,
       };
     }
   }
@@ -124,5 +152,5 @@ function escapedQuote({ commands, unread, paths }: Analysis): Hit | undefined {
 
 function pathBeforeQuote({ text }: Word): string | undefined {
   const [first] = text.matchAll(ENDS_IN_BACKSLASH);
-  return first?.index === text.indexOf('"') ? first[0] : undefined;
+  return first?.index === text.search(/["']/) ? first[0] : undefined;
 }

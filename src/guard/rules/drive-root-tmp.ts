@@ -25,6 +25,7 @@ function* check(analysis: Analysis): Iterable<Hit> {
     const cause = use.path.startsWith('/') && staysUnconverted(use) ? `, because ${whyUnconverted(use)}` : '';
     yield {
       span: use.span ?? use.word,
+      onlyWarns: use.command?.program === 'perl' && use.handling === 'inline-code' && use.path.startsWith('/'),
       message: `${use.path === '.' ? 'Files' : shown(use.path)} would be written to ${place}${cause}. Nothing cleans that folder; use the real temp folder.`,
       correction: moveToTemp(use, analysis),
     };

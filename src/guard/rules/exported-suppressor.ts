@@ -5,6 +5,7 @@ import { NO_PATHCONV, SUPPRESSORS } from '../../shell/variables.ts';
 import { dropVariable, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, firstOf, replaceSpan } from '../edits.ts';
 import { isMsysProgram, usageOf } from '../paths/programs.ts';
+import type { PathUse } from '../paths/uses.ts';
 import type { Analysis, Hit, Rule } from '../rule.ts';
 import { lettersOf } from '../unreadable.ts';
 
@@ -16,21 +17,44 @@ export const exportedSuppressor: Rule = {
   riskInUnread: mentionsSuppressor,
 };
 
-function* check({ exports, commands }: Analysis): Iterable<Hit> {
-  const handedToShells = commands
-    .filter(startsPosixShell)
-    .flatMap(({ env }) => [...env].map(([name, variable]) => ({ name, variable })));
-  for (const { name, variable } of [...exports, ...handedToShells]) {
-    const isEmptyList = name !== NO_PATHCONV && variable.value === '';
-    if (!variable.setBy || !SUPPRESSORS.includes(name) || isEmptyList) continue;
-    yield {
-      span: variable.setBy,
-      message:
-        `${name} would turn path conversion off for everything that this shell runs, so a later /d/x would silently ` +
-        `become \\d\\x on the current drive. Put ${NO_PATHCONV}=1 before only the command that needs it.`,
-      correction: (source) => narrowToPrefixes({ name, variable }, commands)(source),
-    };
+function* check(analysis: Analysis): Iterable<Hit> {
+  const { exports, commands } = analysis;
+  for (const each of exports) yield* objectionTo(each, commands, true);
+  const shells = commands.filter(startsPosixShell);
+  const isAllSeen = shells.length > 0 && !hidesPath(analysis);
+  for (const command of shells) {
+    for (const [name, variable] of command.env) {
+      const isPrefix = variable.scope === 'prefix';
+      // The other rules have then judged each command of the script under that setting.
+      if (isPrefix && command.isScriptRead && isAllSeen) continue;
+      // Inside a file there is nowhere to move the prefix to, and dropping it would undo what was asked for.
+      yield* objectionTo({ name, variable }, commands, !isPrefix || !runsFile(command));
+    }
   }
+}
+
+function* objectionTo({ name, variable }: Export, commands: Command[], canNarrow: boolean): Iterable<Hit> {
+  const isEmptyList = name !== NO_PATHCONV && variable.value === '';
+  if (!variable.setBy || !SUPPRESSORS.includes(name) || isEmptyList) return;
+  yield {
+    span: variable.setBy,
+    message:
+      `${name} would turn path conversion off for everything that this shell runs, so a later /d/x would silently ` +
+      `become \\d\\x on the current drive. Put ${NO_PATHCONV}=1 before only the command that needs it.`,
+    correction: canNarrow ? (source) => narrowToPrefixes({ name, variable }, commands)(source) : undefined,
+  };
+}
+
+function runsFile({ name, args }: Command): boolean {
+  const words = [name, ...args.slice(0, 8)].map(({ value }) => value);
+  return words.some((word) => /\.(?:ba)?sh$/.test(word)) && !words.some((word) => /^-[a-z]*c[a-z]*$/.test(word));
+}
+
+/** Whether a native program may be given a `/d/x` to write that the text does not show. */
+function hidesPath({ paths, unread }: Analysis): boolean {
+  const isHidden = ({ path, access, handling }: PathUse): boolean =>
+    handling === 'suppressed' && access !== 'read' && path.startsWith(UNKNOWN);
+  return unread.length > 0 || paths.some(isHidden);
 }
 
 function mentionsSuppressor(part: Unread, { commands }: Analysis): string | undefined {

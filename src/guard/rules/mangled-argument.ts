@@ -1,10 +1,13 @@
+import { addTo } from '../../collections/maps.ts';
+import { joinWindows } from '../../paths/windows-path.ts';
 import { conversionOf, received, suppressorOf } from '../../shell/conversion.ts';
-import { type Command, UNKNOWN, type Word } from '../../shell/model.ts';
+import { type Command, isKnown, UNKNOWN, type Word } from '../../shell/model.ts';
 import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
-import type { DiskFacts } from '../context.ts';
-import { sourcesOf, suppressFor } from '../corrections.ts';
+import type { DiskFacts, GuardContext } from '../context.ts';
+import { mayStartUnconverted, sourcesOf, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, insertBefore, replaceMatches, replaceSpan } from '../edits.ts';
-import { foreignOwner, switchesOf } from '../paths/foreign-arguments.ts';
+import { gitCommand } from '../git-command.ts';
+import { foreignOwner, slashCommandsOf, switchesOf } from '../paths/foreign-arguments.ts';
 import { isMsysProgram } from '../paths/programs.ts';
 import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
@@ -13,31 +16,56 @@ export const mangledArgument: Rule = {
   level: 'warn',
   summary: "A /switch, <rev>:<path> or container's path that Git Bash will rewrite",
   check,
-  respellings: { bash: ['revision'] },
+  respellings: {
+    bash: ['revision', 'revision-from-top', 'switch', 'switch-with-path', 'foreign-path', 'endpoint', 'slash-command'],
+  },
 };
 
 const USE_PREFIX = `Turn conversion off for this one command, as with ${NO_PATHCONV}=1 before it; do not export that.`;
 
-function* check({ paths, commands, context: { disk, linuxDrives } }: Analysis): Iterable<Hit> {
+function* check({ paths, commands, context }: Analysis): Iterable<Hit> {
+  const revisions = new Map<Command, Word[]>();
   for (const { path, word, handling, command } of paths) {
     const isRevision = command?.program === 'git' && /^[\w@]/.test(path) && !path.includes('=');
-    if (!isRevision || handling !== 'converted' || conversionOf(path).kind !== 'list') continue;
-    yield {
-      span: word,
-      message:
-        `Git Bash takes ${shown(path)} for a list of paths, so git would get something like ${asList(path)}. ` +
-        `Put ${NO_PATHCONV}=1 before this one command; do not export it.`,
-      correction: suppressFor(command),
-      respelling: { kind: 'revision', of: command },
-    };
+    if (isRevision && handling === 'converted' && conversionOf(path).kind === 'list') addTo(revisions, command, word);
   }
+  for (const [command, words] of revisions) yield* mangledRevisions(words, command, context);
   // Under WSL these reach their programs as they are.
-  if (linuxDrives) return;
+  if (context.linuxDrives) return;
   for (const command of commands) {
     if (!command.args.some(({ value }) => value.includes('/')) || isMsysProgram(command)) continue;
-    const hit = mangledSwitches(command, disk) ?? mangledPaths(command, disk);
+    const hit =
+      mangledSwitches(command, context) ?? mangledPaths(command, context.disk) ?? slashCommand(command, context);
     if (hit) yield hit;
   }
+}
+
+function* mangledRevisions(words: Word[], command: Command, { forbidsPrefix, disk }: GuardContext): Iterable<Hit> {
+  const folder = forbidsPrefix ? gitCommand(command)?.cwd : undefined;
+  // After the colon, `./` means the current folder, and that is the same thing at the top of a checkout.
+  const fromTop =
+    folder !== undefined &&
+    disk.exists(joinWindows(folder, '.git')) &&
+    words.every(({ text }) => /^[^:$]+:\.\w[^:$]*$/.test(text));
+  const narrow = fromTop ? replaceMatches(words, /:/g, () => ':./') : leaveAlone(words, command);
+  const isSure = fromTop || (narrow && takesPrefix(command));
+  const advice = fromTop
+    ? 'Put ./ after the colon.'
+    : `Put ${NO_PATHCONV}=1 before this one command; do not export it.`;
+  for (const word of words) {
+    yield {
+      span: word,
+      message: `Git Bash takes ${shown(word.value)} for a list of paths, so git would get something like ${asList(word.value)}. ${advice}`,
+      correction: narrow ?? suppressFor(command),
+      respelling: isSure ? { kind: fromTop ? 'revision-from-top' : 'revision', of: command } : undefined,
+    };
+  }
+}
+
+/** A prefix would also reach a launcher such as `xargs`, and any path that the text does not spell out. */
+function takesPrefix({ start, text, name, args, env }: Command): boolean {
+  const isLaunched = !/^(?:\w+=\S* +)*$/.test(text.slice(0, Math.min(name.start - start, 400)));
+  return !isLaunched && !env.has(ARG_CONV_EXCL) && args.every(({ value }) => isKnown(value));
 }
 
 function isConverted({ value }: Word, { shell, env }: Command): boolean {
@@ -59,21 +87,50 @@ function arrival({ value }: Word, { env }: Command): string {
   );
 }
 
-function mangledSwitches(command: Command, disk: DiskFacts): Hit | undefined {
+function mangledSwitches(command: Command, context: GuardContext): Hit | undefined {
+  const { disk } = context;
   const switches = switchesOf(command, (letter) => disk.isMounted(letter));
   const mangled = switches.filter((word) => !word.value.startsWith('//') && isConverted(word, command));
   const [first] = mangled;
   if (!first) return stillDoubled(switches, command);
-  // With another slash in it, a doubled switch is left alone as a network path; a backslash is turned round.
-  const canDouble = mangled.every(({ value, text }) => /^\/[^/\\\0]+$/.test(value) && /^["']?\//.test(text));
+  const doubles = mangled.every(canDouble);
+  // `explorer /d` and `xcopy a /d` may well mean the drive.
+  const mayBeDrive = mangled.some(
+    ({ value }) => /^\/[a-z]$/.test(value) && disk.isMounted(value.slice(1).toUpperCase()),
+  );
+  const isSure = !mayBeDrive && (doubles ? !mayStartUnconverted(context) : takesPrefix(command));
   return {
     span: first,
     message:
       `Git Bash takes the switch ${shown(first.value)} for a path, so ${shown(command.program)} would get ` +
-      `${arrival(first, command)}. ${canDouble ? 'Double the slash of each switch.' : USE_PREFIX}`,
-    correction: canDouble
-      ? allOf(mangled.map((word) => replaceSpan(word, word.text.replace('/', '//'))))
-      : respellingDrives(mangled, leaveAlone(mangled, command)),
+      `${arrival(first, command)}. ${doubles ? 'Double the slash of each switch.' : USE_PREFIX}`,
+    correction: doubles ? allOf(mangled.map(doubled)) : respellingDrives(mangled, leaveAlone(mangled, command)),
+    respelling: isSure ? { kind: doubles ? 'switch' : 'switch-with-path', of: command } : undefined,
+  };
+}
+
+/** With another slash in it, a doubled word is left alone as a network path; a backslash is turned round. */
+function canDouble({ value, text }: Word): boolean {
+  return /^\/[^/\\\0]+$/.test(value) && /^["']?\//.test(text);
+}
+
+function doubled(word: Word): Correction {
+  return replaceSpan(word, word.text.replace('/', '//'));
+}
+
+/** An agent would hand MSYS_NO_PATHCONV on to every shell that it starts, so that is no cure here. */
+function slashCommand(command: Command, context: GuardContext): Hit | undefined {
+  const word = slashCommandsOf(command).find((each) => isConverted(each, command));
+  if (!word) return undefined;
+  const exclusion = `${ARG_CONV_EXCL}="${/^\/[\w-]+/.exec(word.value)?.[0]}"`;
+  const doubles = canDouble(word) && /^[\w /,.#-]+$/.test(word.value);
+  return {
+    span: word,
+    message:
+      `Git Bash takes ${shown(word.value)} for a path, so ${shown(command.program)} would get ${arrival(word, command)}. ` +
+      (doubles ? 'Double its slash.' : `Put ${exclusion} before the command.`),
+    correction: doubles ? doubled(word) : insertBefore(command, `${exclusion} `),
+    respelling: doubles && !mayStartUnconverted(context) ? { kind: 'slash-command', of: command } : undefined,
   };
 }
 
@@ -89,15 +146,15 @@ function respellingDrives(switches: Word[], correction: Correction | undefined):
 
 /** Only Git Bash's conversion makes `//F` into `/F`. An export is exported-suppressor's to take away. */
 function stillDoubled(switches: Word[], command: Command): Hit | undefined {
-  const doubled = switches.filter((word) => word.value.startsWith('//') && !isConverted(word, command));
-  const [first] = doubled;
+  const kept = switches.filter((word) => word.value.startsWith('//') && !isConverted(word, command));
+  const [first] = kept;
   const isExported = command.env.get(suppressorOf(first?.value ?? '', command.env) ?? '')?.scope === 'shell';
   // cscript's own options do start with two slashes.
   if (!first || isExported || command.program.endsWith('script')) return undefined;
   return {
     span: first,
     message: `Nothing converts ${shown(first.value)} here, so ${shown(command.program)} would get both slashes. Write one.`,
-    correction: allOf(doubled.map((word) => replaceSpan(word, word.text.replace('//', '/')))),
+    correction: allOf(kept.map((word) => replaceSpan(word, word.text.replace('//', '/')))),
   };
 }
 
@@ -107,14 +164,19 @@ function mangledPaths(command: Command, disk: DiskFacts): Hit | undefined {
   const ownerOf = foreignOwner(command, (letter) => disk.isMounted(letter));
   const mangled = args.flatMap((word, index) => {
     const conversion = conversionOf(word.value);
-    const isRewritten = conversion.kind !== 'none' && !suppressorOf(word.value, command.env);
+    const isRewritten = conversion.kind !== 'none' && !suppressorOf(word.value, command.env) && !isGlob(word);
     const owner = isRewritten && ownerOf(word, word.value.slice(conversion.at), args[index - 1]);
     return owner ? { word, owner } : [];
   });
   const [first, another] = mangled;
   if (!first) return undefined;
   const { word, owner } = first;
-  const isEndpoint = /^(?:gh|glab)$/.test(program) && !another && /^["']?\//.test(word.text);
+  const isEndpoint =
+    /^(?:gh|glab)$/.test(program) &&
+    !another &&
+    /^["']?\//.test(word.text) &&
+    !args[args.indexOf(word) - 1]?.value.startsWith('--input');
+  const isSure = isEndpoint || (takesPrefix(command) && !mangled.some((each) => mayBeLocal(each.word, command)));
   return {
     span: word,
     message:
@@ -126,7 +188,19 @@ function mangledPaths(command: Command, disk: DiskFacts): Hit | undefined {
           mangled.map((each) => each.word),
           command,
         ),
+    respelling: isSure ? { kind: isEndpoint ? 'endpoint' : 'foreign-path', of: command } : undefined,
   };
+}
+
+/** One that matches no file here keeps its `*`, and that stops the conversion. */
+function isGlob({ value, text }: Word): boolean {
+  return !isKnown(value) && !text.includes('$') && /[*?[]/.test(text);
+}
+
+/** Git Bash's /tmp holds the user's files, and a volume's source such as `/src:/app` is whatever the author has in mind. */
+function mayBeLocal({ value }: Word, { args }: Command): boolean {
+  if (args.slice(0, 4).some((word) => /^(?:exec|shell)$/.test(word.value))) return false;
+  return /(?:^|=)\/(?:tmp(?![\w.-])|(?![a-z]\/|var\/run\/)[^:]*:\/)|\b(?:source|src)=\//i.test(value);
 }
 
 /** Stops the conversion of these words, and of no other that needs it. */

@@ -18,15 +18,15 @@ const SHELL_NAMES = { bash: 'Bash', powershell: 'PowerShell', cmd: 'cmd' };
 /** What a wrong spelling does, as a clause, and whether that is only a loud failure. */
 type Effect = [clause: string, isLoud?: boolean];
 
-function* check({ paths }: Analysis): Iterable<Hit> {
+function* check({ paths, isShellGuessed = false }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     if (use.access !== 'write') continue;
-    const hit = isComparison(use) ? accidentalRedirect(use) : (wrongDevice(use) ?? reservedName(use));
+    const hit = isComparison(use) ? accidentalRedirect(use) : (wrongDevice(use, isShellGuessed) ?? reservedName(use));
     if (hit) yield hit;
   }
 }
 
-function wrongDevice(use: PathUse): Hit | undefined {
+function wrongDevice(use: PathUse, isShellGuessed: boolean): Hit | undefined {
   const { word, path, command, isRedirect } = use;
   const [effect, onlyWarns = false] = /nul/i.test(path) || path === '\0' ? (effectOf(use) ?? []) : [];
   if (!effect) return undefined;
@@ -40,11 +40,15 @@ function wrongDevice(use: PathUse): Hit | undefined {
     const correction = discards ? replaceSpan(command, 'Out-Null') : undefined;
     return { span: word, onlyWarns, message: `${what} Pipe to Out-Null.`, correction };
   }
+  if (isShellGuessed && device === '$null' && !command.isNested) {
+    const advice =
+      'The null device is $null in PowerShell, nul in cmd and /dev/null in Bash: use that of the shell that runs this.';
+    return { span: word, onlyWarns, message: `${what} ${advice}` };
+  }
   const message = `${what} ${isRedirect ? 'Redirect to' : 'Write it as'} ${device}.`;
   // A file may really be named `null`, or `logs/nul`.
   const isPlain = isRedirect && !word.origins && /^(?:nul:?|\$null|[/\\]dev[/\\]null?)$/i.test(typed);
-  const runsAnyway = command.shell === 'bash' && !onlyWarns;
-  const respelling = isPlain ? { kind: 'null-device', of: command, runsAnyway } : undefined;
+  const respelling = isPlain ? { kind: 'null-device', of: command } : undefined;
   return { span: use.span ?? word, onlyWarns, message, correction: respell(use, device), respelling };
 }
 

@@ -112,7 +112,7 @@ function walkAndOr({ commands, operators }: AndOr, session: BashSession): void {
   let status: Truth = true;
   for (const [index, command] of commands.entries()) {
     const isOr = operators[index - 1] === '||';
-    walkBranch(command, isOr ? not(status) : status, session);
+    walkBranch(command, isOr ? not(status) : status, isOr ? { ...session, isFallback: true } : session);
     status = (isOr ? or : and)(status, truthOf(command, session));
   }
 }

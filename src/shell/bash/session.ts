@@ -25,6 +25,8 @@ export interface BashSession {
   sourcing: readonly string[];
   /** How many times the enclosing loops are being followed. */
   repeats: number;
+  /** What is being followed stands after a `||`. */
+  isFallback?: boolean;
   /** Follows a node, and returns what it prints if that is known. Passed in, as words and commands nest in each other. */
   walk: (node: SyntaxNode, session: BashSession, stdin?: Word) => Word | undefined;
   /** Parses and follows the session's text. */

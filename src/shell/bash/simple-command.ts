@@ -37,6 +37,7 @@ export function runSimpleCommand(node: CommandNode, session: BashSession, piped:
   const { env, cwd } = scope;
   const { start, end, text } = span;
   const command: Command = { start, end, text, shell: 'bash', program, name, args, redirects, stdin, env, cwd };
+  if (session.isFallback) command.isFallback = true;
   dispatch(command, session);
   if (!lasts) for (const [variable, binding] of before.reverse()) scope.set(variable, binding);
   return outputOf(command, session);

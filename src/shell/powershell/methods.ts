@@ -12,11 +12,17 @@ const FILE_METHODS: Record<string, string> = {
   'file::writealllines': 'set-content',
   'file::writeallbytes': 'set-content',
   'file::appendalltext': 'add-content',
+  'file::appendalllines': 'add-content',
+  'zipfile::extracttodirectory': 'expand-archive',
+  'zipfile::createfromdirectory': 'compress-archive',
   'file::copy': 'copy-item',
   'file::move': 'move-item',
   'directory::move': 'move-item',
   'directory::createdirectory': 'new-item',
 };
+
+/** These make the file that their first argument names. */
+const OPENS_FOR_WRITING = /^(?:streamwriter::new|file::(?:create|createtext|appendtext|openwrite))$/;
 
 /** A type is known by its last name, since `using namespace` can leave out the rest. */
 export function evaluateAccess({ span, target, steps }: MemberAccess, session: Session): Value {
@@ -59,6 +65,7 @@ function callMethod(method: string, args: Value[], span: Span, session: Session)
     default: {
       const cmdlet = FILE_METHODS[method];
       if (cmdlet) session.reader.record(asCommand(cmdlet, [...first.items, ...second.items]));
+      else if (OPENS_FOR_WRITING.test(method)) session.reader.record(asCommand('new-item', first.items));
       return undefined;
     }
   }

@@ -113,7 +113,10 @@ export class Session implements Surroundings {
           : (PRESETS.get(key) ?? this.env.get(variable)?.value);
     if (preset !== undefined) return stringAt(span, preset);
     // Knowing that it was unset lets `$env:NAME = $saved` clear it again.
-    return WATCHED_VARIABLES.has(variable) ? NOTHING : unknownAt(span);
+    if (WATCHED_VARIABLES.has(variable)) return NOTHING;
+    // A function's body is also read where it is defined, before its callers have set anything.
+    const isUnset = !name.includes(':') && this.scopes.length === 1;
+    return { items: unknownAt(span).items.map((item) => (isUnset ? { ...item, unset: [name] } : item)) };
   }
 
   /** A stored value at the place where it is used. Each use is charged, since a short text can repeat a long value. */

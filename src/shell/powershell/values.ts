@@ -27,6 +27,7 @@ const MOST_ORIGINS = 8;
 export function wordAt({ start, end, text }: Span, value: string, sources: readonly Word[] = []): Word {
   const word: Word = { start, end, text, value };
   if (sources.some(({ expands }) => expands)) word.expands = true;
+  if (sources[0]?.unset && value.startsWith(UNKNOWN)) word.unset = sources[0].unset;
   if (sources.some(({ origins }) => origins)) {
     word.origins = sources.flatMap(({ origins = [] }) => origins).slice(-MOST_ORIGINS);
   }

@@ -15,7 +15,10 @@ const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'dri
 
 export const patchAdding = (path) => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`;
 
-/** `homeFiles` are relative to the scratch home. */
+/**
+ * `homeFiles` are relative to the scratch home. `forbidding` is how a user forbids `mkdir` and `git init`, and
+ * `attended` starts the client so that it can put a question to a person.
+ */
 export const CLIENTS = {
   claude: {
     package: '@anthropic-ai/claude-code',
@@ -37,6 +40,7 @@ export const CLIENTS = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       DISABLE_AUTOUPDATER: '1',
     },
+    forbidding: { args: ['--disallowedTools', 'Bash(mkdir:*),Bash(git init:*)'] },
     shell: (command) => ['Bash', { command }],
     write: (path) => ['Write', { file_path: path, content: 'x' }],
   },
@@ -68,6 +72,13 @@ features = { apps = false, plugins = false }
 model_providers.scripted = { name = "scripted", base_url = "${URL}/v1", env_key = "MODEL_KEY", wire_api = "responses" }
 `,
     },
+    forbidding: {
+      files: {
+        '.codex/rules/default.rules': `prefix_rule(pattern=["mkdir"], decision="forbidden")
+prefix_rule(pattern=["git", "init"], decision="forbidden")
+`,
+      },
+    },
     shell: (cmd, workdir?) => ['exec_command', { cmd, workdir }],
     write: (path) => ['apply_patch', patchAdding(path)],
   },
@@ -94,6 +105,16 @@ model_providers.scripted = { name = "scripted", base_url = "${URL}/v1", env_key 
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       }),
     },
+    forbidding: {
+      files: {
+        '.gemini/policies/forbidden.toml': `[[rule]]
+toolName = "run_shell_command"
+commandPrefix = ["mkdir", "git init"]
+decision = "deny"
+priority = 900
+`,
+      },
+    },
     shell: (command, folder?) => ['run_shell_command', { command, dir_path: folder }],
     write: (path) => ['write_file', { file_path: path, content: 'x' }],
   },
@@ -112,6 +133,7 @@ model_providers.scripted = { name = "scripted", base_url = "${URL}/v1", env_key 
       // It unpacks itself there.
       XDG_CACHE_HOME: join(CACHE, 'copilot-unpacked'),
     },
+    forbidding: { args: ['--deny-tool', 'shell(mkdir)', '--deny-tool', 'shell(git init)'] },
     shell: (command) => ['bash', { command, description: 'A step' }],
     write: (path) => ['create', { path, file_text: 'x' }],
     // Only a GPT model is given patches.
@@ -148,6 +170,7 @@ model_providers.scripted = { name = "scripted", base_url = "${URL}/v1", env_key 
         },
       }),
     },
+    forbidding: { env: { OPENCODE_PERMISSION: JSON.stringify({ bash: { 'mkdir *': 'deny', 'git init *': 'deny' } }) } },
     shell: (command, workdir?) => ['bash', { command, workdir, description: 'A step' }],
     write: (path) => ['write', { filePath: path, content: 'x' }],
     withPatches: {

@@ -8,7 +8,7 @@ describe('silent-cmd', () => {
   const { denies, allows } = casesFor('silent-cmd');
   denies([
     ['cmd /c "echo hi"', 'cmd //c "echo hi"'],
-    ['cmd.exe /K build.bat', 'cmd.exe //K build.bat'],
+    ['cmd.exe /K build.bat', r`cmd.exe //K .\\build.bat`],
     ['cmd /d /s /c dir /b', 'cmd //d //s //c dir //b'],
     [r`cmd /c scripts\build.bat`, r`cmd //c scripts\\build.bat`],
     [`cmd /c 'dir "a b"'`, null],
@@ -61,7 +61,7 @@ describe('wrong-shell', () => {
     ]);
     allows([
       'mkdir ~/a "$HOME/b"',
-      'cat "%TEMP%/a"',
+      'tool "%TEMP%/a"',
       'echo %TEMP%',
       'cd ~/a; cd ~; cd "$HOME"',
       r`PS> cd ~; cd '~\a'; cmd /c "cd %TEMP%"`,
@@ -86,8 +86,8 @@ describe('wrong-shell', () => {
   describe("PowerShell's variables in Bash's quotes", () => {
     warns([
       ['powershell -c "ls | % { $_.Name }"', "powershell -c 'ls | % { $_.Name }'"],
-      [`pwsh -c "$p = 'a'; echo $p"`, r`pwsh -c "\$p = 'a'; echo \$p"`],
-      ['d=src; pwsh -c "ls $d | ? { $_.Length }"', r`d=src; pwsh -c "ls $d | ? { \$_.Length }"`],
+      [`pwsh -c "$p = 'a'; echo $p"`, r`pwsh -c '$p = '\''a'\''; echo $p'`],
+      ['d=src; pwsh -c "ls $d | ? { $_.Length }"', `d=src; pwsh -c 'ls '"$d"' | ? { $_.Length }'`],
       ['pwsh -c "echo $env:PATH"', "pwsh -c 'echo $env:PATH'"],
       ['pwsh -c "foreach ($f in ls) { $f }"', "pwsh -c 'foreach ($f in ls) { $f }'"],
       ['pwsh -c "ls | % { echo $($_.Name) }"', "pwsh -c 'ls | % { echo $($_.Name) }'"],

@@ -146,8 +146,8 @@ describe('code for another operating system', () => {
 
 describe('unsafe-delete', () => {
   const worktreeIn = (tree) => [r`D:\lanes\one`].find((path) => path.startsWith(tree));
-  const linkOutOf = (tree) => (tree === r`D:\lanes\one` ? r`D:\lanes\one\node_modules` : undefined);
-  const cases = casesFor('unsafe-delete', { env, disk: { worktreeIn, linkOutOf } });
+  const linksOutOf = (tree) => (tree === r`D:\lanes\one` ? [r`D:\lanes\one\node_modules`] : []);
+  const cases = casesFor('unsafe-delete', { env, disk: { worktreeIn, linksOutOf } });
   cases.denies(
     [
       r`PS> cmd /c "rd /s /q \"D:\my work\lanes\one\""`,
@@ -174,10 +174,11 @@ describe('unsafe-delete', () => {
     ['rm -rf /d/lanes', null],
     ['git worktree remove D:/lanes/one', 'drive-litter clean --worktree D:/lanes/one'],
     ['dir=; rm -rf "$dir"/*', null],
+    ['rm -rf "$dir"/*', null],
     ['name=; f() { rm -rf "$HOME/$name"; }; trap f EXIT; name=a', null],
   ]);
   cases.allows([
-    'rm -rf ~/.cache/a ~/*.log "$HOME/$name" /c/$name "$dir"/* *',
+    'rm -rf ~/.cache/a ~/*.log "$HOME/$name" /c/$name "${dir:?}"/* *',
     `python -c "shutil.rmtree('C:/Users/me/' + name)"`,
     `python -c "shutil.rmtree(os.path.join('D:/', 'build'))"`,
     `export HOME=$(mktemp -d); bash -c 'rm -rf "$HOME"'`,

@@ -98,7 +98,7 @@ describe('in inline code', () => {
     `python -c "# open('/d/x','w')"`,
     `node -e "/* fs.mkdirSync('/d/x') */ fs.writeFileSync('a', '/d/x')"`,
     `python script.py <<EOF\nopen('/d/x','w')\nEOF`,
-    `perl -e "open(F, '>', '/d/x')"`,
+    `perl -e "print '/d/x'"`,
   ]);
 });
 

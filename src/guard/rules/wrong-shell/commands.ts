@@ -1,9 +1,10 @@
 // A command that belongs to another shell: a cmdlet or one of cmd's in Bash, or Bash's `mkdir -p` under cmd.
-import type { Command, Word } from '../../../shell/model.ts';
+import type { Command, Unread, Word } from '../../../shell/model.ts';
 import { allOf, type Correction, insertBefore, removeWord, replaceMatches, replaceSpan } from '../../edits.ts';
 import { type Analysis, type Hit, shown } from '../../rule.ts';
 
 export function* foreignCommands({ commands, unread, shell }: Analysis): Iterable<Hit> {
+  if (shell === 'bash') yield* cmdStatements(unread);
   const isReadWhole = !unread.some(({ flag }) => flag === 'special-construct');
   for (const [index, command] of commands.entries()) {
     if (command.shell === 'cmd') yield* bashMkdir(command, shell === 'bash' ? '\\\\' : '\\');
@@ -21,6 +22,22 @@ export function* foreignCommands({ commands, unread, shell }: Analysis): Iterabl
     if (!advice) continue;
     const message = `${shown(command.text)} is cmd's syntax, which Bash does not read that way. ${advice}.`;
     yield { span: command, onlyWarns: true, message, correction };
+  }
+}
+
+const CMD_STATEMENT =
+  /(?:^|[\n;&|] *)(if (?:\/i )?(?:not )?(?:exist|defined|errorlevel) |for (?:\/[dflr] |%%?[a-z] in ))/i;
+
+function* cmdStatements(unread: readonly Unread[]): Iterable<Hit> {
+  for (const part of unread) {
+    const keywords = part.flag === 'special-construct' && CMD_STATEMENT.exec(part.text)?.[1]?.trim();
+    if (!keywords) continue;
+    const own = /^if/i.test(keywords) ? 'if [ -e PATH ]; then …; else …; fi' : 'for x in …; do …; done';
+    yield {
+      span: part,
+      onlyWarns: true,
+      message: `${shown(keywords)} is cmd's syntax, which Bash cannot parse. Bash has ${own}.`,
+    };
   }
 }
 
@@ -66,8 +83,12 @@ function* environmentAssignment(command: Command): Iterable<Hit> {
   };
 }
 
-const CMDLET =
-  /^(?:Add|Clear|Compare|Compress|Convert(?:To|From)?|Copy|Expand|Export|For[Ee]ach|Format|Get|Group|Import|Install|Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Resolve|Restart|Select|Set|Sort|Split|Start|Stop|Tee|Test|Wait|Where|Write)-[A-Z][A-Za-z]+$/;
+/** Bash scripts that mirror PowerShell ones name their functions in the same way, so the noun must be PowerShell's own. */
+const VERBS =
+  'Add|Clear|Compare|Compress|Convert(?:To|From)?|Copy|Expand|Export|For[Ee]ach|Format|Get|Group|Import|Install|Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Resolve|Restart|Select|Set|Sort|Split|Start|Stop|Tee|Test|Wait|Where|Write';
+const NOUNS =
+  'Acl|Alias|AppxPackage|Archive|ChildItem|CimInstance|Clipboard|Command|Computer(?:Info)?|Connection|Content|Csv|Date|Disk|Error|EventLog|ExecutionPolicy|Expression|File|FileHash|Help|Hex|Host|Item|ItemProperty(?:Value)?|Job|Json|List|Location|Member|Module|Net[A-Z]\\w+|Null|Object|Output|Package|Path|PnpDevice|Process|PSDrive|Random|RestMethod|ScheduledTask\\w*|Service|Sleep|String|Table|Type|Variable|Verbose|Volume|Warning|WebRequest|WinEvent|WmiObject';
+const CMDLET = new RegExp(`^(?:${VERBS})-(?:${NOUNS})$`);
 
 function isCmdlet({ shell, name: { value }, program }: Command): boolean {
   return shell === 'bash' && program.includes('-') && CMDLET.test(value);
@@ -104,6 +125,10 @@ function isBareGlob({ text }: Word): boolean {
   return /[*?]/.test(text) && !/["'$]/.test(text);
 }
 
+/** Bash's own `type` asks about a command, which no such file is. */
+const DOCUMENT =
+  /\w\.(?:txt|log|md|jsonl?|xml|ya?ml|toml|ini|csv|config|env|html|css|[jt]sx?|cs|csproj|sln|java|sql|out|err)$/i;
+
 const BASH_NAMES: Record<string, string> = { copy: 'cp', move: 'mv', ren: 'mv', md: 'mkdir -p', cls: 'clear' };
 
 /** What to do instead. A delete gets no corrected command, since we print none. */
@@ -130,12 +155,12 @@ function cmdBuiltin(command: Command): [advice: string, (Correction | undefined)
     case 'cd':
       return second && first?.value.toLowerCase() === '/d' ? ['Leave out the /d', removeWord(first)] : undefined;
     case 'type':
-      return first?.value.toLowerCase() === 'nul' && !second
-        ? ['Use : for an empty output', allOf([replaceSpan(name, ':'), removeWord(first)])]
-        : undefined;
+      if (first?.value.toLowerCase() === 'nul' && !second)
+        return ['Use : for an empty output', allOf([replaceSpan(name, ':'), removeWord(first)])];
+      return first && DOCUMENT.test(first.value.slice(-12)) ? ['Use cat', replaceSpan(name, 'cat')] : undefined;
     case 'timeout':
-      return second && first?.value.toLowerCase() === '/t' && command.redirects.length === 0
-        ? ['Use sleep', replaceSpan(command, `sleep ${second.text}`)]
+      return second && first?.value.toLowerCase() === '/t'
+        ? ['Use sleep', allOf([replaceSpan(name, 'sleep'), ...args.filter((word) => word !== second).map(removeWord)])]
         : undefined;
     case 'set':
       return first && !second && /^[A-Z_][A-Z\d_]*=/.test(first.value)

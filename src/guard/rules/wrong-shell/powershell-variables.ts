@@ -8,21 +8,25 @@ const AUTOMATIC =
 const LONGEST_SEARCHED = 32 * 1024;
 
 export function* powerShellVariables({ commands }: Analysis): Iterable<Hit> {
-  for (const { shell, program, args, stdin } of commands) {
+  for (const command of commands) {
+    const { shell, program, args, stdin } = command;
     if (shell !== 'bash' || (program !== 'powershell' && program !== 'pwsh')) continue;
     // What follows -File is the script's arguments, which are Bash's to fill in.
     const fileAt = args.findIndex(({ value }) => /^-f(?:ile)?$/i.test(value));
     for (const word of [...(fileAt < 0 ? args : []), ...(stdin ? [stdin] : [])]) {
       const names = word.unset?.filter((name) => isPowerShells(name, word.text.slice(0, LONGEST_SEARCHED))) ?? [];
       if (names.length === 0) continue;
+      const isAllPowerShells =
+        !word.origins && word.unset?.length === names.length && !/\$\{?(?:HOME|PWD|USERPROFILE)\b/.test(word.text);
       yield {
         span: word,
         // With a path or a filter gone, a delete takes the wrong things.
         onlyWarns: !/\bremove-item\b/i.test(word.value),
         message:
           `Bash expands ${shown(names.map((name) => `$${name}`).join(', '))} before PowerShell sees the command. ` +
-          'Put the command in single quotes, or a backslash before each $.',
-        correction: protect(word, names, word === stdin),
+          (word === stdin ? "Quote the here-document's delimiter." : 'Put the command in single quotes.'),
+        correction: word === stdin ? escaped(word, names) : inSingleQuotes(word, names),
+        respelling: isAllPowerShells && word !== stdin ? { kind: 'single-quotes', of: command } : undefined,
       };
     }
   }
@@ -40,12 +44,27 @@ function isPowerShells(name: string, text: string): boolean {
   });
 }
 
-function protect(word: Word, names: string[], isHereDocument: boolean): Correction | undefined {
-  const { text, unset = [], origins } = word;
-  const isOneString = /^"[^]*"$/.test(text) && !/(?<!\\)"/.test(text.slice(1, -1));
-  if (!isOneString && !isHereDocument && /["']/.test(text)) return undefined;
-  const isAllPowerShells = !origins && unset.length === names.length && !/['\\`]|\$\((?!\$)/.test(text);
-  if (isOneString && isAllPowerShells) return replaceSpan(word, `'${text.slice(1, -1)}'`);
+function escaped(word: Word, names: string[]): Correction {
   const variables = new RegExp(String.raw`(?<!\\)\$(?=(?:\(\$)?\{?(?:${names.join('|')})\b)`, 'g');
   return replaceMatches([word], variables, () => '\\$');
+}
+
+/** What means something to Bash inside double quotes, and the one character that does inside single ones. */
+const SPECIAL = /\\[$`"\\\n]|\$\((?!\$)|\$\{\w+\}|\$\w+|\$[{?#@*!$-]|[`']/g;
+
+/** Not a backslash before each `$`, since some agents take that off again on the way to Bash. */
+function inSingleQuotes(word: Word, names: string[]): Correction | undefined {
+  const { text } = word;
+  const isOneString = /^"(?:[^"\\]|\\[^])*"$/.test(text.slice(0, LONGEST_SEARCHED));
+  if (!isOneString && /["'\\]/.test(text)) return undefined;
+  let isClear = true;
+  const inner = (isOneString ? text.slice(1, -1) : text).replace(SPECIAL, (piece) => {
+    if (piece === "'") return String.raw`'\''`;
+    if (piece.startsWith('\\')) return piece.slice(1).replace('\n', '');
+    const name = /\w+/.exec(piece)?.[0];
+    // A substitution or a special parameter may be meant for either shell.
+    if (name === undefined) isClear = false;
+    return name === undefined || names.includes(name) ? piece : `'"${piece}"'`;
+  });
+  return isClear ? replaceSpan(word, `'${inner}'`) : undefined;
 }

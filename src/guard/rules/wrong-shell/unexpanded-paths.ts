@@ -1,4 +1,5 @@
-// A path to write or to change to that starts with what its shell does not expand: `%TEMP%`, `$env:TEMP`, a quoted `~`.
+// A path that starts with what its shell does not expand: `%TEMP%`, `$env:TEMP`, a quoted `~`.
+import { sameName } from '../../../paths/windows-path.ts';
 import { type Dialect, isKnown } from '../../../shell/model.ts';
 import type { GuardContext } from '../../context.ts';
 import { type Correction, replaceSpan } from '../../edits.ts';
@@ -9,10 +10,11 @@ import { type Analysis, type Hit, shown } from '../../rule.ts';
 const UNEXPANDED = /^(?:%([a-z_]\w+(?:\(x86\))?)%|\$\{?env:(\w+(?:\(x86\))?)\}?|\$\{?HOME\}?|~)(?=[/\\]|$)/i;
 const CHANGES_FOLDER = new Set(['cd', 'pushd', 'set-location', 'push-location']);
 
-export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
+export function* unexpandedPaths({ paths, context, isShellGuessed }: Analysis): Iterable<Hit> {
   for (const use of paths) {
     const isWritten = use.access === 'write';
-    const typed = isWritten || CHANGES_FOLDER.has(use.command?.program ?? '') ? asTyped(use) : '';
+    const typed = use.command ? asTyped(use) : withoutResolvedFolder(use);
+    if (!isWritten && !CHANGES_FOLDER.has(use.command?.program ?? '') && !readsVariable(use, typed)) continue;
     const match = /^[%$~]/.test(typed) && UNEXPANDED.exec(typed);
     if (!match || (match[0] === '~' && expandsTilde(use))) continue;
     const [start, percentName, envName] = match;
@@ -21,7 +23,8 @@ export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
     const lands = use.path.startsWith('\0')
       ? `Bash reads the $env of ${shown(start)} as an empty variable, so ${shown(typed)} would be ${toPlace} ${shown(use.path.slice(1))}`
       : `Nothing expands ${shown(start)} here, so ${shown(typed)} would be ${byName} under that very name`;
-    const shell = use.handling === 'inline-code' ? undefined : use.command?.shell;
+    // Where the shell is a guess, one shell's variable would be a name to another.
+    const shell = use.handling === 'inline-code' || isShellGuessed ? undefined : use.command?.shell;
     // No variable of Bash's can be named ProgramFiles(x86).
     const hasNoSpelling = shell === 'bash' && name?.includes('(');
     const advice =
@@ -33,6 +36,27 @@ export function* unexpandedPaths({ paths, context }: Analysis): Iterable<Hit> {
       correction: hasNoSpelling ? undefined : respell(use, name, start, typed.slice(start.length), context),
     };
   }
+}
+
+/** Only where the program is known to take a path, and to expand nothing itself. We print no delete. */
+function readsVariable(use: PathUse, typed: string): boolean {
+  const { command, handling, doubt } = use;
+  if (!command || !/^(?:%\w+%|\$env:\w+)[/\\]/i.test(typed) || /^(?:rm|rmdir|remove-item)$/.test(command.program))
+    return false;
+  return isCmdlet(command)
+    ? !doubt
+    : handling === 'understood' && /^(?:cat|ls|head|tail|wc|stat|du|cp|mv|find|grep|diff)$/.test(command.program);
+}
+
+const WINDOWS_FOLDER = /^(?:%|\$env:)(?:USERPROFILE|(?:LOCAL)?APPDATA|TE?MP|PROGRAMDATA|HOMEPATH)\b|^\$\{?HOME\b/i;
+
+/** An agent may put its own folder before `%USERPROFILE%\x`, which it takes for a relative path. */
+function withoutResolvedFolder({ path, cwd }: PathUse): string {
+  const rest =
+    cwd && sameName(path.slice(0, cwd.length).replaceAll('/', '\\'), cwd)
+      ? path.slice(cwd.length).replace(/^[/\\]/, '')
+      : '';
+  return WINDOWS_FOLDER.test(rest) ? rest : path;
 }
 
 function asTyped({ path, word }: PathUse): string {

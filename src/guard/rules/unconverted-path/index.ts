@@ -1,7 +1,7 @@
 import { win32 } from 'node:path';
-import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
-import { posixDrivePrefix } from '../../paths/phantom.ts';
-import { readDrivePath, spell } from '../../paths/spellings.ts';
+import { MOUNT_ROOT_VARIABLE } from '../../../host/drive-source.ts';
+import { posixDrivePrefix } from '../../../paths/phantom.ts';
+import { readDrivePath, spell } from '../../../paths/spellings.ts';
 import {
   isAtOrBelow,
   joinWindows,
@@ -10,29 +10,35 @@ import {
   sameName,
   segmentsOf,
   type WindowsPath,
-} from '../../paths/windows-path.ts';
-import type { Dialect } from '../../shell/model.ts';
-import type { GuardContext } from '../context.ts';
-import { convertWithCygpath, replacePathStart } from '../corrections.ts';
-import { type Correction, firstOf, replaceSpan } from '../edits.ts';
-import { readFromTemp } from '../move-to-temp.ts';
-import { actualPath, intendedPath, type PathUse, staysUnconverted, whyUnconverted } from '../paths/uses.ts';
-import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
-import { isIgnored, phantomOf } from '../sinks.ts';
+} from '../../../paths/windows-path.ts';
+import type { Dialect } from '../../../shell/model.ts';
+import type { GuardContext } from '../../context.ts';
+import { convertWithCygpath, replacePathStart } from '../../corrections.ts';
+import { type Correction, firstOf, replaceSpan } from '../../edits.ts';
+import { readFromTemp } from '../../move-to-temp.ts';
+import { actualPath, intendedPath, type PathUse, staysUnconverted, whyUnconverted } from '../../paths/uses.ts';
+import { type Analysis, type Hit, type Rule, shown } from '../../rule.ts';
+import { isIgnored, phantomOf } from '../../sinks.ts';
+import { belowGitFolder } from './below-git-folder.ts';
+import { phantomStart } from './phantom-start.ts';
 
 export const unconvertedPath: Rule = {
   kind: 'litter',
   level: 'deny',
   summary: '/d/x or /home/x reaching a Windows program as it is (a read only warns)',
   check,
+  respellings: { bash: ['drive-path', 'wsl-path'], powershell: ['drive-path'] },
 };
 
 function* check(analysis: Analysis): Iterable<Hit> {
   const { paths, context } = analysis;
   const writtenToTemp = new Set<string>();
+  yield* phantomStart(analysis);
   for (const use of paths) {
     const { path, access } = use;
     if (!staysUnconverted(use)) {
+      if (path.startsWith('/') && !context.linuxDrives && !isHostPath(use, context))
+        yield* belowGitFolder(use, context);
       if (access === 'write' && path.startsWith('/tmp/')) writtenToTemp.add(path);
       continue;
     }
@@ -62,7 +68,7 @@ function describe(use: PathUse, isWritten: boolean): string {
 
 function* onDrivePath(use: PathUse, intended: WindowsPath, { context, shell }: Analysis): Iterable<Hit> {
   const { disk } = context;
-  const { access, doubt } = use;
+  const { path, word, command, access, doubt } = use;
   const actual = actualPath(use);
   if (!disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const folder = win32.dirname(intended);
@@ -73,11 +79,23 @@ function* onDrivePath(use: PathUse, intended: WindowsPath, { context, shell }: A
   const isNew = (): boolean =>
     !intended.includes('*') && hasFolder() && !disk.exists(intended) && !(actual && disk.exists(actual));
   const isWritten = access === 'write' || (doubt !== undefined && access === 'read' && isNew());
+  const spelled = path.replace(posixDrivePrefix(path) ?? '', `${letterOf(intended)}:`);
+  // It is typed out and only read, and only the place that was meant exists.
+  const isSure =
+    command !== undefined &&
+    command.shell !== 'cmd' &&
+    access === 'read' &&
+    doubt !== 'may-be-text' &&
+    segmentsOf(intended).length > 0 &&
+    word.text.includes(path) &&
+    disk.exists(intended) &&
+    !disk.exists(actual ?? '');
   yield {
     span: use.span ?? use.word,
-    onlyWarns: !isWritten || doubt === 'may-be-text',
+    onlyWarns: !isWritten || doubt === 'may-be-text' || command?.program === 'perl',
     message: `${describe(use, isWritten)} Write it as ${shown(spell(intended, 'slash'))}.`,
-    correction: respell(use, intended, shell),
+    correction: isSure ? replacePathStart(word, path, spelled) : respell(use, intended, shell),
+    respelling: isSure ? { kind: 'drive-path', of: command } : undefined,
   };
 }
 
@@ -98,8 +116,7 @@ function respell(use: PathUse, intended: WindowsPath, outermost: Dialect | undef
 
 /** Git Bash's `/tmp` is the user's temp folder, and a native program's is at the drive's root. */
 function* inBashTemp(use: PathUse, written: ReadonlySet<string>, analysis: Analysis): Iterable<Hit> {
-  const { disk, env } = analysis.context;
-  const temp = readDrivePath(env.TEMP ?? '')?.path;
+  const { disk, env, temp = readDrivePath(env.TEMP ?? '')?.path } = analysis.context;
   const isThere = (): boolean =>
     temp !== undefined &&
     disk.exists(joinWindows(temp, ...use.path.split('/').slice(2))) &&
