@@ -54,7 +54,7 @@ test('each worktree that is kept says why, and clean --merged takes exactly the 
     box.git(branch(box, name), 'worktree', 'lock', '--reason', `claude agent a1 (pid ${pid})`, '.');
   remove(box, branch(box, 'stale'));
   box.config({ ignore: [branch(box, 'kept')] });
-  branch(box, 'unplugged');
+  remove(box, branch(box, 'unplugged'));
   box.write(`${PARENT}/.git/worktrees/unplugged/gitdir`, 'Q:/wt/unplugged/.git\n');
   expect((await list(box)).reasons).toMatchObject({ built: 'recent', stale: '' });
 
