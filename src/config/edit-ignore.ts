@@ -4,7 +4,7 @@ import { remembering } from '../collections/maps.ts';
 import type { Environment } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { appendToArray, removeValue } from '../json/edit-jsonc.ts';
-import { readTextFile, replaceText, requireReplaceable, type TextFile } from '../host/text-file.ts';
+import { readTextFile, requireReplaceable, type TextFile } from '../host/text-file.ts';
 import { type Drive, isOnDrive } from '../paths/drive-map.ts';
 import { isPrintable } from '../paths/printable.ts';
 import { spell } from '../paths/spellings.ts';
@@ -13,7 +13,6 @@ import { asGitPattern, faultInPattern } from './disposable.ts';
 import { isAbsoluteEntry, pathOfEntry } from './ignore.ts';
 import { configPath } from './load.ts';
 import { parseConfig } from './schema.ts';
-import type { Config } from './vocabulary.ts';
 
 export interface IgnoreChange {
   /** As the file spells it, or will. */
@@ -73,20 +72,6 @@ export function planIgnore(
   });
   if (text !== file.text) requireReplaceable(file);
   return { file, list, changes, text };
-}
-
-/** Saves the patterns to the user's file, and makes them count for the rest of this command. Returns that file's path. */
-export async function addDisposable(
-  machine: Settings & { config: Config },
-  patterns: readonly string[],
-): Promise<string> {
-  const { file, changes, text } = planIgnore(machine, 'add', patterns, 'disposable');
-  if (text !== file.text) await replaceText(file, text);
-  machine.config = {
-    ...machine.config,
-    disposable: [...machine.config.disposable, ...changes.map(({ pattern }) => pattern)],
-  };
-  return file.path;
 }
 
 function nameEntryFor(typed: string): string {

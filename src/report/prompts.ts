@@ -6,6 +6,15 @@ import type { Style } from './terminal.ts';
 /** Thrown for Ctrl-C or Escape at any question but the confirmation. */
 export class Cancelled extends Error {}
 
+/** The answer that takes the one before it back. */
+export const BACK = Symbol('back');
+
+export interface TickRow {
+  label: string;
+  ticked: boolean;
+  disabled: boolean;
+}
+
 export interface MenuItem<Value> {
   value: Value;
   label: string;
@@ -17,7 +26,7 @@ const output = process.stderr;
 /** What stands before a label in a list, where a console without Unicode draws the box as `[ ]`. */
 const MARGIN = 10;
 
-const TICK_KEYS = 'Space ticks one, "a" ticks all or none, and Enter goes on.';
+const BACK_KEY = 'b';
 
 export function labelWidth(): number {
   return (output.columns || 80) - MARGIN;
@@ -46,16 +55,24 @@ export async function askToConfirm(message: string): Promise<boolean> {
   return (await clack.confirm({ message, initialValue: false, output })) === true;
 }
 
-export async function chooseOne<Value extends string>(message: string, answers: MenuItem<Value>[]): Promise<Value> {
-  return unlessCancelled(await clack.select<string>({ message, options: answers, output })) as Value;
+export async function chooseOne<Value extends string>(
+  message: string,
+  answers: MenuItem<Value>[],
+  canGoBack: boolean,
+): Promise<Value | typeof BACK> {
+  const options = [...answers, ...(canGoBack ? [{ value: '', label: 'Go back', hint: 'to the last answer' }] : [])];
+  return (unlessCancelled(await clack.select<string>({ message, options, output })) as Value) || BACK;
 }
 
 /** Resolves to the positions of the ticked rows. Clack's own list would end by repeating every one of them. */
 export async function tick(
   message: string,
-  rows: { label: string; ticked: boolean; disabled: boolean }[],
+  rows: TickRow[],
   style: Style,
-): Promise<Set<number>> {
+  canGoBack: boolean,
+): Promise<Set<number> | typeof BACK> {
+  const keys = `Space: one, a: all or none, ${canGoBack ? `${BACK_KEY}: go back, ` : ''}Enter: go on.`;
+  let wentBack = false;
   const options = rows.map(({ label, disabled }, value) => ({ value, label, disabled }));
   const bar = `${style.gray(clack.S_BAR)}  `;
   const prompt = new MultiSelectPrompt({
@@ -65,9 +82,9 @@ export async function tick(
     render() {
       const ticked = new Set(this.value);
       const heading = wrapTextWithPrefix(output, message, bar, `${clack.symbol(this.state)}  `);
-      const total = `${ticked.size} of ${rows.length} ticked`;
+      const total = wentBack ? 'Go back' : `${ticked.size} of ${rows.length} ticked`;
       const isOpen = this.state !== 'submit' && this.state !== 'cancel';
-      const footer = wrapTextWithPrefix(output, style.dim(isOpen ? `${total}. ${TICK_KEYS}` : total), bar);
+      const footer = wrapTextWithPrefix(output, style.dim(isOpen ? `${total}. ${keys}` : total), bar);
       const list = clack.limitOptions({
         output,
         options,
@@ -83,12 +100,17 @@ export async function tick(
       return [bar.trimEnd(), heading, ...(isOpen ? list.map((line) => bar + line) : []), footer].join('\n');
     },
   });
-  return new Set(unlessCancelled(await prompt.prompt()));
+  prompt.on('key', (key) => {
+    wentBack = canGoBack && key === BACK_KEY;
+    if (wentBack) prompt.state = 'submit';
+  });
+  const positions = unlessCancelled(await prompt.prompt());
+  return wentBack ? BACK : new Set(positions);
 }
 
 /** Empty if nothing was typed. */
-export async function askForText(message: string): Promise<string> {
-  return unlessCancelled(await clack.text({ message, defaultValue: '', output })).trim();
+export async function askForText(message: string, initialValue: string): Promise<string> {
+  return unlessCancelled(await clack.text({ message, initialValue, defaultValue: '', output })).trim();
 }
 
 function unlessCancelled<Value>(answer: Value | typeof clack.CANCEL_SYMBOL): Value {

@@ -29,7 +29,7 @@ export interface WorktreesView {
   scopeArguments: string[];
 }
 
-export const LEFTOVERS: Record<LeftoverKind, string> = {
+const LEFTOVERS: Record<LeftoverKind, string> = {
   forgotten: 'its repository has forgotten it',
   'no-gitfile': 'its .git file is gone',
   empty: 'an empty folder',
@@ -123,7 +123,11 @@ export function keptLines(list: WorktreeList, view: WorktreesView): string[] {
   ];
 }
 
-export function countWorktrees(worktrees: readonly Worktree[]): string {
+export function describeLeftover(kind: LeftoverKind): string {
+  return `left by a failed removal: ${LEFTOVERS[kind]}`;
+}
+
+function countWorktrees(worktrees: readonly Worktree[]): string {
   const leftovers = worktrees.filter(({ leftover }) => leftover).length;
   const linked = worktrees.length - leftovers;
   return [linked && counted(linked, 'linked worktree'), leftovers && counted(leftovers, 'leftover')]
@@ -183,7 +187,7 @@ function notesOn(worktree: Worktree): string[] {
   const risks = proof ? { ...riskCounts, untracked: 0, ignored: 0 } : riskCounts;
   const isExplained = state === 'locked' || state === 'unknown';
   return [
-    leftover && `left by a failed removal: ${LEFTOVERS[leftover.kind]}`,
+    leftover && describeLeftover(leftover.kind),
     state === 'stale' && `stale: its ${gone ? 'folder' : '.git file'} is gone, but git still lists it`,
     checkout && state === 'locked' && describeLock(checkout),
     state === 'unknown' && `unknown: ${reason}`,

@@ -11,7 +11,6 @@ import type { Selection } from './selection.ts';
 import { type Clock, type Reason, reasonsToKeep } from './verdict.ts';
 
 export interface Worktree extends Item {
-  /** Empty for one that is removable. */
   keptBecause: Reason[];
 }
 
@@ -24,19 +23,20 @@ export interface WorktreeList extends Coverage, Pick<FoundWorktrees, 'meant'> {
 export async function judgeWorktrees(
   selection: Selection,
   places: WorktreePlaces,
-  clock: Clock = { now: Date.now() },
+  clock?: Clock,
 ): Promise<WorktreeList> {
   const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, places);
   const items = await withHolders(selection.scanner, findings);
-  const reasonsFor = (item: Item): Reason[] =>
-    reasonsToKeep({ ...item, proof: item.proof ?? bestProofFor(item) }, 'removable', clock);
-  const open = items.filter((item) => reasonsFor(item).every(({ name }) => name === 'leftover'));
+  const open = items.filter((item) => withVerdict(item, clock).keptBecause.every(({ name }) => name === 'leftover'));
   const proven = await selection.proven(open);
   const proofs = new Map(open.map((item, index) => [item, proven[index]]));
-  const worktrees = items
-    .map((item) => proofs.get(item) ?? item)
-    .map((item) => ({ ...item, keptBecause: reasonsFor(item) }));
-  return { ...coverage, worktrees };
+  return { ...coverage, worktrees: items.map((item) => withVerdict(proofs.get(item) ?? item, clock)) };
+}
+
+/** One with no proof gets the reasons that no proof could lift. */
+export function withVerdict(item: Item, clock?: Clock): Worktree {
+  const proof = item.proof ?? bestProofFor(item);
+  return { ...item, keptBecause: reasonsToKeep({ ...item, proof }, 'removable', clock) };
 }
 
 /** What a proof would say if every file had a second copy. */

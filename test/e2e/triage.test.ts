@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { addWorktree, incident, PARENT, remove, TREE } from '../support/incident.ts';
+import { addWorktree, commitFile, incident, PARENT, remove, TREE } from '../support/incident.ts';
 import { messyMachine } from '../support/messy-machine.ts';
 import { BUILT_COMMAND, sandbox } from '../support/sandbox.ts';
 import { drivesSnapshot, snapshot } from '../support/snapshot.ts';
@@ -41,6 +41,7 @@ function smallMess() {
     utimesSync(box.write(`C:/c/work/${name}.txt`, 'litter\n'), time, time);
   }
   box.write('C:/c/work/.bashrc', 'alias ls=oops\n');
+  box.daysLater(2);
   return box;
 }
 
@@ -146,18 +147,65 @@ test('with --repo, a stale entry whose phantom is gone is deregistered alone', a
   addWorktree(box, 'D:/wt/other');
   for (const path of ['D:/d', 'D:/wt/other']) remove(box, path);
   const terminal = triage(box, ['--repo', PARENT]);
-  await answer(terminal, 'Clean');
+  await answer(terminal, 'Clean', 'Keep');
   expect(await confirm(terminal)).toBe(0);
 
   const listed = box.git(PARENT, 'worktree', 'list');
   expect([listed.includes(TREE.slice(2)), listed.includes('wt/other')]).toEqual([false, true]);
 });
 
+test('an answer can be taken back, and the last folder typed is offered again', async () => {
+  const box = sandbox();
+  box.write('C:/tmp/big.txt', 'the larger');
+  box.write('D:/c/small.txt', 'small');
+  const terminal = triage(box, [], { columns: 80, rows: 24 });
+  await answer(terminal, 'C:\\tmp', 'Clean', 'Go back', 'folder of my choice');
+  await terminal.waitFor(/Into which folder/);
+  for (const key of ['D:/saved', KEYS.enter]) await terminal.press(key);
+  await answer(terminal, 'folder of my choice');
+  await terminal.waitFor(/◆ +Into which folder.*\n.*D:\/saved/);
+  await terminal.press(KEYS.enter);
+  expect(await confirm(terminal), terminal.text()).toBe(0);
+  expect(printedCommands(terminal)).toEqual([['rescue', 'C:/tmp', 'D:/c', '--to', 'D:/saved', '--apply']]);
+});
+
+/** With no drives: two merged worktrees that hold only `vendor/`, one whose folder is gone, and one not merged. */
+function lanes() {
+  const box = incident('D:/wt/open');
+  commitFile(box, 'D:/wt/open', 'new.txt');
+  for (const name of ['one', 'two', 'gone']) addWorktree(box, `D:/wt/${name}`);
+  for (const name of ['one', 'two']) box.write(`D:/wt/${name}/vendor/built.js`, name);
+  remove(box, 'D:/wt/gone');
+  box.daysLater(2);
+  Object.assign(box.env, { HOME: box.at('D:/'), USERPROFILE: box.at('D:/'), DRIVE_ROOT_LITTER_MOUNT_ROOT: '' });
+  return box;
+}
+
+test('one answer about an ignored name holds for all worktrees, and is saved only with the plan', {
+  skip: process.platform === 'win32',
+}, async () => {
+  const box = lanes();
+  const disposable = () => box.run(['ignore', '--disposable', '--json']).json().disposable;
+  const terminal = triage(box, [], { columns: 80, rows: 24 });
+  await answer(terminal, 'No, decide');
+  expect(await terminal.question()).toMatch(/holds only vendor\/[^]*1 of 4 ticked/);
+  await terminal.press('b');
+  await answer(terminal, 'call it disposable');
+  expect(await terminal.question()).toContain('3 of 4 ticked');
+  await answer(terminal, '', 'Keep');
+  await terminal.waitFor(/vendor\/ becomes disposable[^]*Yes \//);
+  expect(disposable()).toEqual([]);
+
+  expect(await confirm(terminal), terminal.text()).toBe(0);
+  expect(disposable()).toEqual(['vendor/']);
+  expect(box.git(PARENT, 'worktree', 'list').match(/(?<=wt\/)\w+/g)).toEqual(['open']);
+});
+
 test('one pass takes the messy machine to a clean scan', async () => {
   const box = messyMachine();
   const terminal = triage(box, [], { columns: 160, rows: 70 });
   const wanted = [
-    [/Tick what/, ''],
+    [/Tick (what|the worktrees)/, ''],
     [/separately/, 'Yes'],
     [/about C:\\tmp\?|about D:\\d(\\worktrees)?\?/, 'Look inside'],
     [/about C:\\tmp\\(hive|_bazel_me)/, 'Ignore'],

@@ -5,10 +5,10 @@ import { VERBOSE_OPTION } from '../shared-options.ts';
 
 export const triageCommand = defineCommand({
   usage: 'triage',
-  summary: 'Go through the litter one by one, and decide what to do with it',
+  summary: 'Go through the litter and the worktrees, and decide what to do with each',
   options: (cli) => cli.options({ ...SCOPE_OPTIONS, ...VERBOSE_OPTION }),
   examples: [
-    ['triage', 'Every finding on every drive, largest first'],
+    ['triage', 'Every finding and every worktree on the machine, largest first'],
     ['triage --project .', 'The litter inside this project'],
   ],
   async run(options, context) {

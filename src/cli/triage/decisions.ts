@@ -1,12 +1,12 @@
 import type { Choice } from '../../remediate/planning/plan-choices.ts';
-import { commandLine } from '../../report/suggest.ts';
-
-/** cmd.exe takes 8,191 characters, and npm starts a command through it. */
-const LONGEST_PATH_LIST = 6000;
+import { commandLines } from '../../report/suggest.ts';
 
 /** What the user has decided so far. Nothing changes until all of it is confirmed. */
 export class Decisions {
-  readonly ignored: string[] = [];
+  /** What each of the config's lists gains. */
+  readonly lists: { disposable: string[]; ignore: string[] } = { disposable: [], ignore: [] };
+  /** The repositories of the stale entries that were chosen. Nothing on disk leads to them. */
+  readonly repos = new Set<string>();
   readonly #choices = new Map<string, Choice & { paths: string[]; turn: number }>();
 
   /** Single files are settled before their tree is rescued, and a clean takes what a rescue leaves. */
@@ -25,21 +25,21 @@ export class Decisions {
 
   /** The commands that would do the same, each as a run of its own. */
   commands(scopeArguments: readonly string[]): string[] {
-    const linesOf = ([verb = '', ...options]: string[], paths: readonly string[]): string[] =>
-      inBatches(paths).map(
-        (batch) =>
-          commandLine(verb, ...batch, ...options, '--apply') ??
-          `# One path for ${verb} cannot be pasted into a shell: take it from scan --json.`,
-      );
+    const repos = [...this.repos].flatMap((repo) => ['--repo', repo]);
     return [
-      ...this.choices().flatMap((choice) => linesOf([...optionsOf(choice), ...scopeArguments], choice.paths)),
-      ...linesOf(['ignore'], this.ignored),
+      ...commandLines(['ignore', '--disposable'], this.lists.disposable, ['--apply']),
+      ...this.choices().flatMap((choice) => {
+        const [verb = '', ...options] = optionsOf(choice);
+        return commandLines([verb], choice.paths, [...options, ...scopeArguments, ...repos, '--apply']);
+      }),
+      ...commandLines(['ignore'], this.lists.ignore, ['--apply']),
     ];
   }
 }
 
 function optionsOf(choice: Choice): string[] {
-  if (choice.action !== 'rescue') return ['clean', ...(choice.safe ? ['--safe'] : [])];
+  if (choice.action !== 'rescue')
+    return ['clean', ...(choice.action === 'clean-worktree' ? ['--worktree'] : []), ...(choice.safe ? ['--safe'] : [])];
   const { prefer, to, holdBack } = choice;
   return [
     'rescue',
@@ -47,18 +47,4 @@ function optionsOf(choice: Choice): string[] {
     ...(to ? ['--to', to] : []),
     ...(holdBack ? ['--hold-back'] : []),
   ];
-}
-
-function inBatches(paths: readonly string[]): string[][] {
-  const batches: string[][] = [];
-  let room = 0;
-  for (const path of paths) {
-    if (path.length + 3 > room) {
-      batches.push([]);
-      room = LONGEST_PATH_LIST;
-    }
-    batches.at(-1)?.push(path);
-    room -= path.length + 3;
-  }
-  return batches;
 }

@@ -7,7 +7,6 @@ import { type Preference, twinDiff } from '../../remediate/planning/twins.ts';
 import { runHostOf } from '../../remediate/run-host.ts';
 import { abridgeLines } from '../../report/abridge.ts';
 import { counted } from '../../report/format.ts';
-import { askForText, chooseOne, show } from '../../report/prompts.ts';
 import { pathArgument } from '../../report/suggest.ts';
 import { colouredDiff, describeDifference, describeWarning } from '../../report/twin-text.ts';
 import type { Finding } from '../../scan/finding.ts';
@@ -23,15 +22,14 @@ const PREFERENCE_ITEMS: { value: Preference; label: string }[] = [
 
 /** Resolves to false if it cannot be rescued, having said why. */
 export async function askAboutRescue(triage: Triage, finding: Finding, elsewhere: boolean): Promise<boolean> {
-  const to = elsewhere ? await askForText('Into which folder? Leave it empty to go back.') : undefined;
-  if (to === '') return false;
+  const to = elsewhere ? await triage.dialogue.askForText('Into which folder? Empty goes back.') : undefined;
   const path = pathArgument(finding);
   const choice: RescueChoice = { action: 'rescue', paths: [path], to };
   const trial = await tryOut(triage, [choice]);
   const comparisons = trial ? comparisonsIn(trial) : [];
   const twins = comparisons.filter(({ difference }) => difference);
   if (!trial || trial.items.length + twins.length === 0) {
-    show(abridgeLines(refusalLines(trial)));
+    triage.dialogue.show(abridgeLines(refusalLines(trial)));
     return false;
   }
 
@@ -41,8 +39,10 @@ export async function askAboutRescue(triage: Triage, finding: Finding, elsewhere
   const settledTrial = twins.length > 0 ? await tryOut(triage, choices) : trial;
   const warnings = (settledTrial ? comparisonsIn(settledTrial) : []).flatMap((each) => each.warnings ?? []);
   if (warnings.length > 0) {
-    show(abridgeLines(warnings.map((warning) => triage.style.yellow(printable(describeWarning(warning))))));
-    const answer = await chooseOne(`Move ${warnings.length === 1 ? 'this file' : 'these files'} too?`, [
+    triage.dialogue.show(
+      abridgeLines(warnings.map((warning) => triage.style.yellow(printable(describeWarning(warning))))),
+    );
+    const answer = await triage.dialogue.chooseOne(`Move ${warnings.length === 1 ? 'this file' : 'these files'} too?`, [
       { value: 'hold', label: 'No, hold back' },
       { value: 'move', label: 'Yes, move' },
     ]);
@@ -50,7 +50,7 @@ export async function askAboutRescue(triage: Triage, finding: Finding, elsewhere
   }
 
   const leftOver = refusalLines(twins.length + warnings.length > 0 ? await tryOut(triage, choices) : trial);
-  const cleansRest = leftOver.length > 0 && (await askAboutRest(finding, leftOver));
+  const cleansRest = leftOver.length > 0 && (await askAboutRest(triage, finding, leftOver));
   for (const each of choices) triage.decisions.add(each, each !== choice);
   if (cleansRest) triage.decisions.add({ action: 'clean', paths: [path] });
   return true;
@@ -62,19 +62,21 @@ export async function showDifferences(triage: Triage, finding: Finding): Promise
   const comparisons = comparisonsIn(trial);
   const twins = comparisons.filter(({ difference }) => difference);
   const others = comparisons.filter(({ difference }) => !difference);
-  show(abridgeLines(others.map(({ status, intendedPath }) => printable(`${status.padEnd(9)}  at ${intendedPath}`))));
-  if (comparisons.length === 0) show(abridgeLines(refusalLines(trial)));
+  triage.dialogue.show(
+    abridgeLines(others.map(({ status, intendedPath }) => printable(`${status.padEnd(9)}  at ${intendedPath}`))),
+  );
+  if (comparisons.length === 0) triage.dialogue.show(abridgeLines(refusalLines(trial)));
   await showDiffs(triage, twins);
 }
 
 /** Sets the choice's preference, or resolves to one choice for each file that was settled by itself. */
 async function settleTwins(triage: Triage, twins: Comparison[], choice: RescueChoice): Promise<RescueChoice[]> {
-  show(abridgeLines(twins.map(twinLine)));
+  triage.dialogue.show(abridgeLines(twins.map(twinLine)));
   const question = `${counted(twins.length, 'file differs', 'files differ')} from what is there. The loser is quarantined.`;
   // With --to, a single file would land at the top of the folder and not at its place below it.
   const mayAskEach = twins.length > 1 && choice.to === undefined;
   for (;;) {
-    const answer = await chooseOne(question, [
+    const answer = await triage.dialogue.chooseOne(question, [
       { value: 'diff', label: 'See the differences' },
       ...PREFERENCE_ITEMS,
       ...(mayAskEach ? [{ value: 'each' as const, label: 'Decide file by file' }] : []),
@@ -95,39 +97,45 @@ async function settleEach(triage: Triage, twins: Comparison[], tree: RescueChoic
   tree.prefer = 'intended';
   for (const twin of twins.filter(({ difference }) => !difference?.lineEndingsOnly)) {
     await showDiffs(triage, [twin]);
-    const prefer = await chooseOne('Which of the two?', PREFERENCE_ITEMS.slice(1).toReversed());
+    const prefer = await triage.dialogue.chooseOne(
+      printable(`Which ${twin.intendedPath}?`),
+      PREFERENCE_ITEMS.slice(1).toReversed(),
+    );
     if (prefer === 'litter') choices.push({ action: 'rescue', paths: [twin.path.replaceAll('\\', '/')], prefer });
   }
   return choices;
 }
 
-async function askAboutRest({ path }: Finding, leftOver: string[]): Promise<boolean> {
-  show(abridgeLines(leftOver));
-  const answer = await chooseOne(`That stays behind in ${printable(path)}. What then?`, [
+async function askAboutRest(triage: Triage, { path }: Finding, leftOver: string[]): Promise<boolean> {
+  triage.dialogue.show(abridgeLines(leftOver));
+  const answer = await triage.dialogue.chooseOne(`That stays behind in ${printable(path)}. What then?`, [
     { value: 'keep', label: 'Keep it there' },
     { value: 'clean', label: 'Clean it', hint: 'into the quarantine' },
   ]);
   return answer === 'clean';
 }
 
-async function showDiffs({ opened, style }: Triage, twins: readonly Comparison[]): Promise<void> {
+async function showDiffs(triage: Triage, twins: readonly Comparison[]): Promise<void> {
+  const { opened, style } = triage;
   const inLineEndings = twins.filter(({ difference }) => difference?.lineEndingsOnly);
-  show(abridgeLines(inLineEndings.map(twinLine), 3));
+  triage.dialogue.show(abridgeLines(inLineEndings.map(twinLine), 3));
   for (const twin of twins.filter(({ difference }) => !difference?.lineEndingsOnly)) {
-    const diff = await twinDiff(runHostOf(opened.scanner), twin);
-    show([twinLine(twin), ...abridgeLines(colouredDiff(diff, style), MOST_DIFF_LINES)]);
+    const diff = await triage.dialogue.work(() => twinDiff(runHostOf(opened.scanner), twin));
+    triage.dialogue.show([twinLine(twin), ...abridgeLines(colouredDiff(diff, style), MOST_DIFF_LINES)]);
   }
 }
 
 /** Undefined if there can be no such plan. The reason is shown, since one bad answer must not end the pass. */
-async function tryOut({ opened }: Triage, choices: RescueChoice[]): Promise<Plan | undefined> {
-  try {
-    return await opened.withProgress(() => plan(runHostOf(opened.scanner), opened.scope, choices));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    show([error.message, error.hint ?? []].flat().map(printable));
-    return undefined;
-  }
+function tryOut({ opened, dialogue }: Triage, choices: RescueChoice[]): Promise<Plan | undefined> {
+  return dialogue.work(async () => {
+    try {
+      return await opened.withProgress(() => plan(runHostOf(opened.scanner), opened.scope, choices));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      dialogue.show([error.message, error.hint ?? []].flat().map(printable));
+      return undefined;
+    }
+  });
 }
 
 function comparisonsIn({ items, refusals }: Plan): Comparison[] {

@@ -1,31 +1,40 @@
 // The pass over a list of findings. Looking inside one starts the same pass over its children.
+import { placeOf } from '../../paths/drive-map.ts';
 import { printable } from '../../paths/printable.ts';
 import { abridgeLines } from '../../report/abridge.ts';
 import { formatAge, formatBytes, formatTable } from '../../report/format.ts';
-import { chooseOne, labelWidth, type MenuItem, show, tick } from '../../report/prompts.ts';
+import { labelWidth, type MenuItem } from '../../report/prompts.ts';
 import { pathArgument } from '../../report/suggest.ts';
 import type { Style } from '../../report/terminal.ts';
 import { triageRows, triageSummary } from '../../report/triage-text.ts';
 import { contentsOf } from '../../selection/contents.ts';
-import type { Proven } from '../../selection/item.ts';
+import { checkoutOf, type Proven } from '../../selection/item.ts';
 import type { Picked, Selection } from '../../selection/selection.ts';
 import { mayGo } from '../../selection/verdict.ts';
+import { isRemovable, isSpareLeftover, withHolders, withVerdict } from '../../selection/worktrees.ts';
+import { parentFolder } from '../../worktree/checkout.ts';
 import type { OpenScope } from '../scope.ts';
 import type { Decisions } from './decisions.ts';
+import type { Dialogue } from './dialogue.ts';
 import { askAboutRescue, showDifferences } from './rescue-questions.ts';
 
 export interface Triage {
   opened: OpenScope;
   selection: Selection;
   style: Style;
+  dialogue: Dialogue;
   decisions: Decisions;
 }
 
 type TriageAnswer = 'inside' | 'diff' | 'keep' | 'ignore' | 'rescue' | 'rescue-to' | 'clean' | 'keep-rest';
 
+const TICK_LITTER = 'Tick what to clean. What is proven spare is ticked; the rest comes next.';
+const TICK_WORKTREES = 'Tick the worktrees to clean. The finished ones are ticked.';
+
 /** Largest first. */
 export async function weighed(selection: Selection, picked: Picked): Promise<Proven[]> {
-  return (await selection.proven(await selection.items(picked))).sort((left, right) => right.bytes - left.bytes);
+  const items = await withHolders(selection.scanner, await selection.items(picked));
+  return (await selection.proven(items)).sort((left, right) => right.bytes - left.bytes);
 }
 
 export async function review(triage: Triage, findings: readonly Proven[]): Promise<void> {
@@ -38,27 +47,44 @@ export async function review(triage: Triage, findings: readonly Proven[]): Promi
   }
 }
 
-async function tickForCleaning({ style }: Triage, findings: readonly Proven[]): Promise<Set<Proven>> {
+async function tickForCleaning({ dialogue }: Triage, findings: readonly Proven[]): Promise<Set<Proven>> {
   if (findings.length < 2 || findings.every(({ blockers }) => blockers.length > 0)) return new Set();
   const labels = triageRows(findings, labelWidth(), Date.now());
   const rows = findings.map((finding, index) => ({
     label: labels[index] ?? '',
-    ticked: mayGo(finding, 'ticked'),
+    ticked: startsTicked(finding),
     disabled: finding.blockers.length > 0,
   }));
-  const positions = await tick('Tick what to clean. What is proven spare is ticked; the rest comes next.', rows, style);
+  const positions = await dialogue.tick(findings[0]?.kind === 'worktree' ? TICK_WORKTREES : TICK_LITTER, rows);
   return new Set(findings.filter((_, index) => positions.has(index)));
 }
 
+function startsTicked(finding: Proven): boolean {
+  if (finding.kind !== 'worktree') return mayGo(finding, 'ticked');
+  const worktree = withVerdict(finding);
+  return isSpareLeftover(worktree) || isRemovable(worktree);
+}
+
 /** What was chosen as spare is proven again when the plan is made. */
-function clean({ decisions }: Triage, finding: Proven): void {
-  decisions.add({ action: 'clean', paths: [pathArgument(finding)], safe: mayGo(finding, 'ticked') });
+function clean({ decisions, opened }: Triage, finding: Proven): void {
+  const isWorktree = finding.kind === 'worktree';
+  const { state, commonDir } = checkoutOf(finding) ?? {};
+  if (isWorktree && commonDir && (finding.gone || state === 'stale'))
+    decisions.repos.add(pathArgument(placeOf(opened.scanner.machine.drives, parentFolder(commonDir))));
+  decisions.add({
+    action: isWorktree ? 'clean-worktree' : 'clean',
+    paths: [pathArgument(finding)],
+    safe: mayGo(finding, 'ticked'),
+  });
 }
 
 async function decide(triage: Triage, finding: Proven, following: number): Promise<TriageAnswer> {
-  show(triageSummary(finding, triage.style, Date.now()));
+  triage.dialogue.show(triageSummary(finding, triage.style, Date.now()));
   for (;;) {
-    const action = await chooseOne(`What about ${printable(finding.path)}?`, menuFor(triage, finding, following));
+    const action = await triage.dialogue.chooseOne(
+      `What about ${printable(finding.path)}?`,
+      menuFor(triage, finding, following),
+    );
     if (await isSettledBy(action, triage, finding)) return action;
   }
 }
@@ -68,7 +94,7 @@ async function isSettledBy(action: TriageAnswer, triage: Triage, finding: Proven
   if (action === 'rescue' || action === 'rescue-to') return askAboutRescue(triage, finding, action === 'rescue-to');
   if (action === 'diff') await showDifferences(triage, finding);
   if (action === 'clean') clean(triage, finding);
-  if (action === 'ignore') triage.decisions.ignored.push(pathArgument(finding));
+  if (action === 'ignore') triage.decisions.lists.ignore.push(pathArgument(finding));
   return action !== 'diff';
 }
 
@@ -77,7 +103,7 @@ function menuFor({ opened }: Triage, finding: Proven, following: number): MenuIt
   const { hostPath, intendedPath, blockers, gone } = finding;
   const isFolder = opened.scanner.machine.files.lstatSync(hostPath, { throwIfNoEntry: false })?.isDirectory();
   const canMove = blockers.length === 0;
-  const canRescue = canMove && !gone;
+  const canRescue = canMove && !gone && finding.kind !== 'worktree';
   const items: (MenuItem<TriageAnswer> | false | null | undefined | '')[] = [
     { value: 'keep', label: 'Keep', hint: 'ask again next time' },
     isFolder && { value: 'inside', label: 'Look inside' },
@@ -97,22 +123,25 @@ async function lookInside(triage: Triage, finding: Proven): Promise<boolean> {
     selection,
     opened: { scanner, withProgress },
   } = triage;
-  const children = await withProgress(async () => weighed(selection, await selection.childrenOf(finding)));
+  const work = <Result>(read: () => Promise<Result>): Promise<Result> => triage.dialogue.work(() => withProgress(read));
+  const children = await work(async () => weighed(selection, await selection.childrenOf(finding)));
   if (children.length === 0) {
-    const [contents] = await withProgress(() => contentsOf(scanner, [finding]));
+    const [contents] = await work(() => contentsOf(scanner, [finding]));
     const rows = (contents?.entries ?? []).map(({ name, bytes, modifiedMs }) => [
       formatBytes(bytes).padStart(9),
       printable(name),
       formatAge(new Date(modifiedMs).toISOString(), Date.now()),
     ]);
-    show(rows.length > 0 ? [...abridgeLines(formatTable(rows), 30), 'A checkout moves whole.'] : ['It is empty.']);
+    triage.dialogue.show(
+      rows.length > 0 ? [...abridgeLines(formatTable(rows), 30), 'A checkout moves whole.'] : ['It is empty.'],
+    );
     return false;
   }
 
-  show(abridgeLines(triageRows(children, labelWidth(), Date.now())));
-  const answer = await chooseOne('Decide on these separately?', [
+  triage.dialogue.show(abridgeLines(triageRows(children, labelWidth(), Date.now())));
+  const answer = await triage.dialogue.chooseOne('Decide on these separately?', [
     { value: 'separately', label: 'Yes' },
-    { value: 'whole', label: `No, go back to ${printable(finding.path)}` },
+    { value: 'whole', label: `No, decide on all of ${printable(finding.path)}` },
   ]);
   if (answer === 'separately') await review(triage, children);
   return answer === 'separately';

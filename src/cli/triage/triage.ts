@@ -1,13 +1,17 @@
 // From the scan, through the questions, to one plan and one run.
-import { planIgnore } from '../../config/edit-ignore.ts';
+import { type IgnorePlan, type ListName, planIgnore } from '../../config/edit-ignore.ts';
 import { replaceText } from '../../host/text-file.ts';
 import { printable } from '../../paths/printable.ts';
-import { counted, formatBytes } from '../../report/format.ts';
+import { abridgeLines } from '../../report/abridge.ts';
+import { counted } from '../../report/format.ts';
 import { ignoreLines } from '../../report/ignore-text.ts';
 import { begin, Cancelled, end, show } from '../../report/prompts.ts';
-import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { commandLine } from '../../report/suggest.ts';
+import { coverageLines, sizeOf } from '../../report/worktrees-report.ts';
+import type { Machine } from '../../scan/machine.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
+import type { Coverage } from '../../scan/sweep/search.ts';
+import type { Proven } from '../../selection/item.ts';
 import { Selection } from '../../selection/selection.ts';
 import { type Context, EXIT } from '../command.ts';
 import { type ChangeOptions, planAndApply } from '../plan-and-apply.ts';
@@ -15,84 +19,116 @@ import { changeFor } from '../run-choices.ts';
 import { openScope, scopeArguments } from '../scope.ts';
 import { mayApply } from '../shared-options.ts';
 import { Decisions } from './decisions.ts';
+import { Dialogue } from './dialogue.ts';
 import { review, type Triage, weighed } from './review.ts';
+import { reviewWorktrees, worktreesBeside } from './worktree-questions.ts';
 
-type TriageOptions = ChangeOptions & { verbose?: boolean | undefined };
+const LISTS: readonly ListName[] = ['disposable', 'ignore'];
 
-export async function runTriage(options: TriageOptions, context: Context): Promise<number> {
+export async function runTriage(options: ChangeOptions, context: Context): Promise<number> {
   const { terminal } = context;
+  const { style } = terminal;
   const opened = await openScope(options, context);
-  const { scanner, scope } = opened;
-  if (!hasPlaceToLook(scanner.machine, scope)) {
-    terminal.print(NOT_WINDOWS);
-    return EXIT.ok;
-  }
-  const selection = new Selection(scanner, scope);
-  const { unreadable = [], ...all } = await opened.withProgress(() => selection.all());
-  const findings = await opened.withProgress(() => weighed(selection, all));
-  const unread = unreadable.map(({ path, reason }) =>
-    terminal.style.yellow(printable(`Could not read ${path}: ${reason}.`)),
-  );
-  if (findings.length === 0) {
-    terminal.print([...unread, `No litter found${unread.length > 0 ? ', but the scan is incomplete' : ''}.`]);
+  const { machine } = opened.scanner;
+  const selection = new Selection(opened.scanner, opened.scope);
+  const { litter, worktrees, ...coverage } = await opened.withProgress(() => gather(selection));
+  const unread = coverage.unreadable.map(({ path, reason }) => printable(`Could not read ${path}: ${reason}.`));
+  const gaps = [
+    ...coverageLines(coverage).map((line) => style.dim(line)),
+    ...abridgeLines([...new Set(unread)]).map((line) => style.yellow(line)),
+  ];
+  if (litter.length + worktrees.length === 0) {
+    terminal.print([...gaps, `Nothing to go through${unread.length > 0 ? ', but the search is incomplete' : ''}.`]);
     return unread.length > 0 ? EXIT.incomplete : EXIT.ok;
   }
 
-  const triage: Triage = { opened, selection, style: terminal.style, decisions: new Decisions() };
-  const bytes = findings.reduce((sum, finding) => sum + finding.bytes, 0);
-  begin(`${counted(findings.length, 'finding')}, ${formatBytes(bytes)}. Nothing changes until you confirm the plan.`);
-  show(unread);
+  const counts = [
+    litter.length > 0 && counted(litter.length, 'finding'),
+    worktrees.length > 0 && counted(worktrees.length, 'worktree'),
+  ];
+  begin(
+    `${counts.filter(Boolean).join(', ')}, ${sizeOf([...litter, ...worktrees])}. Nothing changes until you confirm.`,
+  );
+  show(gaps);
+  const dialogue = new Dialogue(style);
+  const { config } = machine;
+  let decisions: Decisions;
   try {
-    await review(triage, findings);
+    decisions = await dialogue.run(async () => {
+      const triage: Triage = { opened, selection, style, dialogue, decisions: new Decisions() };
+      machine.config = config;
+      await review(triage, litter);
+      await reviewWorktrees(triage, worktrees);
+      return triage.decisions;
+    });
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;
     end('Stopped. Nothing was changed.');
     return EXIT.ok;
   }
 
-  const commands = triage.decisions.commands(scopeArguments(scope));
+  const commands = decisions.commands(scopeArguments(opened.scope));
   end(commands.length > 0 ? 'Here is the plan.' : 'You kept everything, so nothing was changed.');
   if (commands.length === 0) return EXIT.ok;
   try {
-    return await carryOut(triage, { ...options, apply: true }, context);
+    const repo = [...(options.repo ?? []), ...decisions.repos];
+    return await carryOut(machine, decisions, { ...options, repo, apply: true }, context);
   } finally {
     // Also when the plan fell through, so that the answers are not lost.
     terminal.print(['', 'The same choices, as commands:', ...commands.map((line) => `  ${printable(line)}`)]);
   }
 }
 
+/** `--project` and `--since` are about litter, so they leave the machine's worktrees out. */
+async function gather(selection: Selection): Promise<Coverage & { litter: Proven[]; worktrees: Proven[] }> {
+  const { scanner, scope } = selection;
+  const picked = hasPlaceToLook(scanner.machine, scope) ? await selection.all() : { parts: [], others: [] };
+  const litter = await weighed(selection, picked);
+  const more =
+    scope.project || scope.sinceMs !== undefined
+      ? { worktrees: [], searched: [], notSearched: [], unreadable: [] }
+      : await worktreesBeside(selection, litter);
+  return { ...more, litter, unreadable: [...(picked.unreadable ?? []), ...more.unreadable] };
+}
+
 async function carryOut(
-  { opened, decisions, style }: Triage,
-  options: TriageOptions,
+  machine: Machine,
+  decisions: Decisions,
+  options: ChangeOptions,
   context: Context,
 ): Promise<number> {
-  const { ignored } = decisions;
+  const { terminal } = context;
   const choices = decisions.choices();
-  const ignoring = ignored.length > 0 ? planIgnore(opened.scanner.machine, 'add', ignored) : undefined;
-  if (ignoring) context.terminal.print(ignoreLines(ignoring, 'is already on the list', style));
+  const edited = LISTS.filter((list) => decisions.lists[list].length > 0);
+  const editOf = (list: ListName): IgnorePlan => planIgnore(machine, 'add', decisions.lists[list], list);
+  const editLines = edited.flatMap((list) => ignoreLines(editOf(list), 'is already on the list', terminal.style));
+  if (choices.length === 0) terminal.print(editLines);
 
   // One question covers both the run and the config. Only a plan that moves nothing leaves it still to be asked.
   let [wasAsked, isConfirmed] = [false, false];
   const change = changeFor(choices, options, context);
-  const propose: typeof change.propose = async (...args) => {
-    const proposal = await change.propose(...args);
+  const propose: typeof change.propose = async (host, opened) => {
+    host.machine.config = { ...host.machine.config, disposable: machine.config.disposable };
+    const proposal = await change.propose(host, opened);
     wasAsked ||= proposal.planned.length > 0;
     const resultLines: typeof proposal.resultLines = (result) => {
       isConfirmed = true;
       return proposal.resultLines(result);
     };
-    return { ...proposal, resultLines };
+    return { ...proposal, lines: [...proposal.lines, ...editLines], resultLines };
   };
   const exitCode = choices.length > 0 ? await planAndApply(options, context, { ...change, propose }) : EXIT.ok;
-  if (ignoring && !wasAsked) {
+  if (edited.length > 0 && !wasAsked) {
     isConfirmed = await mayApply(options);
-    if (!isConfirmed) context.terminal.print(['Nothing was changed.']);
+    if (!isConfirmed) terminal.print(['Nothing was changed.']);
   }
 
-  if (ignoring && isConfirmed) {
-    await replaceText(ignoring.file, ignoring.text);
-    const undo = commandLine('ignore', '--remove', ...ignored, '--apply') ?? 'drive-litter ignore --remove';
-    context.terminal.print([printable(`Now ignoring ${counted(ignored.length, 'path')}. To take that back: ${undo}`)]);
+  for (const list of isConfirmed ? edited : []) {
+    const { file, text } = editOf(list);
+    await replaceText(file, text);
+    const remove = ['ignore', ...(list === 'disposable' ? ['--disposable'] : []), '--remove'];
+    const undo = commandLine(...remove, ...decisions.lists[list], '--apply') ?? commandLine(...remove);
+    terminal.print([printable(`Saved the config's ${list} list. To take that back: ${undo}`)]);
   }
   return exitCode;
 }
