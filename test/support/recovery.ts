@@ -22,6 +22,15 @@ const rescue = (path: string, prefer?: string): Change => ({
 const PURGE: Change = { args: ['purge', '--older-than', '0s', '--discard-work'], perform: (core) => core.purge() };
 const PURGE_SAFELY: Change = { args: ['purge', '--older-than', '0s', '--safe'], perform: (core) => core.purgeSafely() };
 
+const cleanWorktrees = (...paths: string[]): Change => ({
+  args: ['clean', '--worktree', ...paths],
+  perform: async (core) => core.carryOut(await core.plan([{ action: 'clean-worktree', paths }])),
+});
+const CLEAN_MERGED: Change = {
+  args: ['clean', '--merged', 'D:/', '--older-than', '0s'],
+  perform: async (core) => core.carryOut(await core.plan([{ action: 'clean-merged', paths: ['D:/'], olderThanMs: 0 }])),
+};
+
 const FAR_TREE = 'C:/d/wt/a';
 const OTHER_TREE = 'D:/d/wt/b';
 
@@ -48,6 +57,20 @@ function withStaleEntryAndFiles(box: Sandbox) {
   remove(box, 'D:/d/wt/stale');
 }
 
+/** Codex makes a folder for each worktree, which goes along with it. */
+function withCodexLane(box: Sandbox) {
+  box.env.CODEX_HOME = box.at('D:/codex');
+  addWorktree(box, 'D:/codex/worktrees/1a2b/app');
+}
+
+const LEFTOVERS = ['forgotten', 'half'].map((name) => `${PARENT}/.claude/worktrees/${name}`);
+
+function withLeftovers(box: Sandbox) {
+  for (const tree of LEFTOVERS) addWorktree(box, tree);
+  for (const name of ['forgotten', 'half']) remove(box, `${PARENT}/.git/worktrees/${name}`);
+  remove(box, `${LEFTOVERS[1]}/.git`);
+}
+
 const withOtherTree = (box: Sandbox) => addWorktree(box, OTHER_TREE);
 
 /** Puts the worktree in a folder that is rescued whole, beside a file that will stay. */
@@ -66,6 +89,9 @@ export interface StoppedRun {
 
 export const STOPPED_RUNS: StoppedRun[] = [
   { title: 'clean', stopped: clean('D:/d'), more: withLfsContent },
+  { title: 'clean of the merged', stopped: CLEAN_MERGED, more: withCodexLane },
+  { title: 'undo of a clean of the merged', stopped: undo(), earlier: [CLEAN_MERGED], more: withCodexLane },
+  { title: 'clean of leftovers', stopped: cleanWorktrees(...LEFTOVERS), more: withLeftovers },
   { title: 'rescue', stopped: rescue('D:/d'), more: withBorrowerAndDeadLock },
   { title: 'rescue across drives', stopped: rescue('C:/d', 'litter'), tree: FAR_TREE, more: withDifferingTwin },
   {
