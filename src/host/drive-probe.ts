@@ -6,7 +6,7 @@ import { detailsOf, listVolumes, type Volume } from './drive-details.ts';
 export interface ProbeAnswer {
   letter: string;
   error?: { code: string; message: string };
-  /** Whether it is known to be a card reader or disc drive with nothing in it. */
+  /** Whether it is known to be a disc drive with nothing in it. */
   hasNoMedia?: boolean;
 }
 
@@ -56,7 +56,10 @@ export async function probeInChildProcess(drives: readonly Drive[]): Promise<Pro
   );
 }
 
-/** Node has no code for "the device is not ready", so only the drive's kind can show that it is empty. */
+/**
+ * Node has no code for "the device is not ready", so only the drive's kind can show that it is empty. A removable drive
+ * never does: a stick that BitLocker has locked looks just like an empty card reader.
+ */
 export async function withMedia(
   drives: readonly Drive[],
   answers: ProbeAnswer[],
@@ -68,7 +71,7 @@ export async function withMedia(
   const volumes = unready.length > 0 ? await list() : [];
   const empty = unready.filter((drive) => {
     const { kind, fileSystem } = detailsOf(drive, volumes);
-    return (kind === 'removable' || kind === 'optical') && !fileSystem;
+    return kind === 'optical' && !fileSystem;
   });
   return answers.map((answer) => ({ ...answer, hasNoMedia: empty.some(({ letter }) => letter === answer.letter) }));
 }

@@ -22,9 +22,15 @@ function isReparsePoint(hostPath: string): boolean {
   }
 }
 
-/** A file whose content is in the cloud, as OneDrive leaves it. Reading it would download it. */
+/** NTFS keeps a file this small inside its own table, where it takes no blocks. */
+const RESIDENT_BYTES = 1024;
+
+/**
+ * A file whose content is in the cloud, as OneDrive leaves it. Reading it would download it. A downloaded file stays a
+ * reparse point, so a small one cannot be told from its placeholder, and is read.
+ */
 export function isPlaceholder(hostPath: string, stats: Stats): boolean {
-  return stats.blocks === 0 && stats.size > 0 && stats.isFile() && isReparsePoint(hostPath);
+  return stats.blocks === 0 && stats.size > RESIDENT_BYTES && stats.isFile() && isReparsePoint(hostPath);
 }
 
 /** Before libuv 1.52 a link that WSL or Cygwin made cannot be examined. It is given its folder's times, and no id. */

@@ -114,7 +114,7 @@ function skippedLines({ skipped, drives }: ScanResult, { tracking }: Scope, { st
       ? ['Add --tracked to report what git tracks too.']
       : []),
     ...drives.flatMap(({ letter, state }) =>
-      state === 'no-media' ? `Skipped ${onDrive(letter)}: it has no card or disc in it.` : [],
+      state === 'no-media' ? `Skipped ${onDrive(letter)}: it has no disc in it.` : [],
     ),
   ].map((line) => style.dim(printable(line)));
 }

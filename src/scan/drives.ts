@@ -50,7 +50,7 @@ function readRoot(files: FileReader, drive: Drive, answer: ProbeAnswer | undefin
   if (!answer) return { ...drive, state: 'timed-out', reason: 'it did not answer in time', entries: [] };
   if (answer.hasNoMedia) return { ...drive, state: 'no-media', entries: [] };
   if (answer.error?.code === 'UNKNOWN') {
-    const reason = `it may have no card or disc in it, or be locked; drive-litter ignore ${drive.letter}:/ leaves it out`;
+    const reason = `it may be empty or locked; if it is a card reader, drive-litter ignore ${drive.letter}:/ leaves it out`;
     return { ...drive, state: 'unreadable', reason, mayBeEmpty: true, entries: [] };
   }
   return answer.error ? unreadableDrive(drive, new Error(answer.error.message)) : listRoot(files, drive);

@@ -77,10 +77,10 @@ describe('in OneDrive', () => {
 
   test('nothing is downloaded to scan or to plan, and what is in the cloud is not called spare', () => {
     const box = incident();
-    for (const folder of ['D:/d', 'D:']) box.write(`${folder}/wt/report.txt`, 'same');
+    for (const folder of ['D:/d', 'D:']) box.write(`${folder}/wt/report.txt`, 'same'.repeat(500));
     box.mark('D:/d', 'oneDrive');
-    for (const file of ['D:/d/wt/report.txt', `${TREE}/.git`]) box.mark(file, 'cloudOnly');
-    expect(scan(box).findings).toMatchObject([{ repositories: [{ state: 'unknown' }] }]);
+    box.mark('D:/d/wt/report.txt', 'cloudOnly');
+    expect(scan(box).findings).toMatchObject([{ repositories: [{ state: 'registered' }] }]);
     box.run(['scan', 'D:/d']);
     box.run(['hook', 'session-start']);
     box.run(['clean', 'D:/d']);
@@ -99,7 +99,7 @@ describe('a drive that is not ready', () => {
   test('gets its likely cause, and a way to silence it that works', () => {
     const box = withCardReader();
     const { status, stdout } = box.run(['scan']);
-    expect([status, stdout]).toEqual([3, expect.stringMatching(/no card or disc.*drive-litter ignore E:\//)]);
+    expect([status, stdout]).toEqual([3, expect.stringMatching(/empty or locked.*drive-litter ignore E:\//)]);
     succeed(box, 'ignore', 'E:/');
     expect(box.run(['scan']).status).toBe(0);
   });
@@ -107,7 +107,7 @@ describe('a drive that is not ready', () => {
   test('is mentioned in one session, not in all', () => {
     const box = withCardReader();
     const note = () => box.run(['hook', 'session-start'], { input: '{}' }).stdout;
-    expect([note(), note()]).toEqual([expect.stringContaining('no card or disc'), '']);
+    expect([note(), note()]).toEqual([expect.stringContaining('empty or locked'), '']);
   });
 
   test('does not stop a run on another drive', () => {

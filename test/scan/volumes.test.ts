@@ -101,7 +101,12 @@ describe('what cannot be read is never clean', () => {
 });
 
 test.each([
-  ['an empty card reader', { physical: 'Removable', removable: true, fsType: '' }, 'no-media', 'clean'],
+  [
+    'an empty reader or a locked stick',
+    { physical: 'Removable', removable: true, fsType: '' },
+    'unreadable',
+    'incomplete',
+  ],
   ['an empty disc drive', { physical: 'CD/DVD', removable: false, fsType: '' }, 'no-media', 'clean'],
   [
     'a stick that has a file system',

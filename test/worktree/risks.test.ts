@@ -234,16 +234,17 @@ test("git's warning that it passed something over makes a checkout unknown", asy
   ]);
 });
 
-test.each([`${TREE}/.git`, `${ADMIN}/index`, `${ADMIN}/HEAD`])(
-  '%s is not downloaded from a cloud drive',
-  async (file) => {
-    const box = incident();
-    box.mark('D:/repos', 'oneDrive');
-    box.mark('D:/d', 'oneDrive');
-    box.mark(file, 'cloudOnly');
-    expect((await finding(box)).repositories).toMatchObject([
-      { state: 'unknown', reason: expect.stringContaining('cloud') },
-    ]);
-    expect(box.downloads()).toEqual([]);
-  },
-);
+test('a worktree in a cloud drive is read, but its index is not downloaded', async () => {
+  const box = incident();
+  for (let file = 0; file < 20; file++) box.write(`${TREE}/${file}.txt`);
+  box.git(TREE, 'add', '.');
+  box.mark('D:/repos', 'oneDrive');
+  box.mark('D:/d', 'oneDrive');
+  expect((await finding(box)).repositories).toMatchObject([{ state: 'registered' }]);
+
+  box.mark(`${ADMIN}/index`, 'cloudOnly');
+  expect((await finding(box)).repositories).toMatchObject([
+    { state: 'unknown', reason: expect.stringContaining('cloud') },
+  ]);
+  expect(box.downloads()).toEqual([]);
+});

@@ -134,6 +134,13 @@ module.exports = [
     },
   },
   {
+    name: 'A small file in `oneDrive` takes no blocks, although it is on the disk',
+    source: "libuv's fs__stat_assign_statbuf, which divides the allocation size by 512",
+    ...onStat(
+      (at, stats, number) => stats.isFile() && stats.size < 512 && at.isUnder('oneDrive') && { blocks: number(0) },
+    ),
+  },
+  {
     name: 'A `cloudOnly` file takes no space, and opening it downloads it',
     source: "Microsoft's description of the Cloud Files API, from memory; libuv's st_blocks",
     ...onStat((at, stats, number) => stats.isFile() && at.has('cloudOnly') && { blocks: number(0) }),
