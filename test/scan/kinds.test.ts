@@ -30,6 +30,12 @@ const IN_PROJECT = [
   ['com1/x', 'reserved-name', 'low'],
   ['report./f', 'invalid-name', 'low'],
   ['notes ', 'invalid-name', 'low'],
+  ['what?', 'invalid-name', 'low'],
+  ['a:b', 'invalid-name', 'low'],
+  ['a\\b', 'invalid-name', 'low'],
+  ['log 12:30.txt', 'invalid-name', 'low'],
+  ['C\uf03alabviews/f', 'invalid-name', 'low'],
+  ['out.txt\uf00d', 'invalid-name', 'low'],
   ['-p/', 'literal-option', 'high'],
   ['{api,ui,db}/', 'unexpanded-braces', 'high'],
   ['{api,ui/forms}/', 'unexpanded-braces', 'high'],
@@ -55,7 +61,7 @@ const PROJECT_LOOK_ALIKES = pathsIn(String.raw`
   py.typed | v2.0.0 | = | =notes.md | a=2.0 | ZoneIdentifier.cs | Zone.Identifier | tmpclaude-notes.md
   config | console.log.md | auxiliary.c | com10 | com0.txt | icon.png | .nul | routes/-parts/a.tsx | used/-p/x
   {{project_name}}/f | {{a,b}}/f | {id}/f | {% if a, b %}/f | a,b/f | undefined-behaviour/f | lib/undefined.js
-  docs/wsl.localhost/a.md | a:b | a\b | UsersController/f | cWindowsHelper/ | CWindowsHelper.cpp | WindowsTemplate.cs | UsersMenu.tsx | claude-0a1f-cwd
+  docs/wsl.localhost/a.md | UsersController/f | cWindowsHelper/ | CWindowsHelper.cpp | WindowsTemplate.cs | UsersMenu.tsx | claude-0a1f-cwd
   UsersPublicProfile.tsx | CWindowsTempFile.cpp | WindowsTemp.cs | reposapisrcx.ts | repository.ts | application
 `);
 
