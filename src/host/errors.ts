@@ -24,3 +24,12 @@ export function causeOf(error: unknown): string {
   const [, code, cause] = /^(E[A-Z]+|UNKNOWN): ([^,]+)/.exec(message) ?? [];
   return code ? `${cause} (${code})` : message;
 }
+
+/** For a search in which what cannot be read proves nothing, and that is all that follows from it. */
+export function orNothing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { groupBy } from '../collections/maps.ts';
 import { diskReader } from './file-system.ts';
+import { orNothing } from './errors.ts';
 
 export interface Holder {
   pid: number;
@@ -124,13 +125,4 @@ export async function askLsof(): Promise<RunningProcess[]> {
     name,
     cwd,
   }));
-}
-
-/** A process may end, or be another user's, between being listed and being read. */
-function orNothing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

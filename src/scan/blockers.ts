@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { causeOf } from '../host/errors.ts';
+import { causeOf, orNothing } from '../host/errors.ts';
 import { exists } from '../host/file-system.ts';
 import { routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
@@ -8,8 +8,9 @@ import { needsDeregistering, parentFolder } from '../worktree/checkout.ts';
 import { hasAbandonedLock, type Repository } from '../worktree/classify.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX } from '../worktree/pointer-files.ts';
 import type { Blocker, Unreadable } from './finding.ts';
-import { handMovedFinder } from './hand-moved.ts';
+import { handMovedFinder, intendedHostPath } from './hand-moved.ts';
 import type { Machine } from './machine.ts';
+import { Neighbours } from './neighbours.ts';
 import type { Surveyed } from './survey.ts';
 
 type BlockerFinder = (surveyed: Surveyed, repositories: Repository[], unreadable: Unreadable[]) => Blocker[];
@@ -21,11 +22,18 @@ export function blockerFinder(
   met: readonly Surveyed[],
   leaving: readonly Place[],
 ): BlockerFinder {
-  const handMovedBlocker = handMovedFinder(
-    machine,
-    met.flatMap(({ checkouts }) => checkouts),
-  );
-  const borrowerBlockers = borrowerFinder(machine, parents, leaving);
+  const neighbours = new Neighbours(machine);
+  const checkouts = met.flatMap((surveyed) => surveyed.checkouts);
+  const handMovedBlocker = handMovedFinder(machine, checkouts, neighbours);
+  let borrowerBlockers: ((tree: Place) => Blocker[]) | undefined;
+  function askBorrowers(tree: Place): Blocker[] {
+    borrowerBlockers ??= borrowerFinder(
+      machine,
+      new Set([...parents, ...besideClones(machine, met, neighbours)]),
+      leaving,
+    );
+    return borrowerBlockers(tree);
+  }
   return ({ candidate, tree, holdsCwd }, repositories, unreadable) => [
     ...(holdsCwd ? [{ reason: 'it holds the current folder', wayForward: 'change to a folder outside it' }] : []),
     ...unreadable.map(({ path, reason }) => ({
@@ -44,8 +52,22 @@ export function blockerFinder(
         handMovedBlocker(candidate, repository) ??
         [],
     ),
-    ...(repositories.some(({ state }) => state === 'repository') ? borrowerBlockers(candidate) : []),
+    ...(repositories.some(({ state }) => state === 'repository') ? askBorrowers(candidate) : []),
   ];
+}
+
+/** The repositories that lie beside a clone in the litter, or beside its intended path. */
+function besideClones(machine: Machine, met: readonly Surveyed[], neighbours: Neighbours): string[] {
+  const places = met.flatMap(({ candidate, checkouts }) =>
+    checkouts
+      .filter(({ state }) => state === 'repository')
+      .flatMap(({ hostPath }) => [
+        hostPath,
+        candidate.hostPath,
+        orNothing(() => intendedHostPath(machine, candidate, hostPath)),
+      ]),
+  );
+  return neighbours.repositoriesBeside(places).map((commonDir) => machine.files.realpathSync.native(commonDir));
 }
 
 /** A lender keeps no record of who borrows from it, so only the known repositories can be asked. */

@@ -1,7 +1,7 @@
 // Linked worktrees and their leftovers, wherever they are, each examined as if it were a finding.
 import { basename, dirname } from 'node:path';
 import { ignorePolicy } from '../config/ignore.ts';
-import { causeOf, UserError } from '../host/errors.ts';
+import { causeOf, orNothing, UserError } from '../host/errors.ts';
 import { entryAt, exists, identityOf } from '../host/file-system.ts';
 import { foldersHolding, listedAs, missingPathError, readingsOf } from '../host/locate.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
@@ -13,7 +13,6 @@ import { examine, knownParents } from './examine.ts';
 import type { Candidate, Finding } from './finding.ts';
 import type { Machine } from './machine.ts';
 import type { Scanner, Scope } from './scan.ts';
-import { orNothing } from './second-copies/outside.ts';
 import { readStaleEntries, surveyGone } from './stale-entries.ts';
 import type { Surveyed } from './survey.ts';
 import {

@@ -174,6 +174,8 @@ describe('an entry is left to a worktree that was', () => {
     ['moved by hand to its intended path', moveTree, 'D:/wt/a', PARENT, 'D:/d'],
     ['copied by hand to its intended path', copyTree, 'D:/wt/a', PARENT, 'D:/d'],
     ['moved by hand to the current folder', moveTree, 'C:/a', 'C:/a/lib', 'D:/d'],
+    ['renamed by hand', moveTree, 'D:/wt/b', PARENT, 'D:/d'],
+    ['moved by hand beside its repository', moveTree, 'D:/repos/feature', PARENT, 'D:/d'],
     ['moved by hand to another part of the phantom', moveTree, 'D:/d/a', PARENT, 'D:/d/wt'],
   ])('%s', async (_, transfer, tree, cwd, named) => {
     const box = incident();

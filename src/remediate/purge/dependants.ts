@@ -2,12 +2,15 @@
 import { join } from 'node:path';
 import { exists, namesIn } from '../../host/file-system.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
+import { sameName } from '../../paths/windows-path.ts';
 import { knownParents } from '../../scan/examine.ts';
+import { Neighbours } from '../../scan/neighbours.ts';
 import { borrowersOf } from '../../worktree/alternates.ts';
-import { parentFolder } from '../../worktree/checkout.ts';
+import { parentFolder, targetOf } from '../../worktree/checkout.ts';
+import { pointerReadings, withoutDotGit } from '../../worktree/pointer-files.ts';
 import { enclosingCheckout } from '../../worktree/registrations.ts';
 import { stepContext } from '../execute.ts';
-import type { RunHost } from '../run-host.ts';
+import { hostPathOf, type RunHost, unlessUnreachable } from '../run-host.ts';
 import { shown } from '../safe-files.ts';
 import type { Step, StepOf } from '../step.ts';
 import { PARKING_FOLDER, pathsOf, vanishedParent } from '../steps/entry.ts';
@@ -35,10 +38,28 @@ export function dependantsOf(
   repositories: ReadonlySet<string>,
   context: StepContext,
 ): string[] {
+  const neighbours = new Neighbours(context.machine);
+  const withTrees = new Set(steps.map((step) => step.type === 'stow-gitfile' && step.owner?.entry.number));
   return steps.flatMap((step) => {
-    if (step.type === 'park') return lostEntry(step, context) ?? [];
-    return (step.type === 'quarantine' && dependantOf(step, repositories, context)) || [];
+    if (step.type === 'quarantine') return dependantOf(step, repositories, neighbours, context) ?? [];
+    if (step.type !== 'park') return [];
+    const wasStale = !withTrees.has(step.entry.number);
+    return lostEntry(step, context) ?? (wasStale ? userOf(step, neighbours, context) : undefined) ?? [];
   });
+}
+
+/** An entry seems stale when its worktree was renamed by hand. */
+function userOf({ entry }: StepOf<'park'>, neighbours: Neighbours, context: StepContext): string | undefined {
+  const { machine } = context;
+  const { adminDir, commonDir } = pathsOf(entry, context);
+  const trees = pointerReadings(machine, withoutDotGit(entry.tree), adminDir);
+  const user = [...trees, parentFolder(commonDir)]
+    .flatMap((place) => neighbours.successorsOf(place))
+    .filter(({ state }) => state === 'orphaned' || state === 'copy')
+    .find(({ gitfile, hostPath }) =>
+      pointerReadings(machine, targetOf(machine, gitfile), hostPath).some((target) => sameName(target, adminDir)),
+    );
+  return user && `${shown(context, user.hostPath)} was moved without git, and needs its entry back from undo`;
 }
 
 /** A repository that was deleted and cloned again has neither the entry nor the commits. */
@@ -62,6 +83,7 @@ function quarantinedGitDirs(step: StepOf<'quarantine'>, { disk, runFolder }: Ste
 function dependantOf(
   step: StepOf<'quarantine'>,
   repositories: ReadonlySet<string>,
+  neighbours: Neighbours,
   context: StepContext,
 ): string | undefined {
   if (!step.clones?.length && !step.receipt) return undefined;
@@ -72,8 +94,12 @@ function dependantOf(
   );
   if (parked) return `${subject} holds a worktree's index and commits for run ${parked.replace(/-\d+$/, '')}`;
 
+  const intended = unlessUnreachable(() => step.intendedPath && hostPathOf(context.machine, step.intendedPath));
+  const places = (step.clones ?? []).flatMap((route) => [origin, intended].map((top) => top && join(top, ...route)));
   // A borrower in the same tree goes together with its lender.
-  const others = [...repositories].filter((commonDir) => !hostPathHolds(current, commonDir));
+  const others = [...repositories, ...neighbours.repositoriesBeside([origin, ...places])].filter(
+    (commonDir) => !hostPathHolds(current, commonDir),
+  );
   const [borrower] = [origin, current].flatMap((tree) => borrowersOf(context.machine, others, tree));
   return borrower && `${shown(context, parentFolder(borrower))} borrows its history from ${subject}`;
 }

@@ -2,11 +2,12 @@
 import { dirname, join } from 'node:path';
 import { reachableObjects, storedBlobs } from '../../git/objects.ts';
 import { objectFormat } from '../../git/repository.ts';
+import { orNothing } from '../../host/errors.ts';
 import { entryAt, exists, linkTargetOf } from '../../host/file-system.ts';
 import type { Git } from '../../host/git.ts';
 import type { Machine } from '../machine.ts';
 import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from './contents.ts';
-import { type Outside, orNothing } from './outside.ts';
+import type { Outside } from './outside.ts';
 import { isCopy, type Unproven } from './search.ts';
 
 export interface CommitSearcher {

@@ -1,6 +1,7 @@
 // The world outside the litter: the only place where a second copy counts.
 import type { Stats } from 'node:fs';
 import { basename, dirname, join, parse, sep } from 'node:path';
+import { orNothing } from '../../host/errors.ts';
 import { entryAt, identityOf } from '../../host/file-system.ts';
 import { Listing } from '../../host/listing.ts';
 import { hostSegmentsBelow, isOnDrive, placeOf } from '../../paths/drive-map.ts';
@@ -149,21 +150,12 @@ export class Outside {
       const stats = entryAt(files, hostPath);
       if (!stats || this.#isTopOfLitter(hostPath, listed, stats)) return undefined;
       const entry = { name: listed, isDirectory: () => stats.isDirectory() };
-      return this.#projectLitter(entry, () => placeOf(drives, above)) ? undefined : { hostPath, stats };
+      return this.#projectLitter(entry, () => placeOf(drives, above))?.confidence === 'high' ? undefined : { hostPath, stats };
     };
     return orNothing(() => {
       // No listing shows Windows' short names, such as RUNNER~1.
       if (folder.listing?.spellingsOf(name).length === 0 && !name.includes('~')) return undefined;
       return at(name) ?? at((folder.listing ??= new Listing(files, above)).spellingsOf(name)[0]);
     });
-  }
-}
-
-/** What cannot be read outside the litter proves nothing, and that is all that follows from it. */
-export function orNothing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

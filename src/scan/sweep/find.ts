@@ -1,7 +1,7 @@
 // Which worktrees a command means, going by files alone: those of some repositories, of some folders or of the machine.
 import { dirname, join } from 'node:path';
 import { listVolumes } from '../../host/drive-details.ts';
-import { UserError } from '../../host/errors.ts';
+import { orNothing, UserError } from '../../host/errors.ts';
 import { exists, namesIn } from '../../host/file-system.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
@@ -13,7 +13,6 @@ import { QUARANTINE_FOLDER, type Unreadable } from '../finding.ts';
 import type { Machine } from '../machine.ts';
 import { drivesIn, type Scanner, type Scope } from '../scan.ts';
 import { whyUnreadable } from '../search-roots.ts';
-import { orNothing } from '../second-copies/outside.ts';
 import { checkoutAt, type Leftover, leftoverFinder } from './leftovers.ts';
 import { nestsOf, sharedNests } from './nests.ts';
 import { type Coverage, machineRoots, searchForCheckouts } from './search.ts';

@@ -3,6 +3,7 @@
 import { basename, dirname, join } from 'node:path';
 import { remembering } from '../../collections/maps.ts';
 import { listRefs } from '../../git/refs.ts';
+import { orNothing } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, leadsElsewhere, namesIn, unlessMissing } from '../../host/file-system.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { placeOf } from '../../paths/drive-map.ts';
@@ -14,7 +15,6 @@ import type { LeftoverKind } from '../finding.ts';
 import type { Machine } from '../machine.ts';
 import type { Scanner } from '../scan.ts';
 import { compareFiles } from '../second-copies/contents.ts';
-import { orNothing } from '../second-copies/outside.ts';
 import { holdsNoFile } from '../walk.ts';
 import { ownerOfNest, sharedNestTest } from './nests.ts';
 import { searchForCheckouts } from './search.ts';

@@ -1,9 +1,9 @@
 // The folders in which coding agents keep their worktrees.
 import { basename, dirname, join, resolve } from 'node:path';
+import { orNothing } from '../../host/errors.ts';
 import { type Environment, homeFolder } from '../../host/environment.ts';
 import { sameName } from '../../paths/windows-path.ts';
 import type { Machine } from '../machine.ts';
-import { orNothing } from '../second-copies/outside.ts';
 
 /** Those that serve every repository. Each holds one folder for a repository or a task, with the worktrees in that. */
 export function sharedNests(environment: Environment): string[] {
