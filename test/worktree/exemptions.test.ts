@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { renameSync, symlinkSync, utimesSync } from 'node:fs';
+import { readdirSync, renameSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { diskReader } from '../../src/host/file-system.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
-import { DONE, openCore } from '../support/core.ts';
+import { DONE, only, openCore } from '../support/core.ts';
 import { CACHE_TAG, commitFile, incident, makeRepository, openScanner, PARENT, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -16,11 +17,14 @@ function write(box, folder, names, later = 0, content = undefined) {
   for (const name of names) utimesSync(box.write(`${folder}/${name}`, content ?? `${name}\n`), time, time);
 }
 
-async function prove(box, path, intendedPath = null) {
+async function prove(box, path, intendedPath = null, replaced = {}) {
   const lost: string[] = [];
   const onOnlyCopy = (file) => lost.push(relative(box.at(path), file).replaceAll('\\', '/'));
   const subject = { path: path.replaceAll('/', '\\'), hostPath: box.at(path), intendedPath, onOnlyCopy };
-  const [proof] = await proveSpare(await openScanner(box), [subject]);
+  const { machine, git } = await openScanner(box);
+  const [proof] = await proveSpare({ machine: { ...machine, files: { ...machine.files, ...replaced } }, git }, [
+    subject,
+  ]);
   expect(proof.doubts).toEqual([]);
   return { ...proof, lost: lost.sort() };
 }
@@ -29,7 +33,7 @@ const lostIn = async (box, path, intendedPath?) => (await prove(box, path, inten
 
 describe('node_modules', () => {
   const MODULES = `${APP}/node_modules`;
-  const INSTALLED = ['a/package.json', 'a/lib/i.js', '@s/b/i.js', 'a/node_modules/c/i.js', '.bin/a.cmd'];
+  const INSTALLED = ['a/package.json', 'a/lib/i.js', '@s/b/package.json', 'a/node_modules/c/i.js', '.bin/a.cmd'];
 
   test.each(['.package-lock.json', '.modules.yaml', '.yarn-integrity'])(
     'holds nothing later than %s',
@@ -48,10 +52,41 @@ describe('node_modules', () => {
     const box = sandbox();
     write(box, MODULES, INSTALLED);
     write(box, MODULES, ['a/build/a.node'], 5 * MINUTE);
+    write(box, MODULES, ['mine/i.js']);
     write(box, MODULES, ['a/edited.js'], DAY);
     write(box, MODULES, ['new/package.json', 'new/i.js'], 2 * DAY);
     write(box, MODULES, ['.package-lock.json', '.bin/a.cmd'], 3 * DAY);
+    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js', 'mine/i.js']);
+  });
+
+  test('nor does a copy of the whole, in which everything is born anew', async () => {
+    const box = sandbox();
+    write(box, MODULES, INSTALLED, -3 * DAY);
+    write(box, MODULES, ['a/edited.js'], -2 * DAY);
+    write(box, MODULES, ['.package-lock.json'], -DAY);
     expect(await lostIn(box, MODULES)).toEqual(['a/edited.js']);
+  });
+
+  test('a file that was copied in later is told by its birth', async () => {
+    const box = sandbox();
+    write(box, MODULES, [...INSTALLED, '.package-lock.json']);
+    write(box, MODULES, ['a/patch.js'], -DAY);
+    const lstatSync = (path, options) => {
+      const stats = diskReader.lstatSync(path, options);
+      return path.endsWith('patch.js') ? Object.assign(stats, { birthtimeMs: Date.now() + DAY * 1000 }) : stats;
+    };
+    expect((await prove(box, MODULES, null, { lstatSync })).lost).toEqual(['a/patch.js']);
+  });
+
+  test('a shim may be written again at any time, but a script beside it is kept', async () => {
+    const box = sandbox();
+    box.write(`${APP}/package.json`);
+    write(box, MODULES, ['.bin/a'], DAY, '#!/bin/sh\nbasedir=$(dirname "$(echo "$0" | sed -e s,x,/,g)")\n');
+    write(box, MODULES, ['.bin/a.cmd'], DAY, '@ECHO off\r\n:find_dp0\r\nSET dp0=%~dp0\r\n');
+    write(box, MODULES, ['.bin/b.CMD'], DAY, '@SETLOCAL\r\n@IF EXIST "%~dp0\\node.exe" (\r\n');
+    write(box, MODULES, ['.bin/a.ps1'], DAY, '$basedir=Split-Path $MyInvocation.MyCommand.Definition -Parent\n');
+    write(box, MODULES, ['.bin/deploy.cmd'], DAY, '@echo off\r\ncd %~dp0\r\n');
+    expect(await lostIn(box, MODULES)).toEqual(['.bin/deploy.cmd']);
   });
 
   test('without a marker it needs a package.json, and holds what came with each package', async () => {
@@ -94,6 +129,7 @@ describe('a venv', () => {
     write(box, VENV, [`${programs}/tool`], 0, 'code');
     write(box, `${VENV}/${site}`, ['p-1.dist-info/RECORD'], 0, record);
     write(box, VENV, ['CACHEDIR.TAG'], 0, CACHE_TAG);
+    write(box, VENV, ['.gitignore'], 0, '# Created by venv\r\n*\r\n');
     write(box, `${VENV}/${site}`, ['p/__pycache__/x.cpython-312.pyc'], DAY);
     return box;
   }
@@ -108,7 +144,7 @@ describe('a venv', () => {
     expect(await lostIn(box, VENV)).toEqual([]);
 
     const own = ['train.py', `${programs}/pipeline.py`, `${site}/mine.py`, `${site}/p/longer.py`, 'share/data.csv'];
-    const edited = [`${programs}/activate`, `${site}/p/same-size.py`];
+    const edited = ['.gitignore', `${programs}/activate`, `${site}/p/same-size.py`];
     write(box, VENV, own);
     write(box, VENV, edited, DAY, 'edit');
     expect(await lostIn(box, VENV)).toEqual([...own, ...edited].sort());
@@ -161,6 +197,33 @@ describe('disposable', () => {
     expect(await lostIn(box, 'C:/tmp')).toEqual(['keep.log', 'thesis.md']);
     const parts = ['thesis.md', 'app/tmp', 'app/tmp/x', 'a.log'].map((part) => lostIn(box, `C:/tmp/${part}`));
     expect((await Promise.all(parts)).map(({ length }) => length)).toEqual([1, 0, 0, 0]);
+  });
+
+  test('is judged in the quarantine as it was before', async () => {
+    const box = incident();
+    box.write(`${PARENT}/.git/info/exclude`, 'dist/\n');
+    box.write(`${TREE}/dist/tracked.js`, 'old');
+    box.git(TREE, 'add', '--force', 'dist');
+    box.git(TREE, 'commit', '-m', 'Track a built file');
+    write(box, TREE, ['dist/a.js']);
+    box.config({ disposable: ['dist/'] });
+    const core = await openCore(box);
+    expect(await core.clean([TREE])).toEqual(DONE);
+    const [built] = readdirSync(box.at('D:/.drive-litter'), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('tracked.js'))
+      .map((name) => box.at(`D:/.drive-litter/${name}`));
+    writeFileSync(built, 'edited');
+    expect(await core.purge(false)).toEqual(only('refused', 'no second copy was found of 1 file'));
+    writeFileSync(built, 'old');
+    expect(await core.purge(false)).toEqual(DONE);
+  });
+
+  test('a folder above a project that has gone does not count', async () => {
+    const box = sandbox();
+    write(box, 'D:/store/1', ['thesis.md']);
+    box.config({ disposable: ['build/'] });
+    const subject = { path: 'D:\\work\\build\\app\\~', hostPath: box.at('D:/store/1'), intendedPath: null };
+    expect(await proveSpare(await openScanner(box), [subject])).toMatchObject([{ onlyCopies: { files: 1 } }]);
   });
 
   test('the ignored names that hold the only copies are given, if they hold them all', async () => {

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { linkSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { linkSync, lstatSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
 import { describeOnlyCopies } from '../../src/report/only-copies-text.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
+import { isCopy } from '../../src/scan/second-copies/search.ts';
 import { mayGo } from '../../src/selection/verdict.ts';
 import {
   ADMIN,
@@ -66,7 +67,6 @@ describe('a twin at the intended path', () => {
   });
 
   test.each<[string, (box) => unknown]>([
-    ['a hard link to the file', (box) => linkSync(box.at(FILE), box.at(TWIN))],
     ['a link to a true copy', (box) => symlinkSync(box.write('D:/elsewhere/x.txt', 'x'), box.at(TWIN))],
     [
       'a true copy beyond a link',
@@ -97,11 +97,26 @@ describe('a twin at the intended path', () => {
 
   test.each([FILE, TWIN])('proves nothing if %s is kept only in the cloud, and it is not downloaded', async (path) => {
     const box = sandbox();
-    for (const file of [FILE, TWIN]) box.write(file, 'x');
+    for (const file of [FILE, TWIN]) box.write(file, 'x'.repeat(1025));
     for (const folder of ['D:/d', 'D:/repos']) box.mark(folder, 'oneDrive');
     box.mark(path, 'cloudOnly');
     expect(await onlyCopiesIn(box)).toEqual([windows(FILE)]);
     expect(box.downloads()).toEqual([]);
+  });
+
+  test('may be a hard link, but not the file itself by another way', async () => {
+    const box = sandbox();
+    box.mkdir('D:/repos/app');
+    linkSync(box.write(FILE, 'x'), box.at(TWIN));
+    expect(await onlyCopiesIn(box)).toEqual([]);
+
+    // As a second mount of the folder would show it.
+    symlinkSync(box.at('D:/d/repos/app'), box.at('D:/alias'), 'junction');
+    const { machine } = await openScanner(box);
+    const [file, same] = [FILE, 'D:/alias/x.txt']
+      .map(box.at)
+      .map((hostPath) => ({ hostPath, stats: lstatSync(hostPath) }));
+    expect(isCopy(machine, file, same)).toBe(false);
   });
 
   test('proves nothing if it is leaving too', async () => {

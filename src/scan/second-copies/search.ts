@@ -1,7 +1,15 @@
 // The walk of a proof. It passes over every file that has a second copy on disk, or needs none.
 import type { Dirent, Stats } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { entryAt, exists, identityOf, linkTargetOf, requireSameVolume } from '../../host/file-system.ts';
+import { orNothing } from '../../host/errors.ts';
+import {
+  entryAt,
+  exists,
+  identityOf,
+  linkTargetOf,
+  requireSameVolume,
+  targetIdentityOf,
+} from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
@@ -10,10 +18,10 @@ import { type Exemptions, isLfsHook, type Position, TOP, type Tracked } from '..
 import { afterMove } from '../../worktree/quarantined.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
 import type { Machine } from '../machine.ts';
-import { whyUnreadable } from '../search-roots.ts';
+import { findingByName, whyUnreadable } from '../search-roots.ts';
 import { INVALID_NAME, twinSpotter } from '../walk.ts';
 import { compareFiles } from './contents.ts';
-import { type IntendedFolder, type Outside, orNothing, type Twin } from './outside.ts';
+import type { IntendedFolder, Outside, Twin } from './outside.ts';
 
 /** What the files of one folder have in common. */
 export interface Setting {
@@ -95,13 +103,21 @@ export class TreeSearch {
       }
     }
 
+    // Folders wait here, since a tree may be deeper than the call stack.
+    const pending: [hostPath: string, read: () => void][] = [];
+    function walk(hostPath: string, read: () => void): void {
+      reading(hostPath, read);
+      for (let next = pending.pop(); next; next = pending.pop()) reading(...next);
+    }
+
     /** `intendedName` differs from `name` only for the tree itself. */
     function visit(hostPath: string, name: string, stats: Stats, folder: Folder, intendedName = name): void {
       const index = !folder.tracked && !folder.gitDir && indexFor(folder);
       if (index && exemptions.mayCover(folder.position, stats.isDirectory() ? `${name}/` : name)) {
         const resume = (tracked: Tracked): void => visit(hostPath, name, stats, { ...folder, tracked }, intendedName);
-        listener.waiting(index, (tracked) => reading(hostPath, () => resume(tracked)));
-      } else if (stats.isDirectory()) visitFolder(hostPath, name, stats.dev, folder, intendedName);
+        listener.waiting(index, (tracked) => walk(hostPath, () => resume(tracked)));
+      } else if (stats.isDirectory())
+        pending.push([hostPath, () => visitFolder(hostPath, name, stats.dev, folder, intendedName)]);
       else visitFile({ hostPath, stats }, name, folder, intendedName);
     }
 
@@ -182,7 +198,7 @@ export class TreeSearch {
       }
     }
 
-    reading(tree.hostPath, () => {
+    walk(tree.hostPath, () => {
       const stats = entryAt(files, tree.hostPath);
       if (!stats || (tree.isThrowaway && !stats.isDirectory())) return;
       const { folder, name } = tree.intendedPath ? outside.locate(tree.intendedPath) : { folder: {}, name: '' };
@@ -199,8 +215,10 @@ export class TreeSearch {
     if (this.#surroundings.has(folder)) return this.#surroundings.get(folder);
     const { files, drives } = this.#machine;
     let answer: Surroundings | undefined;
-    if (folder !== dirname(folder) && this.#outside.isLitter(folder)) {
-      const place = { ...placeOf(drives, folder), bare: false };
+    const place = { ...placeOf(drives, folder), bare: false };
+    // A project that has been deleted since lends no name to what was taken from it.
+    const isLitter = exists(files, folder) ? this.#outside.isLitter(folder) : findingByName(this.#machine, place);
+    if (folder !== dirname(folder) && isLitter) {
       const checkout = exists(files, join(folder, '.git')) ? readCheckout(this.#machine, place, false) : undefined;
       if (checkout) answer = { checkout, position: TOP, inMain: this.#outside.mainCheckoutOf(checkout) };
       else {
@@ -246,8 +264,10 @@ function isDotGit(name: string): boolean {
 
 export function isCopy({ files }: Machine, file: Twin, twin: Twin | undefined): boolean {
   if (!twin) return false;
+  const folderOf = ({ hostPath }: Twin): string | undefined => targetIdentityOf(files, dirname(hostPath));
+  // One file is either one entry that is reached by two ways, or has a hard link, which outlives the other name.
   if (file.stats.ino === twin.stats.ino && identityOf(files, file.hostPath) === identityOf(files, twin.hostPath))
-    return false;
+    return file.stats.nlink > 1 && folderOf(file) !== folderOf(twin);
   if (file.stats.isSymbolicLink())
     return twin.stats.isSymbolicLink() && linkTargetOf(files, file.hostPath).equals(linkTargetOf(files, twin.hostPath));
   if (!twin.stats.isFile() || isPlaceholder(twin.hostPath, twin.stats)) return false;

@@ -12,7 +12,7 @@ const USUAL_NAME = /^\.?(v|virtual)?env[\d.]*$/i;
 
 /** What venv, virtualenv and uv put there and list nowhere. */
 const OWN_FILE =
-  /^(pyvenv\.cfg|cachedir\.tag|\.gitignore|\.lock|lib64)$|\/site-packages\/(_virtualenv\.(py|pth)|[^/]+\.virtualenv)$/;
+  /^(pyvenv\.cfg|cachedir\.tag|\.lock|lib64)$|\/site-packages\/(_virtualenv\.(py|pth)|[^/]+\.virtualenv)$/;
 const PROGRAM = /^(bin|scripts)\/((python|pypy|pip)w?[\d.]*t?(_d)?(\.exe|\.dll)?|pydoc\.bat|\ud835\udf0bthon)$/;
 const ACTIVATOR = /^(bin|scripts)\/(de)?activate(_this\.py|\.(bat|csh|fish|nu|ps1|xsh))?$/;
 
@@ -50,6 +50,7 @@ export function venvAt(files: FileReader, { hostPath, name, hasFile }: Suspect):
     made(route, file, stats) {
       const lowerCase = route.toLowerCase();
       if (OWN_FILE.test(lowerCase) || PROGRAM.test(lowerCase)) return true;
+      if (lowerCase === '.gitignore') return /^(#.*\r?\n)*\*\s*$/.test(readRecord(files, file));
       if (ACTIVATOR.test(lowerCase)) return isUntouchedActivator(route, stats);
       installed ??= readInstalled(files, hostPath);
       if (installed.size === 0) return cameWithIt(lowerCase, stats);
