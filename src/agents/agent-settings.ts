@@ -20,10 +20,23 @@ export interface AgentSettings {
   edit(text: string, hook: HookName, program: Program | undefined): string;
   /** The events that each hook must be set for. */
   triggers: Record<HookName, Trigger[]>;
+  /** Every setting that would keep our hooks from running. */
+  switches(environment: Environment): HookSwitch[];
+  /** Variables that do the same when they are on. */
+  offVariables?: string[];
   /** What the user must do before new hooks run. */
   firstUse: string;
   /** What `doctor` cannot see, although a hook depends on it. */
   unseenCondition?: string;
+}
+
+export interface HookSwitch {
+  /** With a dot for each level. */
+  key: string;
+  /** JSON or TOML. The first that gives the key decides. */
+  files: string[];
+  /** `names` are what the agent calls our entries. */
+  isOff: (value: unknown, names: string[]) => boolean;
 }
 
 export interface Trigger {
@@ -36,8 +49,6 @@ export interface SettingsContent {
   entries: HookEntry[];
   /** The variables that it sets for the agent's commands. */
   variables?: JsonObject;
-  /** A setting that turns every hook on or off, if the file has one. */
-  hookSwitch?: { setting: string; isOff: boolean } | undefined;
   /** Whether it turns this package on or off as a plugin, if it says. */
   enablesPlugin?: boolean | undefined;
 }
@@ -47,6 +58,8 @@ export interface HookEntry extends HookCommand {
   event: string;
   /** As it is shown in a plan. */
   shown: JsonObject;
+  /** What the agent calls it in a list of hooks to skip. */
+  name?: string | undefined;
   matcher?: unknown;
   usesShell?: boolean;
   /** Why the agent will not run it. */

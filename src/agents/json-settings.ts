@@ -15,7 +15,7 @@ export interface JsonLayout {
   /** The keys that the user may change, such as the timeout. */
   defaults(hook: HookName): JsonObject;
   /** What else a handler of ours tells. */
-  inspectHandler?(handler: JsonObject): Pick<HookEntry, 'otherReader'>;
+  inspectHandler?(handler: JsonObject): Pick<HookEntry, 'otherReader' | 'name'>;
   /** What else the file tells. */
   inspectFile?(settings: JsonObject): Omit<SettingsContent, 'entries'>;
 }

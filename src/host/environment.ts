@@ -9,3 +9,13 @@ export function homeFolder({ env, platform }: Pick<Environment, 'env' | 'platfor
   // Loaded late: every hook call comes through here.
   return (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
 }
+
+/** Where an administrator keeps a program's settings: below the folder that a variable of Windows names, or else in /etc. */
+export function systemFolder(
+  { env }: Environment,
+  variable: 'ProgramData' | 'ProgramFiles',
+  names: { windows: string; etc: string },
+): string {
+  const folder = env[variable];
+  return folder ? `${folder}/${names.windows}` : `/etc/${names.etc}`;
+}

@@ -1,7 +1,19 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { execFile, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join, sep } from 'node:path';
+import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { HOOK_NAMES } from '../../src/agents/agent.ts';
 import { parseJsonc } from '../../src/json/jsonc.ts';
 import { decodeText, readTextFile, replaceText } from '../../src/host/text-file.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
@@ -120,6 +132,27 @@ describe('install', () => {
     apply('install');
     expect([lstatSync(path).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o600]);
     expect(settings(real).hooks.PreToolUse).toEqual([preToolUse]);
+  });
+
+  test('keeps a hard link to the file', () => {
+    const { apply, path, home } = project({ note: 'x' });
+    const other = join(home, 'dotfiles.json');
+    linkSync(path, other);
+    apply('install');
+    expect(readFileSync(other, 'utf8')).toContain('pre-tool-use');
+    apply('uninstall');
+    expect([JSON.parse(readFileSync(other, 'utf8')), statSync(path).nlink]).toEqual([{ note: 'x' }, 2]);
+  });
+
+  test('loses nothing to a parallel call', async () => {
+    const { cwd, env, settings } = project();
+    const installing = (hook) =>
+      promisify(execFile)(process.execPath, [BUILT_COMMAND, 'install', '--only', hook, '--apply', '--yes'], {
+        cwd,
+        env,
+      });
+    await Promise.all(HOOK_NAMES.map(installing));
+    expect(Object.keys(Object(settings()).hooks)).toHaveLength(4);
   });
 
   test.each([

@@ -44,6 +44,8 @@ export function scratchEnv(home: string): NodeJS.ProcessEnv {
     USERPROFILE: home,
     APPDATA: join(home, '.config'),
     CLAUDE_CONFIG_DIR: join(home, '.claude'),
+    ProgramFiles: join(home, 'Program Files'),
+    ProgramData: join(home, 'ProgramData'),
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.com',

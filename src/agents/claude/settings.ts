@@ -1,6 +1,15 @@
 import { join } from 'node:path';
+import { disk } from '../../host/disk.ts';
+import { type Environment, systemFolder } from '../../host/environment.ts';
+import { namesIn } from '../../host/file-system.ts';
 import { isObject, type JsonObject } from '../../json/plain.ts';
-import { type AgentSettings, type HookEntry, TIMEOUT_SECONDS } from '../agent-settings.ts';
+import {
+  type AgentSettings,
+  type HookEntry,
+  SETTINGS_SCOPES,
+  type SettingsScope,
+  TIMEOUT_SECONDS,
+} from '../agent-settings.ts';
 import { copilotKeys } from '../copilot/settings.ts';
 import {
   argumentsOf,
@@ -20,10 +29,7 @@ const SHELL_TOOLS = shellToolsOf(GUARDED_TOOLS);
 /** `folderVariable` names the project's folder, or the plugin's. */
 export function claudeSettings(folderVariable: string): AgentSettings {
   return {
-    pathOf(scope, environment) {
-      if (scope === 'user') return join(agent.homeFolder(environment), 'settings.json');
-      return join(environment.cwd, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json');
-    },
+    pathOf,
 
     ...jsonSettings({
       triggers: {
@@ -39,21 +45,51 @@ export function claudeSettings(folderVariable: string): AgentSettings {
       }),
       defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
       inspectHandler: (handler) => ({ otherReader: effectOnCopilot(handler) }),
-      inspectFile: ({ env, disableAllHooks, enabledPlugins }) => ({
+      inspectFile: ({ env, enabledPlugins }) => ({
         variables: isObject(env) ? env : {},
-        hookSwitch:
-          disableAllHooks === undefined
-            ? undefined
-            : { setting: '"disableAllHooks" is true', isOff: disableAllHooks === true },
         enablesPlugin: pluginState(enabledPlugins),
       }),
     }),
+
+    switches(environment) {
+      const managed = managedFiles(environment);
+      const own = SETTINGS_SCOPES.map((scope) => pathOf(scope, environment));
+      return [
+        { key: 'disableAllHooks', files: [...managed, ...own], isOff: (value) => value === true },
+        { key: 'allowManagedHooksOnly', files: managed, isOff: (value) => value === true },
+        {
+          key: 'strictPluginOnlyCustomization',
+          files: managed,
+          isOff: (value, names) => names.length > 0 && (value === true || [value].flat().includes('hooks')),
+        },
+      ];
+    },
+    offVariables: ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'],
 
     firstUse: 'Start a new Claude Code session to use it',
   };
 }
 
 export const settings = claudeSettings(PROJECT_VARIABLE);
+
+function pathOf(scope: SettingsScope, environment: Environment): string {
+  if (scope === 'user') return join(agent.homeFolder(environment), 'settings.json');
+  return join(environment.cwd, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json');
+}
+
+/** An organisation's, the one that overrides the others first. */
+function managedFiles(environment: Environment): string[] {
+  const folder = systemFolder(environment, 'ProgramFiles', { windows: 'ClaudeCode', etc: 'claude-code' });
+  const parts = join(folder, 'managed-settings.d');
+  const names = disk.existsSync(parts) ? namesIn(disk, parts).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  return [
+    ...names
+      .toSorted()
+      .toReversed()
+      .map((name) => join(parts, name)),
+    join(folder, 'managed-settings.json'),
+  ];
+}
 
 /** With `args` no shell runs, so nothing can mangle the path. A package runner is a batch file on Windows, and needs one. */
 function ownKeys(command: HookCommand, folderVariable: string): JsonObject {

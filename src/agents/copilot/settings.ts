@@ -40,5 +40,19 @@ export const settings: AgentSettings = {
     return edited.replaceAll('\r', '') === WITHOUT_HOOKS ? '' : edited;
   },
 
+  switches(environment) {
+    const inProject = ['.github/copilot', '.claude'].flatMap((folder) =>
+      ['settings.local.json', 'settings.json'].map((name) => join(environment.cwd, folder, name)),
+    );
+    const inHome = ['settings.json', 'config.json'].map((name) => join(agent.homeFolder(environment), name));
+    // In a file of hooks, the same key stops that file's alone.
+    const own = (['project', 'user'] as const).map((scope) => [settings.pathOf(scope, environment)]);
+    return [[...inProject, ...inHome], ...own].map((files) => ({
+      key: 'disableAllHooks',
+      files,
+      isOff: (value) => value === true,
+    }));
+  },
+
   firstUse: 'Start a new Copilot CLI session in a trusted folder to use it',
 };

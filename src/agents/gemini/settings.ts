@@ -1,8 +1,9 @@
-import { join } from 'node:path';
-import { type AgentSettings, TIMEOUT_SECONDS } from '../agent-settings.ts';
+import { dirname, join } from 'node:path';
+import { systemFolder } from '../../host/environment.ts';
+import { type AgentSettings, type HookSwitch, TIMEOUT_SECONDS } from '../agent-settings.ts';
 import { NEVER_FAIL, shellLine } from '../hook-command.ts';
 import { jsonSettings } from '../json-settings.ts';
-import { shellToolsOf } from '../protocol.ts';
+import { shellToolsOf, textOf } from '../protocol.ts';
 import { agent, TOOLS } from './agent.ts';
 
 export const settings: AgentSettings = {
@@ -19,12 +20,23 @@ export const settings: AgentSettings = {
     isGrouped: true,
     launch: (command) => ({ command: shellLine({ ...command, agent: 'gemini' }, 'GEMINI_PROJECT_DIR') + NEVER_FAIL }),
     defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] * 1000 }),
-    inspectFile({ hooksConfig }) {
-      const { enabled } = Object(hooksConfig);
-      const hookSwitch = { setting: '"hooksConfig.enabled" is false', isOff: enabled === false };
-      return enabled === undefined ? {} : { hookSwitch };
-    },
+    inspectHandler: ({ name, command }) => ({ name: textOf(name || command) }),
   }),
+
+  switches(environment) {
+    const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: named, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = environment.env;
+    const folder = systemFolder(environment, 'ProgramData', { windows: 'gemini-cli', etc: 'gemini-cli' });
+    const system = named || join(folder, 'settings.json');
+    const own = (['project', 'user'] as const).map((scope) => settings.pathOf(scope, environment));
+    const files = [system, ...own, defaults || join(dirname(system), 'system-defaults.json')];
+    const listsOurs: HookSwitch['isOff'] = (list, names) =>
+      Array.isArray(list) && names.some((name) => list.includes(name));
+    return [
+      { key: 'hooksConfig.enabled', files, isOff: (value) => value === false },
+      // Every file's list counts.
+      ...files.map((file) => ({ key: 'hooksConfig.disabled', files: [file], isOff: listsOurs })),
+    ];
+  },
 
   firstUse: 'Start a new Gemini CLI session in a trusted folder to use it',
 };

@@ -86,6 +86,9 @@ export const settings: AgentSettings = {
     return loaderText({ plugin, hooks });
   },
 
+  switches: () => [],
+  offVariables: ['OPENCODE_PURE'],
+
   firstUse: 'Start OpenCode again to use it',
 };
 

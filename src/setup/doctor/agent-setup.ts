@@ -4,7 +4,6 @@ import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
 import { disk } from '../../host/disk.ts';
 import { readSettingsFile, type SettingsFile } from '../settings-file.ts';
-import type { Check } from './check.ts';
 
 export interface ScopedFile extends SettingsFile {
   scope: SettingsScope;
@@ -18,8 +17,8 @@ export interface AgentSetup {
   isPresent: boolean;
   /** Those that exist and can be read, the one that overrides the others first. */
   files: ScopedFile[];
-  /** Files that cannot be read, and hooks that are switched off. */
-  checks: Check[];
+  /** Why each of the others that exist cannot be read, by its path. */
+  unreadable: Map<string, string>;
 }
 
 export async function readAgentSetups(environment: Environment): Promise<AgentSetup[]> {
@@ -29,8 +28,7 @@ export async function readAgentSetups(environment: Environment): Promise<AgentSe
 async function readAgentSetup(agent: NamedAgent, environment: Environment): Promise<AgentSetup> {
   const settings = await agent.loadSettings();
   const files: ScopedFile[] = [];
-  const checks: Check[] = [];
-  const problem = { topic: 'agent-settings', status: 'problem', agent: agent.name } as const;
+  const unreadable = new Map<string, string>();
   // One file can serve two scopes: in the home folder, the project's is the user's.
   const scopes = new Map(SETTINGS_SCOPES.map((scope) => [settings.pathOf(scope, environment), scope]));
   for (const [path, scope] of scopes) {
@@ -38,15 +36,14 @@ async function readAgentSetup(agent: NamedAgent, environment: Environment): Prom
       const file = readSettingsFile(settings, path);
       if (file.bytes) files.push({ ...file, scope });
     } catch (error) {
-      checks.push({ ...problem, message: causeOf(error) });
+      unreadable.set(path, causeOf(error));
     }
   }
-
-  const decider = files.find(({ hookSwitch }) => hookSwitch);
-  if (decider?.hookSwitch?.isOff) {
-    const message = `${decider.hookSwitch.setting} in ${decider.path}, so no hook runs`;
-    checks.push({ ...problem, message, fix: 'Remove that setting.' });
-  }
   const isPresent = files.length > 0 || disk.existsSync(agent.homeFolder(environment));
-  return { agent, settings, isPresent, files, checks };
+  return { agent, settings, isPresent, files, unreadable };
+}
+
+/** Windows ignores the case of a variable's name. */
+export function variablesOf({ variables = {} }: ScopedFile): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), String(value)]));
 }

@@ -10,6 +10,7 @@ import { readAgentSetups } from './agent-setup.ts';
 import type { Check } from './check.ts';
 import { checkHooks } from './installed-hooks.ts';
 import { checkEnvironment, checkSettings, checkStartupFiles } from './suppressors.ts';
+import { checkSwitches } from './switches.ts';
 
 /** The first with `git worktree list -z`. */
 const OLDEST_GIT = { major: 2, minor: 36 };
@@ -23,6 +24,7 @@ export async function runChecks(environment: Environment): Promise<Check[]> {
     ...checkEnvironment(environment),
     ...(await checkStartupFiles(environment, setups).catch(asProblem('startup-files'))),
     ...checkSettings(setups),
+    ...setups.filter(({ isPresent }) => isPresent).flatMap((setup) => checkSwitches(setup, environment)),
     ...(await checkHooks(setups, environment).catch(asProblem('agents'))),
   ];
 }

@@ -3,7 +3,7 @@ import { readStartupFiles, suppressorsAmong } from '../../guard/startup-files.ts
 import type { Environment } from '../../host/environment.ts';
 import { counted } from '../../report/format.ts';
 import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
-import type { AgentSetup, ScopedFile } from './agent-setup.ts';
+import { type AgentSetup, variablesOf } from './agent-setup.ts';
 import { type Check, orOk } from './check.ts';
 
 export function checkEnvironment({ env }: Environment): Check[] {
@@ -32,22 +32,17 @@ export async function checkStartupFiles(environment: Environment, setups: AgentS
 
 export function checkSettings(setups: AgentSetup[]): Check[] {
   const topic = 'agent-settings';
-  const found = setups.flatMap(({ agent, files, checks }) => [
+  const found = setups.flatMap(({ agent, files, unreadable }) => [
     ...files.flatMap((file) =>
       suppressorsAmong((name) => variablesOf(file)[name]).map((name) => ({
         ...isSet(topic, name, `under "env" in ${file.path}`),
         agent: agent.name,
       })),
     ),
-    ...checks,
+    ...Array.from(unreadable.values(), (message): Check => ({ topic, status: 'problem', agent: agent.name, message })),
   ]);
   const count = setups.flatMap(({ files }) => files).length;
   return orOk(found, topic, `Read ${counted(count, 'settings file')}; nothing turns conversion off`);
-}
-
-/** Windows ignores the case of a variable's name. */
-function variablesOf({ variables = {} }: ScopedFile): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), String(value)]));
 }
 
 function isSet(topic: Check['topic'], name: string, where: string): Check {

@@ -64,11 +64,11 @@ describe.each(Object.keys(CLIENTS))('%s', (name) => {
     if (name !== 'opencode') expect(box.run('guard', 'measure').stdout).toContain('exported-suppressor');
   });
 
-  test("is guarded by a project's own copy, and still works when that is gone", async () => {
+  test("is guarded by a project's own copy, and still works when no copy is left", async () => {
     const box = machine(name);
     makeDevDependency(box);
     install(box, '--agent', name, '--scope', 'project');
-    rmSync(box.installed, { recursive: true });
+    for (const folder of [box.installed, join(box.home, '.drive-litter-hooks')]) rmSync(folder, { recursive: true });
 
     const { shell, withPatches, drives } = box;
     const elsewhere = shell(REFUSED.replace('ran-', `${box.project}/ran-elsewhere-`), join(drives, 'd/work'));
@@ -81,14 +81,14 @@ describe.each(Object.keys(CLIENTS))('%s', (name) => {
   });
 });
 
-test("Copilot CLI is guarded by Claude Code's entries, and still works when the package is gone", async () => {
+test("Copilot CLI is guarded by Claude Code's entries, and still works when no copy is left", async () => {
   const box = machine('copilot');
   install(box, '--all');
   const session = await box.session([...guardedSteps(box), ...litteringSteps(box)]);
   expectGuarded(box, session);
   expectReported(box, session);
 
-  rmSync(box.installed, { recursive: true });
+  rmSync(join(box.home, '.drive-litter-hooks'), { recursive: true });
   expect((await box.session([box.shell('touch ran-unguarded')])).ran).toContain('unguarded');
 });
 
@@ -123,7 +123,8 @@ describe('the package as a plugin', () => {
 
     expect(box.run('doctor').stdout).toContain('0 problems, 0 warnings');
     install(box);
-    expect(box.run('doctor').stdout).toContain('would say everything twice');
+    const { heard } = await box.session([box.shell('git worktree prune')]);
+    expect([heard.split(NOTE).length, heard.split('- worktree-prune: ').length]).toEqual([2, 2]);
   });
 
   test('guards Copilot CLI', async () => {

@@ -37,7 +37,7 @@ export function copyPackage(destination) {
 export function machine(name) {
   const client = CLIENTS[name];
   const folder = temporaryFolder();
-  const [home, drives] = [join(folder, 'home'), join(folder, 'drives')];
+  const [home, drives] = [join(folder, 'Zoë Smith'), join(folder, 'drives')];
   const project = join(drives, 'd', 'app');
   for (const path of ['d/d/work/old.txt', 'd/work/README', 'd/app/sub/README', 'c/Users/me/README'])
     writeFile(join(drives, path));
@@ -47,6 +47,8 @@ export function machine(name) {
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin`,
     HOME: home,
     CLAUDE_CONFIG_DIR: join(home, '.claude'),
+    ProgramFiles: home,
+    ProgramData: home,
     TMPDIR: join(home, 'tmp'),
     SHELL: '/bin/bash',
     DRIVE_ROOT_LITTER_MOUNT_ROOT: drives,
@@ -77,6 +79,7 @@ export function machine(name) {
     drives,
     project,
     installed,
+    variables: env,
     runClient,
     has: (path) => existsSync(join(drives, path)),
 
