@@ -83,3 +83,10 @@ function parseStatus(output: string): Status {
     ignored: paths('ignored'),
   };
 }
+
+/** The paths at which the index differs from a commit. Null stands for one with no files. */
+export async function stagedSince(git: Git, gitDir: string, commit: string | null): Promise<string[]> {
+  if (!commit) return (await indexEntries(git, gitDir)).map(({ path }) => path);
+  const options = ['--cached', '--name-only', '--no-renames', '--ita-invisible-in-index', '-z'];
+  return recordsOf(await git(['diff-index', ...options, commit, '--'], inGitDir(gitDir)), '\0');
+}

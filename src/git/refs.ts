@@ -1,6 +1,7 @@
 import type { Git } from '../host/git.ts';
 import { asLines, inGitDir, recordsOf } from './calls.ts';
 
+/** Where releases up to journal format 2 kept a worktree's objects. */
 export const PIN_NAMESPACE = 'refs/drive-litter';
 export const PRIVATE_NAMESPACES = ['refs/worktree', 'refs/bisect', 'refs/rewritten'];
 
@@ -10,7 +11,7 @@ export const SHARED_REFS = [
   '--glob=refs/*',
 ];
 
-export const DURABLE = ['core.fsync=all'];
+const DURABLE = ['core.fsync=all'];
 
 export interface Ref {
   name: string;
@@ -71,4 +72,14 @@ export async function countStashes(git: Git, gitDir: string): Promise<number> {
 export async function updateRefs(git: Git, gitDir: string, commands: string[]): Promise<void> {
   const input = asLines(['start', ...commands, 'commit']);
   await git(['update-ref', '--stdin'], { ...inGitDir(gitDir), config: DURABLE, input });
+}
+
+/** The commits that one ref's reflog has named. */
+export async function reflogOf(git: Git, gitDir: string, ref: string): Promise<string[]> {
+  return recordsOf(await git(['rev-list', '--walk-reflogs', '--ignore-missing', ref, '--'], inGitDir(gitDir)));
+}
+
+/** The body of the commit message at a ref. Empty if there is no such ref. */
+export function messageBodyAt(git: Git, gitDir: string, ref: string): Promise<string> {
+  return git(['for-each-ref', '--format=%(body)', ref], inGitDir(gitDir));
 }

@@ -114,7 +114,7 @@ async function unlessSilent(command: Command, seconds: number): Promise<string |
       function watch(stdout: Readable, stderr: Readable): void {
         pipes.push(stdout, stderr);
         timer = setTimeout(resolve, seconds * 1000, undefined);
-        stdout.on('data', () => timer?.refresh());
+        for (const pipe of pipes) pipe.on('data', () => timer?.refresh());
       }
       (command.call.onLine ? stream : collect)(command, { signal: stopper.signal, watch }).then(resolve, reject);
     });
@@ -201,7 +201,7 @@ function variablesFor({ cwd, searchUpwards, env }: GitCall): NodeJS.ProcessEnv {
 }
 
 function failureOf(exitCode: number | null, stderr: string, { alsoAccept }: GitCall): string | undefined {
-  const lines = stderr.trim().split(/\r?\n/);
+  const lines = stderr.trim().split(/[\r\n]+/);
   // Node gives a negative code to a program that it could not start.
   if (exitCode !== null && exitCode < 0)
     return lines[0]?.includes('ENOENT') ? 'git was not found on the PATH' : `git could not start: ${lines[0]}`;

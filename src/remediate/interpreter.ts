@@ -3,10 +3,12 @@ import { UserError } from '../host/errors.ts';
 import { blockedRoute } from './safe-files.ts';
 import type { Step } from './step.ts';
 import { copy } from './steps/copy.ts';
+import { deleteBranch } from './steps/delete-branch.ts';
 import { makeFolder, removeFolder } from './steps/folder.ts';
 import type { Handler, StepContext } from './steps/handler.ts';
 import { lock, unlock } from './steps/lock.ts';
 import { move, quarantine } from './steps/move.ts';
+import { pack, repack } from './steps/pack.ts';
 import { park } from './steps/park.ts';
 import { pin, repin } from './steps/pin.ts';
 import { relink } from './steps/relink.ts';
@@ -16,6 +18,9 @@ import { displayed, hostPathOf } from './run-host.ts';
 const HANDLERS: { [Type in Step['type']]: Handler<Type> } = {
   lock,
   unlock,
+  pack,
+  repack,
+  'delete-branch': deleteBranch,
   pin,
   repin,
   park,
@@ -63,7 +68,7 @@ export async function runSteps(steps: readonly Step[], context: StepContext): Pr
       const detour = detourOf(step, context);
       if (detour) throw new UserError(detour);
       started++;
-      await handlerOf(step).run(step, context);
+      await handlerOf(step).run?.(step, context);
     }
     return undefined;
   } catch (cause) {

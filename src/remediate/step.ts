@@ -31,12 +31,19 @@ const split = {
 
 const objectId = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 
+/** Without `refs/heads/`. It becomes a path, and a word in a line of git's input. */
+const branchName = v.pipe(v.string(), v.regex(/^[^ \\:\n\r\0]+$/), v.check(staysInside));
+
 export const stepSchema = v.variant('type', [
   // `replaces` and `restores` are the reason of a lock that a dead process left.
   v.object({ type: v.literal('lock'), entry, replaces: v.optional(v.string()) }),
   v.object({ type: v.literal('unlock'), entry, restores: v.optional(v.string()) }),
+  v.object({ type: v.literal('pack'), entry }),
+  v.object({ type: v.literal('repack'), entry }),
+  // Formats 1 and 2 have these two in their place.
   v.object({ type: v.literal('pin'), entry }),
   v.object({ type: v.literal('repin'), entry }),
+  v.object({ type: v.literal('delete-branch'), entry, branch: branchName, head: objectId }),
   v.object({ type: v.literal('park'), entry, head: v.nullable(objectId) }),
   v.object({
     type: v.literal('quarantine'),

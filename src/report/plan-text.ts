@@ -11,7 +11,7 @@ import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
 import { describeRisks } from './repository-text.ts';
-import { describeSize, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
+import { branchesIn, describeSize, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
 import { comparisonLines, warningLines } from './twin-text.ts';
 
 /** What the plan does, and then what it leaves. */
@@ -120,9 +120,10 @@ function groupLines(items: Some<PlannedItem>, { style }: PlanView): string[] {
 
 function describeClean(items: readonly PlannedItem[], subject: string): string {
   const steps = items.flatMap((item) => item.steps);
-  if (!steps.some(({ type }) => type === 'quarantine')) return `Deregister ${subject}, whose folder is gone`;
+  const deleting = branchesIn(steps) && `, and delete ${branchesIn(steps)}`;
+  if (!steps.some(({ type }) => type === 'quarantine')) return `Deregister ${subject}, whose folder is gone${deleting}`;
   const worktrees = worktreesIn(steps);
-  const move = `${subject} to the quarantine (${describeSize(totalSize(items))})`;
+  const move = `${subject} to the quarantine (${describeSize(totalSize(items))})${deleting}`;
   return worktrees > 0 ? `Deregister ${counted(worktrees, 'worktree')} and move ${move}` : `Move ${move}`;
 }
 

@@ -16,6 +16,12 @@ type Wording = [forward: string[], back?: string[]];
 
 type SlotPath = (step: StepOf<'quarantine'>) => string;
 
+const SAVE: Wording = [
+  ['save', 'its commits and staged files, so that git gc cannot take them'],
+  ['release', 'its commits and staged files'],
+];
+const SAVE_AGAIN: Wording = [['save', 'them again, in case of late commits']];
+
 const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPath) => Wording } = {
   lock: ({ entry }) => [
     ['lock', displayed(entry.adminDir)],
@@ -25,11 +31,14 @@ const WORDINGS: { [Type in Step['type']]: (step: StepOf<Type>, slotPath: SlotPat
     ['unlock', displayed(entry.adminDir)],
     ['lock', displayed(entry.adminDir)],
   ],
-  pin: () => [
-    ['save', 'its commits and staged files, so that git gc cannot take them'],
-    ['release', 'its commits and staged files'],
+  pack: () => SAVE,
+  repack: () => SAVE_AGAIN,
+  pin: () => SAVE,
+  repin: () => SAVE_AGAIN,
+  'delete-branch': ({ branch }) => [
+    ['delete', `the branch ${branch}`],
+    ['create', `the branch ${branch}`],
   ],
-  repin: () => [['save', 'them again, in case of late commits']],
   park: ({ entry }) => [
     ['deregister', `${displayed(entry.adminDir)}, and no other entry`],
     ['register', displayed(entry.adminDir)],
@@ -94,6 +103,12 @@ export function itemLines(line: string, details: string[], rows: string[][], sty
 
 export function worktreesIn(steps: readonly Step[]): number {
   return steps.filter(({ type }) => type === 'park').length;
+}
+
+/** `the branch a` or `3 branches`. Empty if the steps delete none. */
+export function branchesIn(steps: readonly Step[]): string {
+  const names = steps.flatMap((step) => (step.type === 'delete-branch' ? step.branch : []));
+  return names.length > 1 ? `${names.length} branches` : names.map((name) => `the branch ${name}`).join('');
 }
 
 /** A file that git does not track is no work once it has a second copy. */

@@ -2,7 +2,15 @@
 import type { UndoItem, UndoPlan } from '../remediate/undo.ts';
 import { counted } from './format.ts';
 import { blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
-import { backwardRows, describeSize, firstAndCount, itemLines, outcomeSummary, worktreesIn } from './step-text.ts';
+import {
+  backwardRows,
+  branchesIn,
+  describeSize,
+  firstAndCount,
+  itemLines,
+  outcomeSummary,
+  worktreesIn,
+} from './step-text.ts';
 
 export function undoLines({ run, items, refusals }: UndoPlan, view: PlanView): string[] {
   const runId = run?.runId ?? '';
@@ -31,8 +39,9 @@ export function undoLines({ run, items, refusals }: UndoPlan, view: PlanView): s
 function describeUndo({ item, paths }: UndoItem): string {
   const [subject, worktrees] = [firstAndCount(paths), worktreesIn(item.steps)];
   if (item.steps.some((step) => 'from' in step)) return `Take back the rescue of ${subject}`;
+  const branches = branchesIn(item.steps) && `, with ${branchesIn(item.steps)}`;
   if (!item.steps.some(({ type }) => type === 'quarantine'))
-    return worktrees > 0 ? `Register ${subject} again` : `Bring back ${subject}`;
+    return worktrees > 0 ? `Register ${subject} again${branches}` : `Bring back ${subject}`;
   const registering = worktrees > 0 ? `, and register ${counted(worktrees, 'worktree')} again` : '';
-  return `Bring back ${subject} (${describeSize(item)})${registering}`;
+  return `Bring back ${subject} (${describeSize(item)})${registering}${branches}`;
 }

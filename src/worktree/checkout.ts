@@ -62,6 +62,8 @@ export interface Checkout extends Place {
   size?: CheckoutSize;
   /** For one whose admin dir is parked: the commit that it had checked out. Its branch may have moved on since. */
   parkedHead?: string | null;
+  /** For such a one: its branch has been deleted, and that commit is merged. */
+  isFinished?: boolean;
 }
 
 type Reading = Omit<Checkout, keyof Place>;

@@ -1,12 +1,13 @@
 import { groupBy } from '../collections/maps.ts';
 import type { Config } from '../config/vocabulary.ts';
+import { stagedSince } from '../git/files.ts';
 import { ancestorsIn, strayCommits } from '../git/history.ts';
-import { resolveRef } from '../git/refs.ts';
 import { causeOf } from '../host/errors.ts';
 import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
+import { seeingKeptObjects } from './kept-objects.ts';
 import type { MergedBy } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
@@ -15,6 +16,7 @@ import { registrationsOf } from './registrations.ts';
 import {
   gitDirWork,
   indexWork,
+  named,
   type RiskCounts,
   type RiskNames,
   risksOf,
@@ -37,6 +39,8 @@ export interface Repository extends FoundCheckout {
   mergedBy: MergedBy | null;
   /** It is a linked worktree that has the default branch checked out. */
   isDefaultBranch?: boolean;
+  /** Another checkout has the same branch. */
+  sharesBranch?: boolean;
   lockHolder?: LockHolder;
   /** For a full clone or a submodule: its linked worktrees that lie outside the tree it was found in. */
   worktreesOutside: string[];
@@ -95,8 +99,9 @@ async function inspectAlone(host: Host, checkout: FoundCheckout): Promise<Inspec
 
 function familyInspector(host: Host, commonDir: string, family: Member[]): (member: Member) => Promise<Inspection> {
   const opened = openParent(host, commonDir);
+  const present = family.filter(({ parkedHead }) => parkedHead === undefined);
   const tips = new Map(
-    family.map((member) => [member, opened.then(() => privateTips(host, member.gitDir, commonDir))]),
+    present.map((member) => [member, opened.then(() => privateTips(host, member.gitDir, commonDir))]),
   );
   const strays = Promise.allSettled(tips.values()).then((results) => {
     const allTips = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
@@ -104,6 +109,7 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
   });
 
   return async (member) => {
+    if (member.parkedHead !== undefined) return inspectParked(host, member, await opened);
     const [parent, strayGraph, ownTips = [], inFiles] = await Promise.all([
       opened,
       strays,
@@ -117,17 +123,32 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
       ...(await gitDirWork(host, member.gitDir)),
       'unreachable-commits': ancestorsIn(strayGraph, ownTips).size,
     };
-    // When its branch has moved on, the untouched index of a parked worktree differs from HEAD too.
-    if (risksOf(work).riskCounts.staged && (await hasMovedOn(host, member))) work.staged = 0;
     if (member.state === 'moved') return { work };
     if (member.state === 'repository') return inspectClone(host, member, parent, work);
     const { branch, head } = parent.listingOf(member.gitDir);
-    return { branch, head, work };
+    return { branch, head, work, sharesBranch: parent.isShared(branch) };
   };
 }
 
-async function hasMovedOn({ git }: Host, { gitDir, parkedHead }: Member): Promise<boolean> {
-  return parkedHead !== undefined && (await resolveRef(git, gitDir, 'HEAD')) !== parkedHead;
+/** Its branch may have moved or gone since, and its own objects may be only in its packs. */
+async function inspectParked(plain: Host, member: Member, parent: Parent): Promise<Inspection> {
+  const { gitDir, commonDir, parkedHead = null, isFinished } = member;
+  const host = { ...plain, git: seeingKeptObjects(plain.git, [gitDir]) };
+  const head = parkedHead ? [parkedHead] : [];
+  const tips = [...head, ...(await privateTips(host, gitDir, commonDir))];
+  const [inFiles, inGitDir, strays] = await Promise.all([
+    fileWork(host, member, parent),
+    gitDirWork(host, gitDir),
+    strayCommits(host.git, commonDir, tips),
+  ]);
+  const work = {
+    ...inFiles,
+    ...inGitDir,
+    'unreachable-commits': strays.size - ancestorsIn(strays, isFinished ? head : []).size,
+  };
+  // Status compares the index with the branch as it is now.
+  if (risksOf(work).riskCounts.staged) work.staged = named(await stagedSince(host.git, gitDir, parkedHead));
+  return { work };
 }
 
 function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {

@@ -5,6 +5,7 @@ import { type CommitPair, readChanges, type TreeDiff } from '../git/diffs.ts';
 import { ancestorsIn, type CommitGraph, readGraph } from '../git/history.ts';
 import { exists } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
+import { sameName } from '../paths/windows-path.ts';
 import { defaultBranchOf } from './default-branch.ts';
 import { type Comparison, type CopiedBy, copiedBy } from './merged-ways.ts';
 import type { GitHost } from './private-refs.ts';
@@ -39,7 +40,10 @@ export async function mergeStates(
 ): Promise<MergeState[]> {
   const { names, refs } = await defaultBranchOf(host.git, commonDir);
   // A worktree that has the default branch checked out is measured against its other copies only.
-  const ownRef = ({ branch }: CheckedOut): string => (branch && names.includes(branch) ? `refs/heads/${branch}` : '');
+  const ownRef = ({ branch }: CheckedOut): string => {
+    const name = names.find((each) => sameName(each, branch ?? ''));
+    return name ? `refs/heads/${name}` : '';
+  };
   const answers = new Map<string, Answers>();
   for (const [own, group] of groupBy(positions, ownRef)) {
     const tips = refs.flatMap(({ name, id }) => (name === own ? [] : id));

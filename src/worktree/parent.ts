@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { groupBy } from '../collections/maps.ts';
 import { configKeys, type ListedWorktree, listWorktrees } from '../git/repository.ts';
 import { UserError } from '../host/errors.ts';
 import { targetIdentityOf } from '../host/file-system.ts';
@@ -15,6 +16,8 @@ export interface Parent {
   main: ListedWorktree | undefined;
   /** Git's line for an admin dir. Throws unless git lists its tree exactly once. */
   listingOf(adminDir: string): ListedWorktree;
+  /** Whether more than one checkout has this branch. */
+  isShared(branch: string | null): boolean;
 }
 
 export async function openParent(host: Disks & GitHost, commonDir: string): Promise<Parent> {
@@ -36,7 +39,9 @@ export async function openParent(host: Disks & GitHost, commonDir: string): Prom
     if (claims.get(tree) !== 1) throw new UserError('its parent lists it twice');
     return entry;
   }
-  return { filters, registrations, main, listingOf };
+  const byBranch = groupBy([main, ...linked], (entry) => entry?.branch);
+  const isShared = (branch: string | null): boolean => branch !== null && (byBranch.get(branch)?.length ?? 0) > 1;
+  return { filters, registrations, main, listingOf, isShared };
 }
 
 function comparable(path: string): string {

@@ -1,10 +1,15 @@
 // Checkouts in a quarantine. Their pointers have been taken out, or still name the place that they came from.
 import { join, resolve } from 'node:path';
+import { groupBy } from '../collections/maps.ts';
+import { resolveRef } from '../git/refs.ts';
 import { exists } from '../host/file-system.ts';
 import type { Disks } from '../host/locate.ts';
 import { hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
 import { type Checkout, followGitfile, orUnknown, targetOf } from './checkout.ts';
+import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
+import { mergeStates } from './merged.ts';
 import { pointerReadings } from './pointer-files.ts';
+import type { GitHost } from './private-refs.ts';
 
 /** A checkout in a quarantine, whose gitfile was taken out of it. */
 export interface StowedCheckout {
@@ -22,7 +27,10 @@ export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: 
   const { formerHostPath, gitfile, parked } = stowed;
   return orUnknown(place, () => {
     // As `moved`, it is weighed without its parent having to list it.
-    if (parked) return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: parked.head };
+    if (parked) {
+      const { head } = readKeptObjects(disks.files, parked.gitDir) ?? parked;
+      return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: head };
+    }
     const reading = followGitfile(disks, formerHostPath, targetOf(disks, gitfile), true);
     // Whichever admin dir has that name now belongs to another tree, so only the parent's commits can speak for this one.
     return reading.commonDir ? { state: 'orphaned', commonDir: reading.commonDir } : reading;
@@ -39,4 +47,36 @@ export function afterMove(disks: Disks, checkout: Checkout, from: string, to: st
   return gitDir
     ? { path, hostPath, gitfile, state: 'moved', gitDir, commonDir: resolve(gitDir, '..', '..') }
     : checkout;
+}
+
+/** Their folders are named in one variable, which Windows limits to 32,767 characters. */
+const CHECKOUTS_AT_ONCE = 100;
+
+/**
+ * Sets `isFinished`. Whoever deletes a merged branch has said that its squashed or rebased copy is all that they want
+ * of it. Where git cannot say, the commits count as work.
+ */
+export async function markFinished({ files, git }: GitHost, checkouts: readonly Checkout[]): Promise<void> {
+  const branchless = await Promise.all(
+    checkouts.map(async (checkout) => {
+      const { gitDir, commonDir, parkedHead: head } = checkout;
+      if (!gitDir || !commonDir || !head) return [];
+      const isGone = await resolveRef(git, gitDir, 'HEAD').then(
+        (id) => !id,
+        () => false,
+      );
+      return isGone ? [{ checkout, gitDir, commonDir, head, branch: null }] : [];
+    }),
+  );
+  for (const [commonDir, family] of groupBy(branchless.flat(), (each) => each.commonDir)) {
+    while (family.length > 0) {
+      const some = family.splice(0, CHECKOUTS_AT_ONCE);
+      const seeing = seeingKeptObjects(
+        git,
+        some.map(({ gitDir }) => gitDir),
+      );
+      const states = await mergeStates({ files, git: seeing }, commonDir, some).catch(() => []);
+      for (const [index, { checkout }] of some.entries()) checkout.isFinished = states[index]?.merged === true;
+    }
+  }
 }

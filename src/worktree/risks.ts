@@ -64,7 +64,7 @@ export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNa
   return { riskCounts, riskNames, ignoredPaths: typeof work.ignored === 'object' ? work.ignored.names : [] };
 }
 
-function named(names: readonly string[]): Work[Risk] {
+export function named(names: readonly string[]): Work[Risk] {
   return { count: names.length, names: names.slice(0, NAMES_SHOWN) };
 }
 

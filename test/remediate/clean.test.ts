@@ -155,7 +155,7 @@ test('the journal lists every step before the first one is taken', async () => {
     return Promise.resolve();
   };
   await (await openCore(box, { checkpoint })).clean(['C:/d', 'D:/d']);
-  expect(seen[0]).toEqual(Array(2).fill('lock pin quarantine stow-gitfile park repin'));
+  expect(seen[0]).toEqual(Array(2).fill('lock pack quarantine stow-gitfile park repack'));
 });
 
 test('a link where the quarantine belongs is not written through', async () => {

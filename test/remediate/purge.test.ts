@@ -10,7 +10,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { expectSoundRepository, snapshot } from '../support/snapshot.ts';
 import { DONE, everyDriveAnswers, keptFor, only, openCore } from '../support/core.ts';
 
-test("drops the run's files, pins and parked entry, and never a branch", async () => {
+test("drops the run's files and parked entry, and never a branch", async () => {
   const box = incident();
   const tip = commitFile(box, TREE, 'kept.txt');
   const host = await openCore(box);
@@ -94,7 +94,7 @@ describe('a journal is not trusted', () => {
 
   test.each<[string, (journal) => unknown, string]>([
     ['cut short', (journal) => JSON.stringify(journal).slice(0, 50), 'damaged'],
-    ['from a newer release', (journal) => Object.assign(journal, { formatVersion: 3 }), 'upgrade drive-litter'],
+    ['from a newer release', (journal) => Object.assign(journal, { formatVersion: 4 }), 'upgrade drive-litter'],
     ['of another run', (journal) => Object.assign(journal, { runId: '../../victim' }), 'names another run'],
     [
       'with a slot outside the run',

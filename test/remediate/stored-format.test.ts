@@ -1,14 +1,24 @@
 // Users' disks hold runs in this layout, so every later release must open it. Add formats; never edit one.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { DONE, keptFor, openCore } from '../support/core.ts';
+import { DONE, keptFor, only, openCore } from '../support/core.ts';
 import { ADMIN, commitFile, incident, PARENT, TREE } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { gitState, snapshot } from '../support/snapshot.ts';
+import { expectSoundRepository, gitState, pruneAndCollect, snapshot } from '../support/snapshot.ts';
 
 const RUN = '20260301-143000-9f2c';
 const FOLDER = `D:/.drive-litter/${RUN}`;
+
+function storePack(box, head: string) {
+  const input = `${head}\n^${box.git(PARENT, 'rev-parse', 'main')}\n`;
+  box.write(`${ADMIN}/drive-litter-objects/roots`, `HEAD ${head}\n${input}`);
+  box.mkdir(`${ADMIN}/drive-litter-objects/pack`);
+  const args = ['pack-objects', '--quiet', '--revs', box.at(`${ADMIN}/drive-litter-objects/pack/pack`)];
+  execFileSync('git', args, { cwd: box.at(PARENT), env: box.env, input });
+  box.write(`${ADMIN}/drive-litter-branch.json`, '{"settings":[["branch.feature.remote","origin"]],"reflog":""}');
+}
 
 function storeClean(box, formatVersion: number, risks: object) {
   const head = box.git(TREE, 'rev-parse', 'HEAD');
@@ -16,7 +26,7 @@ function storeClean(box, formatVersion: number, risks: object) {
   const entry = { adminDir: ADMIN, tree, number: 1 };
   const steps = [
     { type: 'lock', entry },
-    { type: 'pin', entry },
+    { type: formatVersion > 2 ? 'pack' : 'pin', entry },
     {
       type: 'quarantine',
       path: 'D:/d',
@@ -26,14 +36,32 @@ function storeClean(box, formatVersion: number, risks: object) {
     },
     { type: 'stow-gitfile', tree: '2-d', route: ['wt', 'a', '.git'], slot: '3-gitfile', owner: { entry, depth: 0 } },
     { type: 'park', entry, head },
-    { type: 'repin', entry },
+    ...(formatVersion > 2
+      ? [
+          { type: 'repack', entry },
+          { type: 'delete-branch', entry, branch: 'feature', head },
+        ]
+      : [{ type: 'repin', entry }]),
   ];
   const items = [{ path: 'D:\\d', files: 5, bytes: 120, risks, steps }];
   const header = { formatVersion, runId: RUN, command: 'clean', createdAt: '2026-03-01T14:30:00.000Z' };
   box.write(`${FOLDER}/journal.json`, JSON.stringify({ ...header, state: 'complete', items }));
   box.write(`${ADMIN}/locked`, `drive-litter:${RUN}`);
-  const pin = box.git(TREE, 'commit-tree', '-m', 'Pin', '-m', `HEAD ${head}`, '-p', head, box.git(TREE, 'write-tree'));
-  box.git(PARENT, 'update-ref', `refs/drive-litter/${RUN}/1/objects`, pin);
+  if (formatVersion > 2) storePack(box, head);
+  else {
+    const pin = box.git(
+      TREE,
+      'commit-tree',
+      '-m',
+      'Pin',
+      '-m',
+      `HEAD ${head}`,
+      '-p',
+      head,
+      box.git(TREE, 'write-tree'),
+    );
+    box.git(PARENT, 'update-ref', `refs/drive-litter/${RUN}/1/objects`, pin);
+  }
   renameSync(box.at('D:/d'), box.at(`${FOLDER}/2-d`));
   renameSync(box.at(`${FOLDER}/2-d/wt/a/.git`), box.at(`${FOLDER}/3-gitfile`));
   box.mkdir(`${PARENT}/.git/drive-litter`);
@@ -54,6 +82,31 @@ test.each([1, 2])('a clean that was stored in format %i is listed and undone', (
   expect(gitState(box, TREE)).toEqual(before);
   expect(box.git(PARENT, 'for-each-ref', 'refs/drive-litter')).toBe('');
 });
+
+test('one in format 3 is undone from its pack, with its deleted branch', async () => {
+  const box = incident();
+  commitFile(box, TREE, 'mine.txt');
+  const before = gitState(box, TREE);
+  storeClean(box, 3, {});
+  box.git(PARENT, 'branch', '-D', 'feature');
+  pruneAndCollect(box);
+  expect(await (await openCore(box)).undo()).toEqual(DONE);
+  expect([gitState(box, TREE), box.git(PARENT, 'config', 'branch.feature.remote')]).toEqual([before, 'origin']);
+});
+
+test.each([true, false])(
+  'one in format 2 whose ref a pruning fetch took is undone only if its commits are left: %s',
+  async (areLeft) => {
+    const box = incident();
+    commitFile(box, TREE, 'mine.txt');
+    storeClean(box, 2, {});
+    box.git(PARENT, 'update-ref', '-d', `refs/drive-litter/${RUN}/1/objects`);
+    if (!areLeft) box.git(PARENT, 'branch', '-D', 'feature');
+    pruneAndCollect(box);
+    expect(await (await openCore(box)).undo()).toEqual(areLeft ? DONE : only('refused', 'cannot find all the history'));
+    expectSoundRepository(box);
+  },
+);
 
 test.each([1, 2])(
   'one in format %i is undone in part, and the rest is proven spare by its intended path',

@@ -103,13 +103,13 @@ test('a vanished parent changes nothing, and undo works once it is back', async 
   expect(await host.undo()).toEqual(DONE);
 });
 
-test('a commit made just before the move is pinned too, and stays on its branch', async () => {
+test('a commit made just before the move is kept too, and stays on its branch', async () => {
   const box = incident();
   const git = createGit(box.env);
   let late = '';
   const committingOnce = async (args, call) => {
     const output = await git(args, call);
-    if (args[0] === 'update-ref') late ||= commitFile(box, TREE, 'late.txt');
+    if (args[0] === 'pack-objects') late ||= commitFile(box, TREE, 'late.txt');
     return output;
   };
   const host = await openCore(box, { git: committingOnce });

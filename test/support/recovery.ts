@@ -19,6 +19,10 @@ const rescue = (path: string, prefer?: string): Change => ({
   args: ['rescue', path, ...(prefer ? ['--prefer', prefer] : [])],
   perform: (core) => core.rescue([path], { prefer }),
 });
+const CLEAN_WITH_BRANCH: Change = {
+  args: ['clean', 'D:/d', '--delete-branch'],
+  perform: async (core) => core.carryOut(await core.plan([{ action: 'clean', paths: ['D:/d'], deleteBranch: true }])),
+};
 const PURGE: Change = { args: ['purge', '--older-than', '0s', '--discard-work'], perform: (core) => core.purge() };
 const PURGE_SAFELY: Change = { args: ['purge', '--older-than', '0s', '--safe'], perform: (core) => core.purgeSafely() };
 
@@ -71,6 +75,14 @@ function withLeftovers(box: Sandbox) {
   remove(box, `${LEFTOVERS[1]}/.git`);
 }
 
+function withMergedBranch(box: Sandbox) {
+  box.git(TREE, 'checkout', 'feature');
+  commitFile(box, TREE, 'merged.txt');
+  box.git(PARENT, 'merge', '--squash', 'feature');
+  box.git(PARENT, 'commit', '-m', 'Squash');
+  box.git(TREE, 'branch', '--set-upstream-to=main');
+}
+
 const withOtherTree = (box: Sandbox) => addWorktree(box, OTHER_TREE);
 
 /** Puts the worktree in a folder that is rescued whole, beside a file that will stay. */
@@ -92,6 +104,8 @@ export const STOPPED_RUNS: StoppedRun[] = [
   { title: 'clean of the merged', stopped: CLEAN_MERGED, more: withCodexLane },
   { title: 'undo of a clean of the merged', stopped: undo(), earlier: [CLEAN_MERGED], more: withCodexLane },
   { title: 'clean of leftovers', stopped: cleanWorktrees(...LEFTOVERS), more: withLeftovers },
+  { title: 'clean that deletes a branch', stopped: CLEAN_WITH_BRANCH, more: withMergedBranch },
+  { title: 'undo of a deleted branch', stopped: undo(), earlier: [CLEAN_WITH_BRANCH], more: withMergedBranch },
   { title: 'rescue', stopped: rescue('D:/d'), more: withBorrowerAndDeadLock },
   { title: 'rescue across drives', stopped: rescue('C:/d', 'litter'), tree: FAR_TREE, more: withDifferingTwin },
   {

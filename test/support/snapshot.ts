@@ -18,7 +18,7 @@ export function snapshot(folder: string, leaveOut = /$^/, prefix = ''): Record<s
   return Object.fromEntries(entries);
 }
 
-/** Both drives, less the stores that pinning and `gc` rearrange. */
+/** Both drives, less the stores that packs and `gc` rearrange. */
 export function drivesSnapshot(box: Sandbox) {
   return snapshot(box.mountRoot, /\/app\/\.git\/(worktrees\/\w+\/)?(objects|reftable|packed-refs|refs|logs|info)$/);
 }
@@ -49,7 +49,7 @@ export function pruneAndCollect(box: Sandbox, from = PARENT) {
   box.git(from, 'gc', '--prune=now');
 }
 
-/** Without the main checkout's and the branches' reflogs, only a pin keeps a worktree's own commits. */
+/** Without the main checkout's and the branches' reflogs, only its packs keep a worktree's own commits. */
 export function forgetSharedReflogs(box: Sandbox) {
   box.git(PARENT, 'reflog', 'expire', '--expire=now', '--expire-unreachable=now', 'HEAD');
 }

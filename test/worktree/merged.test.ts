@@ -30,7 +30,7 @@ function repository(long = LONG, lines = LINES) {
     add: (name, content?) => commitFile(box, PARENT, name, content),
     edit: (from, to) => commitFile(box, PARENT, long, `${git('show', `HEAD:${long}`)}\n`.replace(from, to)),
     /** Works on a branch, which starts from main if it is new. */
-    on: (name, work = () => {}) => {
+    on: (name, work: () => unknown = () => {}) => {
       if (tryGit(box, PARENT, 'checkout', name).status !== 0) git('checkout', '-b', name);
       work();
       git('checkout', 'main');
@@ -54,15 +54,15 @@ test.each([LONG, 'plain.txt'])('names each way of merging %s, with a few gits th
   on('fresh');
   for (const name of ['plain', 'squashed', 'open', 'continued', 'twice'])
     on(name, () => ['1', '2'].forEach((file) => add(name + file, `\0${name}${file}`)));
-  on('shifted', () => void [edit('line 5', 'five'), edit('line 6', 'six')]);
-  on('rebased', () => void [edit('line 12', 'twelve'), edit('line 18', 'eighteen')]);
-  on('rival', () => void edit('line 5', 'cinq'));
+  on('shifted', () => [edit('line 5', 'five'), edit('line 6', 'six')]);
+  on('rebased', () => [edit('line 12', 'twelve'), edit('line 18', 'eighteen')]);
+  on('rival', () => edit('line 5', 'cinq'));
   edit('line 3', 'a new line\nline 3');
 
   git('merge', '--no-edit', 'plain');
   for (const name of ['squashed', 'shifted', 'continued', 'twice']) squash(name);
   git('cherry-pick', 'rebased~1', 'rebased');
-  for (const name of ['continued', 'twice']) on(name, () => void add(`${name}3`));
+  for (const name of ['continued', 'twice']) on(name, () => add(`${name}3`));
   squash('twice');
 
   const objects = git('count-objects');
@@ -84,7 +84,7 @@ test.each([LONG, 'plain.txt'])('names each way of merging %s, with a few gits th
 describe('is not merged', () => {
   test('when only one of its two commits was picked', async () => {
     const { git, add, on, expectMerged } = repository();
-    for (const name of ['a', 'b']) on(name, () => void [add(`${name}1`), add(`${name}2`)]);
+    for (const name of ['a', 'b']) on(name, () => [add(`${name}1`), add(`${name}2`)]);
     add('other');
     git('cherry-pick', 'a~1', 'b');
     await expectMerged({ a: false, b: false });
@@ -93,7 +93,7 @@ describe('is not merged', () => {
   test("when a merge commit's own edit did not land", async () => {
     const { box, git, add, on, expectMerged } = repository();
     let picks: string[] = [];
-    on('a', () => void (picks = [add('one'), add('two')]));
+    on('a', () => (picks = [add('one'), add('two')]));
     add('other');
     on('a', () => {
       git('merge', '--no-commit', 'main');
@@ -109,7 +109,7 @@ describe('is not merged', () => {
     async (drift) => {
       const body = (name) => `function ${name}() {\n  a();\n  b();\n  c();\n  // ${name}\n  d();\n  e();\n  f();\n}\n`;
       const { edit, on, expectMerged } = repository('code.js', body('first') + body('second'));
-      on('a', () => void edit('// first\n', '// first\n  check();\n'));
+      on('a', () => edit('// first\n', '// first\n  check();\n'));
       if (drift) edit('function first', '// A heading\nfunction first');
       edit('// second\n', '// second\n  check();\n');
       await expectMerged({ a: false });
@@ -118,16 +118,16 @@ describe('is not merged', () => {
 
   test('when the change was made and reverted before the branch began', async () => {
     const { add, on, revert, expectMerged } = repository();
-    on('old', () => void add('old.txt'));
+    on('old', () => add('old.txt'));
     revert(add('new.txt'));
-    on('again', () => void add('new.txt'));
+    on('again', () => add('new.txt'));
     await expectMerged({ old: false, again: false });
   });
 
   test('when its squash was reverted, until it lands again', async () => {
     const { add, edit, on, squash, revert, expectMerged } = repository();
-    on('files', () => void [add('one'), add('two')]);
-    on('lines', () => void edit('line 5', 'five'));
+    on('files', () => [add('one'), add('two')]);
+    on('lines', () => edit('line 5', 'five'));
     const squashes = [squash('files'), squash('lines')];
     edit('line 15', 'fifteen');
     revert(...squashes);
@@ -138,17 +138,20 @@ describe('is not merged', () => {
 
   test('when it was reverted together with another, or file by file', async () => {
     const { git, add, on, squash, expectMerged } = repository();
-    for (const name of ['a', 'b', 'c']) on(name, () => void [add(`${name}1`), add(`${name}2`)]);
+    for (const name of ['a', 'b', 'c']) on(name, () => [add(`${name}1`), add(`${name}2`)]);
     git('revert', '--no-commit', squash('a'), squash('b'));
     git('commit', '-m', 'Revert both');
     squash('c');
-    for (const file of ['c1', 'c2']) void [git('rm', file), git('commit', '-m', `Remove ${file}`)];
+    for (const file of ['c1', 'c2']) {
+      git('rm', file);
+      git('commit', '-m', `Remove ${file}`);
+    }
     await expectMerged({ a: false, b: false, c: false });
   });
 
   test('when one of its rebased commits was reverted', async () => {
     const { git, add, edit, on, revert, expectMerged } = repository();
-    on('a', () => void [edit('line 5', 'five'), edit('line 15', 'fifteen')]);
+    on('a', () => [edit('line 5', 'five'), edit('line 15', 'fifteen')]);
     add('other');
     git('cherry-pick', 'a~1', 'a');
     revert('HEAD~1');
@@ -157,7 +160,7 @@ describe('is not merged', () => {
 
   test.each([true, false])('when it was only pushed to a deploy remote (with an origin: %s)', async (hasOrigin) => {
     const { git, add, on, expectMerged } = repository();
-    on('a', () => void add('new.txt'));
+    on('a', () => add('new.txt'));
     if (hasOrigin) git('update-ref', 'refs/remotes/origin/main', 'main');
     git('update-ref', 'refs/remotes/heroku/main', 'a');
     git('symbolic-ref', 'refs/remotes/heroku/HEAD', 'refs/remotes/heroku/main');
@@ -168,9 +171,9 @@ describe('is not merged', () => {
 describe('is merged', () => {
   test('when its squash was built upon', async () => {
     const { git, add, edit, on, squash, expectMerged } = repository();
-    on('edited', () => void edit('line 5', 'five'));
-    on('moved', () => void add('old-name'));
-    on('released', () => void [add('feature'), add('changeset')]);
+    on('edited', () => edit('line 5', 'five'));
+    on('moved', () => add('old-name'));
+    on('released', () => [add('feature'), add('changeset')]);
     for (const name of ['edited', 'moved', 'released']) squash(name);
     edit('five', 'FIVE');
     git('mv', 'old-name', 'new-name');
@@ -181,9 +184,9 @@ describe('is merged', () => {
 
   test('when it took the default branch in before it was squashed', async () => {
     const { git, add, on, squash, expectMerged } = repository();
-    on('a', () => void add('new.txt'));
+    on('a', () => add('new.txt'));
     add('other.txt');
-    on('a', () => void git('merge', '--no-edit', 'main'));
+    on('a', () => git('merge', '--no-edit', 'main'));
     await expectMerged({ a: false });
     squash('a');
     await expectMerged({ a: 'squash' });
@@ -191,7 +194,7 @@ describe('is merged', () => {
 
   test.each(['theirs\nours\n', 'ours\ntheirs\n'])('when both added a line at one spot, settled as %j', async (both) => {
     const { edit, on, expectMerged } = repository();
-    on('a', () => void edit('line 5\n', 'line 5\nours\n'));
+    on('a', () => edit('line 5\n', 'line 5\nours\n'));
     edit('line 5\n', 'line 5\ntheirs\n');
     edit('theirs\n', both);
     await expectMerged({ a: 'squash' });
@@ -201,7 +204,7 @@ describe('is merged', () => {
     'into the default branch of the remote %s, whatever its name',
     async (remote) => {
       const { git, add, on, expectMerged } = repository();
-      on('a', () => void add('new.txt'));
+      on('a', () => add('new.txt'));
       git('remote', 'add', remote, 'https://example.com/app.git');
       git('update-ref', `refs/remotes/${remote}/trunk`, 'a');
       git('symbolic-ref', `refs/remotes/${remote}/HEAD`, `refs/remotes/${remote}/trunk`);

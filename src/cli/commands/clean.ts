@@ -29,6 +29,10 @@ export const cleanCommand = defineCommand({
           describe: 'Take the worktrees that `worktrees` calls removable. The paths are folders to search',
         },
         all: { type: 'boolean', describe: 'With --merged: search the whole machine' },
+        'delete-branch': {
+          type: 'boolean',
+          describe: "Also delete each merged worktree's branch; undo brings it back",
+        },
         ...APPLY_OPTIONS,
         ...SCOPE_OPTIONS,
         ...VERBOSE_OPTION,
@@ -45,13 +49,13 @@ export const cleanCommand = defineCommand({
     ['clean --project . --apply', 'Quarantine the litter inside this project'],
   ],
   async run(options, context) {
-    const { paths = [], safe, worktree, merged, all, olderThan } = options;
+    const { paths = [], safe, worktree, merged, all, olderThan, deleteBranch } = options;
     if (worktree && paths.length === 0)
       throw new UserError('--worktree needs the path of a worktree', 'drive-litter worktrees lists them.');
     if (all && !merged) throw new UserError('--all goes with --merged', 'With no path, clean looks at every drive.');
     const olderThanMs = olderThan === undefined ? undefined : parseAge(olderThan);
     const { runChoices } = await import('../run-choices.ts');
     const action = merged ? 'clean-merged' : worktree ? 'clean-worktree' : 'clean';
-    return runChoices([{ action, all, paths, safe, olderThanMs }], options, context);
+    return runChoices([{ action, all, paths, safe, olderThanMs, deleteBranch }], options, context);
   },
 });

@@ -8,11 +8,23 @@ import { totalRiskNames, totalRisks } from '../../worktree/risks.ts';
 import type { PlannedItem } from '../plan.ts';
 import type { Step } from '../step.ts';
 import type { Planner } from './planner.ts';
-import { deadLockNotes, deregistering, quarantining, type Registered, registeredAmong } from './sequences.ts';
+import {
+  deadLockNotes,
+  deletingBranches,
+  deregistering,
+  quarantining,
+  type Registered,
+  registeredAmong,
+} from './sequences.ts';
 
-export function cleanItem(planner: Planner, target: Proven): PlannedItem {
+export function cleanItem(
+  planner: Planner,
+  target: Proven,
+  { deleteBranch }: { deleteBranch?: boolean | undefined },
+): PlannedItem {
   const { path, hostPath, files, bytes, repositories, proof, gone } = target;
   const parked = entriesToPark(planner, target);
+  const branches = deletingBranches(deleteBranch ? parked : []);
   return {
     action: 'clean',
     path,
@@ -27,15 +39,15 @@ export function cleanItem(planner: Planner, target: Proven): PlannedItem {
       ...linkNotes(target),
       ...(target.holders?.length ? [`Warning: it is in use by ${describeHolders(target.holders)}.`] : []),
       ...deadLockNotes(repositories),
+      ...branches.notes,
       ...proof.doubts.map((doubt) => `${doubt}.`),
     ],
     store: planner.storeFor(hostPath),
-    steps: gone
-      ? deregistering(planner, parked, [])
-      : [
-          ...deregistering(planner, parked, quarantineSteps(planner, target, parked)),
-          ...planner.vacate(hostPath, topOf(target)),
-        ],
+    steps: [
+      ...deregistering(planner, parked, gone ? [] : quarantineSteps(planner, target, parked)),
+      ...branches.steps,
+      ...(gone ? [] : planner.vacate(hostPath, topOf(target))),
+    ],
   };
 }
 

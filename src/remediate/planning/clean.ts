@@ -25,6 +25,8 @@ export interface CleanChoice {
   safe?: boolean | undefined;
   /** Takes only the paths, or the children of a named finding, in which nothing has changed for this long. */
   olderThanMs?: number | undefined;
+  /** Also deletes each merged worktree's local branch. */
+  deleteBranch?: boolean | undefined;
 }
 
 export async function planClean(
@@ -58,7 +60,7 @@ export async function planClean(
       repositories.flatMap(({ state, gitDir }) => (state === 'repository' && gitDir) || []),
     );
   for (const item of taken.filter((each) => !refusesLender(planner, each, stayingClones))) {
-    const planned = cleanItem(planner, item);
+    const planned = cleanItem(planner, item, choice);
     if (planned.steps.length > 0) planner.items.push(planned);
   }
 }
@@ -70,7 +72,7 @@ async function planMerged(planner: Planner, selection: Selection, choice: CleanC
   const unread = worktrees.filter(isUnread).map(({ path, keptBecause }) => ({ path, reason: inWords(keptBecause) }));
   refuseUnread(planner, unreadable);
   for (const { path, reason } of unread) planner.refusals.set(path, { path, outcome: 'refused', reason });
-  for (const worktree of worktrees.filter(isRemovable)) planner.items.push(cleanItem(planner, worktree));
+  for (const worktree of worktrees.filter(isRemovable)) planner.items.push(cleanItem(planner, worktree, choice));
 }
 
 function refuseUnread(planner: Planner, unreadable: readonly Unreadable[] = []): void {

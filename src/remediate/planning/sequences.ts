@@ -44,17 +44,36 @@ export function lockStep({ entry, deadLock }: Registered): Step {
   return { type: 'lock', entry, replaces: deadLock };
 }
 
-/** The protocol: lock and pin every entry, take the trees away, then park each entry and pin it again. */
+/** The protocol: lock and pack every entry, take the trees away, then park each entry and pack what came late. */
 export function deregistering(planner: Planner, entries: readonly Registered[], takeAway: readonly Step[]): Step[] {
   for (const { adminDir } of entries) planner.deregistered.add(adminDir);
   return [
-    ...entries.flatMap((registered): Step[] => [lockStep(registered), { type: 'pin', entry: registered.entry }]),
+    ...entries.flatMap((registered): Step[] => [lockStep(registered), { type: 'pack', entry: registered.entry }]),
     ...takeAway,
     ...entries.flatMap(({ entry, repository }): Step[] => [
       { type: 'park', entry, head: repository.head },
-      { type: 'repin', entry },
+      { type: 'repack', entry },
     ]),
   ];
+}
+
+/** To follow `deregistering`. There is a note for each branch that stays. */
+export function deletingBranches(entries: readonly Registered[]): { steps: Step[]; notes: string[] } {
+  const [steps, notes]: [Step[], string[]] = [[], []];
+  for (const { entry, repository } of entries) {
+    const { branch, head } = repository;
+    if (!branch || !head) continue;
+    const reason = whyBranchStays(repository);
+    if (reason) notes.push(`The branch ${branch} stays, since ${reason}.`);
+    else steps.push({ type: 'delete-branch', entry, branch, head });
+  }
+  return { steps, notes };
+}
+
+function whyBranchStays({ isDefaultBranch, merged, sharesBranch }: Repository): string | undefined {
+  if (isDefaultBranch) return 'it is the default branch';
+  if (!merged) return merged === null ? 'git cannot say whether it is merged' : 'it is not merged';
+  return sharesBranch ? 'it is checked out elsewhere' : undefined;
 }
 
 type QuarantineDetails = Omit<StepOf<'quarantine'>, 'type' | 'path' | 'identity' | 'slot'>;

@@ -1,6 +1,5 @@
 // Where one worktree's entry is, or goes, during a run.
 import { dirname, join } from 'node:path';
-import { PIN_NAMESPACE } from '../../git/refs.ts';
 import { exists } from '../../host/file-system.ts';
 import { parentFolder } from '../../worktree/checkout.ts';
 import { lockReasonOf, OWN_LOCK_PREFIX, readRegistration } from '../../worktree/pointer-files.ts';
@@ -17,7 +16,6 @@ export interface EntryPaths {
   commonDir: string;
   /** As deep as an admin dir, so that its relative links hold and `--git-dir` works on it. */
   parkedDir: string;
-  pinRef: string;
 }
 
 export function pathsOf(entry: WorktreeEntry, { machine, runId }: StepContext): EntryPaths {
@@ -27,7 +25,6 @@ export function pathsOf(entry: WorktreeEntry, { machine, runId }: StepContext): 
     adminDir,
     commonDir,
     parkedDir: join(commonDir, PARKING_FOLDER, `${runId}-${entry.number}`),
-    pinRef: `${PIN_NAMESPACE}/${runId}/${entry.number}`,
   };
 }
 

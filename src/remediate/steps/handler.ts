@@ -10,8 +10,8 @@ export interface StepContext extends RunHost {
 }
 
 export interface Handler<Type extends Step['type']> {
-  /** Checks that the step still makes sense, then takes it. */
-  run(step: StepOf<Type>, context: StepContext): Promise<void> | void;
+  /** Checks that the step still makes sense, then takes it. A step that only earlier releases planned has none. */
+  run?(step: StepOf<Type>, context: StepContext): Promise<void> | void;
   /** Reads the disk to see how far `run` got, if it started at all, and takes that back. Safe to repeat. */
   reverse(step: StepOf<Type>, context: StepContext): Promise<void> | void;
   /** Why an undo should not begin. `finished` says that the step is known to have run; `steps` are all its item's. */

@@ -1,5 +1,6 @@
-// `git lfs prune` does not look at pins, so a parked entry keeps its own names for the content that only it needs.
+// `git lfs prune` does not see a parked entry, so that keeps its own names for the content that only it needs.
 import { dirname, join, resolve } from 'node:path';
+import { smallObjects } from '../../git/objects.ts';
 import { configValue } from '../../git/repository.ts';
 import { errorCode } from '../../host/errors.ts';
 import { entryAt, exists, namesIn } from '../../host/file-system.ts';
@@ -29,29 +30,21 @@ function placeOfContent(objects: string, id: string): string {
   return join(objects, id.slice(0, 2), id.slice(2, 4), id);
 }
 
-export async function keepLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
+/** `revisions` select the objects among which its pointers are. */
+export async function keepLfsContent(
+  entry: WorktreeEntry,
+  revisions: readonly string[],
+  context: StepContext,
+): Promise<void> {
   const { disk, git } = context;
-  const { commonDir, parkedDir, pinRef } = pathsOf(entry, context);
+  const { commonDir, parkedDir } = pathsOf(entry, context);
   // git-lfs makes this folder, or else has been told of another in the config.
   const mayUseLfs =
     exists(disk, join(commonDir, 'lfs')) ||
     /^\s*\[lfs\]/im.test(disk.readFileSync(join(commonDir, 'config'), 'latin1'));
   if (!mayUseLfs) return;
 
-  // Content on a branch is either unpushed, and so spared by a prune, or can be fetched again.
-  const call = { cwd: commonDir, gitDir: commonDir };
-  const small = [
-    '--objects',
-    '--no-object-names',
-    '--missing=allow-any',
-    `--filter=blob:limit=${MAX_POINTER_BYTES + 1}`,
-  ];
-  const ownObjects = await git(
-    ['rev-list', ...small, `${pinRef}/objects`, '--not', '--branches', '--tags', '--remotes'],
-    call,
-  );
-  if (!ownObjects) return;
-  const contents = await git(['cat-file', '--batch'], { ...call, input: ownObjects });
+  const contents = await smallObjects(git, commonDir, revisions, MAX_POINTER_BYTES);
   const objects = await objectsFolder(commonDir, context);
   for (const id of new Set(contents.match(/(?<=^oid sha256:)[0-9a-f]{64}$/gm))) {
     const [content, kept] = [placeOfContent(objects, id), join(parkedDir, KEPT_LFS_FOLDER, id)];

@@ -3,11 +3,13 @@ import { dirname, join } from 'node:path';
 import { UserError } from '../../host/errors.ts';
 import { exists, identityOf } from '../../host/file-system.ts';
 import { readCheckouts } from '../../worktree/checkout.ts';
+import { readKeptObjects } from '../../worktree/kept-objects.ts';
 import { pointerReadings, readRegistration } from '../../worktree/pointer-files.ts';
 import { registrationsOf } from '../../worktree/registrations.ts';
 import { makeFolders, removeIfEmpty, renameWithoutOverwriting, shown } from '../safe-files.ts';
 import { findLockedAdminDir, pathsOf, vanishedParent } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
+import { restoreObjects, whyNotWhole } from './pack.ts';
 import { pinnedHead } from './pin.ts';
 import { reconcileBranch } from './reconcile-branch.ts';
 
@@ -28,9 +30,11 @@ export const park: Handler<'park'> = {
     const { disk } = context;
     const { adminDir, commonDir, parkedDir } = pathsOf(entry, context);
     if (exists(disk, parkedDir)) {
-      const pinned = await pinnedHead(entry, context);
+      const kept = readKeptObjects(disk, parkedDir);
+      await restoreObjects(entry, context);
+      const lastHead = kept ? kept.head : await pinnedHead(entry, context);
       await reconcileBranch(
-        { gitDir: parkedDir, commonDir, tree: entry.tree, savedHead: pinned === undefined ? head : pinned },
+        { gitDir: parkedDir, commonDir, tree: entry.tree, savedHead: lastHead === undefined ? head : lastHead },
         context,
       );
       let freeDir = adminDir;
@@ -41,7 +45,7 @@ export const park: Handler<'park'> = {
     removeIfEmpty(context, dirname(parkedDir));
   },
 
-  obstacle({ entry }, context, finished) {
+  async obstacle({ entry, head }, context, finished) {
     const { machine, disk } = context;
     const { adminDir, commonDir, parkedDir } = pathsOf(entry, context);
     const lost =
@@ -55,9 +59,9 @@ export const park: Handler<'park'> = {
     const rival = registrationsOf(machine, commonDir).find(
       ({ readings }) => readings[0] !== undefined && readings[0] === trees[0],
     );
-    return (
-      rival && `another worktree is now registered at ${entry.tree}; clean that one first, then undo this run by its id`
-    );
+    return rival
+      ? `another worktree is now registered at ${entry.tree}; clean that one first, then undo this run by its id`
+      : whyNotWhole(entry, head, context);
   },
 };
 

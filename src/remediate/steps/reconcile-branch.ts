@@ -4,6 +4,7 @@ import { headTarget, pointHeadAt, resolveRef, updateRefs } from '../../git/refs.
 import { listWorktrees } from '../../git/repository.ts';
 import { exists } from '../../host/file-system.ts';
 import { GitError } from '../../host/git.ts';
+import { sameName } from '../../paths/windows-path.ts';
 import { readPointerFile } from '../../worktree/pointer-files.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { replaceFile } from '../safe-files.ts';
@@ -52,12 +53,9 @@ async function claimBranch(
   expected: string | null,
   context: StepContext,
 ): Promise<string | undefined> {
-  const { git, machine } = context;
+  const { git } = context;
   const name = branch.slice(HEADS.length);
-  const isInUse =
-    (await listWorktrees(git, commonDir)).some((worktree) => worktree.branch === name) ||
-    [commonDir, ...adminDirsOf(machine, commonDir)].some((gitDir) => pausedRebase(gitDir, context)?.branch === branch);
-  if (isInUse) return `the branch ${name} is checked out elsewhere`;
+  if (await isCheckedOut(commonDir, name, context)) return `the branch ${name} is checked out elsewhere`;
 
   const current = await resolveRef(git, commonDir, branch);
   if (current === expected) return undefined;
@@ -71,6 +69,16 @@ async function claimBranch(
   }
   context.note(`the branch ${name} had been deleted, and was created again`);
   return undefined;
+}
+
+/** A paused rebase or bisection will return to its branch. On Windows, a branch answers to its name in any case. */
+export async function isCheckedOut(commonDir: string, name: string, context: StepContext): Promise<boolean> {
+  const paused = [commonDir, ...adminDirsOf(context.machine, commonDir)].flatMap((gitDir) => [
+    pausedRebase(gitDir, context)?.branch.slice(HEADS.length),
+    readPointerFile(context.disk, join(gitDir, 'BISECT_START'))?.trim(),
+  ]);
+  const current = (await listWorktrees(context.git, commonDir)).map(({ branch }) => branch);
+  return [...current, ...paused].some((branch) => branch && sameName(branch, name));
 }
 
 function pausedRebase(

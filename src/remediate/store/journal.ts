@@ -13,15 +13,15 @@ export const JOURNAL_FILE = 'journal.json';
 export const PURGING_FILE = 'purging.json';
 /** The same, if all of the run was proven spare. */
 export const PURGING_SPARE_FILE = 'purging-spare.json';
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 const MAX_JOURNAL_BYTES = 256 * 1024 * 1024;
 
 const count = v.pipe(v.number(), v.minValue(0));
 
 const journalSchema = v.object({
-  /** Format 2 only adds to format 1, so one schema reads both. */
-  formatVersion: v.picklist([1, FORMAT_VERSION]),
+  /** Each format only adds to the one before, so one schema reads them all. */
+  formatVersion: v.picklist([1, 2, FORMAT_VERSION]),
   runId: v.string(),
   command: v.picklist(['clean', 'rescue', 'triage']),
   createdAt: v.pipe(v.string(), v.isoTimestamp()),

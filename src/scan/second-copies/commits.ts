@@ -1,10 +1,12 @@
 // The part of a proof that asks git: which files are in a commit that a ref keeps?
 import { dirname, join } from 'node:path';
-import { reachableObjects, storedBlobs } from '../../git/objects.ts';
+import { intactBlobs, objectsOfCommit, reachableObjects, storedBlobs } from '../../git/objects.ts';
 import { objectFormat } from '../../git/repository.ts';
 import { orNothing } from '../../host/errors.ts';
 import { entryAt, exists, linkTargetOf } from '../../host/file-system.ts';
 import type { Git } from '../../host/git.ts';
+import type { Checkout } from '../../worktree/checkout.ts';
+import { seeingKeptObjects } from '../../worktree/kept-objects.ts';
 import type { Machine } from '../machine.ts';
 import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from './contents.ts';
 import type { Outside } from './outside.ts';
@@ -50,6 +52,15 @@ export async function withoutCommitted<File extends Unproven>(
     return [blobIdOf(Buffer.from(pointer), format)];
   }
 
+  /** A squash merge brings a branch's edits in, but seldom its very files. */
+  const lastCommits = new Map<Checkout, Set<string>>();
+  async function lastCommitOf(checkout: Checkout): Promise<Set<string>> {
+    const { gitDir = commonDir, parkedHead } = checkout;
+    if (parkedHead && !lastCommits.has(checkout))
+      lastCommits.set(checkout, await objectsOfCommit(seeingKeptObjects(git, [gitDir]), commonDir, parkedHead));
+    return lastCommits.get(checkout) ?? new Set();
+  }
+
   let left = [...unproven];
   for (const idsOf of [likeliestIds, otherIds]) {
     const ids = left.map((file) => {
@@ -57,7 +68,15 @@ export async function withoutCommitted<File extends Unproven>(
       return orNothing(() => idsOf(file)) ?? [];
     });
     const kept = await keptBlobs(git, commonDir, new Set(ids.flat()));
-    left = left.filter((_, index) => !ids[index]?.some((id) => kept.has(id)));
+    const isAmong = (index: number, blobs: ReadonlySet<string>): boolean =>
+      ids[index]?.some((id) => blobs.has(id)) ?? false;
+    const stillLeft: File[] = [];
+    for (const [index, file] of left.entries()) {
+      const { checkout } = file.setting;
+      if (!isAmong(index, kept) && !(checkout?.isFinished && isAmong(index, await lastCommitOf(checkout))))
+        stillLeft.push(file);
+    }
+    left = stillLeft;
   }
   return left;
 }
@@ -65,7 +84,12 @@ export async function withoutCommitted<File extends Unproven>(
 async function keptBlobs(git: Git, commonDir: string, ids: Set<string>): Promise<Set<string>> {
   // Most only copies were never given to git at all, which is known without walking any history.
   const stored = await storedBlobs(git, commonDir, ids).catch(() => undefined);
-  if (stored) return reachableObjects(git, commonDir, stored);
+  const reachable = await reachableObjects(git, commonDir, stored ? new Set(stored.keys()) : ids);
   // In a partial clone, an older git dies of being asked for what it may not fetch. The walk leaves those out.
-  return storedBlobs(git, commonDir, await reachableObjects(git, commonDir, ids));
+  const sizes = stored ?? (await storedBlobs(git, commonDir, reachable));
+  return intactBlobs(
+    git,
+    commonDir,
+    [...sizes].filter(([id]) => reachable.has(id)),
+  );
 }

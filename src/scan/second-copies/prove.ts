@@ -9,7 +9,7 @@ import { sameName } from '../../paths/windows-path.ts';
 import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
 import { Exemptions, readTracked, type Tracked } from '../../worktree/exemptions.ts';
-import { readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
+import { markFinished, readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
 import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
 import type { Machine } from '../machine.ts';
 import type { KeepGoing } from '../survey.ts';
@@ -145,6 +145,10 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
     await Promise.all(round.map(resumeWalks));
   }
 
+  await markFinished(
+    { ...machine, git },
+    inquiries.flatMap(({ checkouts }) => checkouts),
+  );
   for (const [commonDir, files] of waiting) {
     waiting.delete(commonDir);
     const left = await withoutCommitted({ machine, git, outside, progress }, commonDir, files).catch(
