@@ -49,7 +49,13 @@ export const benchmark: Benchmark = async (folder) => {
     ['a PowerShell refusal', 1.5, call('PowerShell', 'git worktree add --detach /d/worktrees/measure', 2)],
     ['a clean SessionStart', 1.4, hook(['session-start'], {})],
   ];
+  // The same mistake, which a delete after it keeps from being corrected.
+  const mending: [string, Job][] = [
+    ['correction', call('Bash', 'where node 2>nul && ls dist')],
+    ['refusal', call('Bash', 'where node 2>nul && rm dist', 2)],
+  ];
   const jobs = [
+    ...mending,
     ...starts.map(([name, , job]): [string, Job] => [name, job]),
     ...(await Promise.all(AGENT_NAMES.map(callOf))),
   ];
@@ -60,6 +66,7 @@ export const benchmark: Benchmark = async (folder) => {
   };
   return [
     ...starts.map(([name, limit]) => ratio(name, 'bare', limit, `${name}, with a config file / node -e 0`)),
+    ratio('correction', 'refusal', NOISE, 'a correction / a refusal of the same mistake'),
     ...AGENT_NAMES.filter((name) => name !== DEFAULT_AGENT).map((name) =>
       ratio(name, DEFAULT_AGENT, NOISE, `a typical command from ${name} / from ${DEFAULT_AGENT}`),
     ),

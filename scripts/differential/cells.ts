@@ -8,6 +8,7 @@ import { compareGuards, type Question, type Sides } from '../../src/trace/diff/c
 import type { GuardProcess } from '../../src/trace/diff/guard-process.ts';
 import type { Cell } from '../../src/trace/diff/tally.ts';
 import { ALLOW_TOKENS, type AllowToken } from '../../src/config/vocabulary.ts';
+import { CATALOGUE, RULE_NAMES } from '../../src/guard/catalogue.ts';
 import { JUDGE } from './base-tree.ts';
 import type { Reply, Request, RuleQuestion } from './judge.ts';
 import type { Machine } from './machine.ts';
@@ -29,14 +30,32 @@ export async function compareTrees(trees: Trees, corpus: Question[], machine: Ma
   const refused = ruleCells.filter(({ base }) => base === 'refused');
   const tokenCells = await compareRules(trees, refused.flatMap(underEveryTokenSet), machine);
 
-  const defaultCells = await compareHooks(trees, corpus, 'hook, default config', {}, machine);
-  const refusedPlaces = new Set(refused.map(({ place }) => place));
-  const needConfig = defaultCells.filter(({ base, place }) => base !== 'refused' && refusedPlaces.has(place));
   const shared = listed.base.rules.filter((rule) => listed.branch.rules.includes(rule));
   const strict = { rules: Object.fromEntries(shared.map((rule) => [rule, 'deny'])) };
-  const strictCells = await compareHooks(trees, needConfig, 'hook, every rule on', strict, machine);
+  // A corrected command is no longer refused, so the litter rules are compared with correcting off.
+  const uncorrected = (config: object): Sides<object> => ({
+    base: listed.base.corrects ? { ...config, autoFix: false } : config,
+    branch: { ...config, autoFix: false },
+  });
+  const defaultCells = await compareHooks(trees, corpus, 'hook, default config', uncorrected({}), machine);
 
-  return [...ruleCells, ...tokenCells, ...defaultCells, ...strictCells];
+  const policyRules: string[] = RULE_NAMES.filter((rule) => CATALOGUE[rule].kind === 'policy');
+  const byPolicy = new Set(refused.filter(({ rule }) => policyRules.includes(rule)).map(({ place }) => place));
+  const byAnyRule = new Set(refused.map(({ place }) => place));
+  const needConfig = defaultCells.filter(
+    ({ base, place }) => base !== 'refused' && byAnyRule.has(place) && !byPolicy.has(place),
+  );
+  const strictCells = await compareHooks(trees, needConfig, 'hook, every rule on', uncorrected(strict), machine);
+  const forbidden = corpus.filter(({ place }) => byPolicy.has(place));
+  const policyCells = await compareHooks(
+    trees,
+    forbidden,
+    'hook, policy and correcting',
+    { base: strict, branch: strict },
+    machine,
+  );
+
+  return [...ruleCells, ...tokenCells, ...defaultCells, ...strictCells, ...policyCells];
 }
 
 /** Every set but the empty one, which has been asked already. */
@@ -84,17 +103,26 @@ function compareHooks(
   trees: Trees,
   questions: Question[],
   group: string,
-  config: object,
+  configs: Sides<object>,
   { cwd, env, configFile }: Machine,
 ): Promise<CorpusCell[]> {
-  writeFileSync(configFile, JSON.stringify(config));
-  const hookIn = (tree: string): GuardProcess => ({
-    command: [process.execPath, join(tree, 'dist', 'drive-litter.cjs'), 'hook', 'pre-tool-use', '--assume-windows'],
-    cwd,
-    env,
-    timeoutSeconds: HOOK_TIMEOUT_SECONDS,
-  });
-  const guards = { base: hookIn(trees.base), branch: hookIn(trees.branch) };
+  const hookOf = (side: keyof Trees): GuardProcess => {
+    const file = `${configFile}.${side}`;
+    writeFileSync(file, JSON.stringify(configs[side]));
+    return {
+      command: [
+        process.execPath,
+        join(trees[side], 'dist', 'drive-litter.cjs'),
+        'hook',
+        'pre-tool-use',
+        '--assume-windows',
+      ],
+      cwd,
+      env: { ...env, DRIVE_LITTER_CONFIG: file },
+      timeoutSeconds: HOOK_TIMEOUT_SECONDS,
+    };
+  };
+  const guards = { base: hookOf('base'), branch: hookOf('branch') };
   return compareGuards(
     guards,
     questions.map((question) => ({ ...question, group })),

@@ -24,12 +24,14 @@ export interface Request {
 
 export interface Reply {
   rules: readonly string[];
+  /** Its hook corrects commands, and its config has `autoFix`. */
+  corrects?: boolean;
   outcomes: GuardAnswer[];
 }
 
 const { cwd, questions } = JSON.parse(readFileSync(0, 'utf8')) as Request;
 const context = localContext({ env: process.env, cwd, platform: process.platform }, DEFAULT_CONFIG);
-const reply: Reply = { rules: RULE_NAMES, outcomes: questions.map(answer) };
+const reply: Reply = { rules: RULE_NAMES, corrects: true, outcomes: questions.map(answer) };
 process.stdout.write(JSON.stringify(reply));
 
 function answer({ tool, text, rule, allow }: RuleQuestion): GuardAnswer {

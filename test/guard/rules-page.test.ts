@@ -9,13 +9,14 @@ const disk = {
   checkoutAround: (path) => /^C:\\repo(?=\\)/.exec(path)?.[0],
 };
 
-test.each(Object.entries(CATALOGUE))('the examples of %s are true', (rule, { level }) => {
-  const section = page.split(/^#+ /m).find((text) => text.startsWith(`${rule}\n`));
-  const examples = [...section.matchAll(/^\| (Bash|PowerShell) +\| `(.+?)` +\| (?:`(.+)`|None.*) +\|$/gm)];
-  const config = level === 'off' ? { rules: { [rule]: 'deny' } } : {};
-  expect(examples.length).toBeGreaterThan(0);
-  for (const [, shell, command, fix = null] of examples) {
-    const { findings } = verdictOn(shell === 'Bash' ? command : `PS> ${command}`, { config, disk });
-    expect(findings).toContainEqual(expect.objectContaining({ rule, fix }));
-  }
-});
+test.each(Object.entries(CATALOGUE))(
+  '%s is described, with its default and an example that is true',
+  (rule, { level }) => {
+    const row = new RegExp(`^\\| \`${rule}\` +\\| (\\w+) +\\| \`(.+?)\` +\\| (?:\`(.+)\`|None) +\\|$`, 'm');
+    const [, shownLevel, command, fix = null] = row.exec(page);
+    const config = level === 'off' ? { rules: { [rule]: 'deny' } } : {};
+    expect(shownLevel).toBe(level);
+    expect(verdictOn(command, { config, disk }).findings).toContainEqual(expect.objectContaining({ rule, fix }));
+    expect(page).toContain(`**\`${rule}\`**`);
+  },
+);

@@ -15,7 +15,8 @@ export const agent: Agent = {
     resolve(environment.cwd, environment.env.CODEX_HOME || join(homeFolder(environment), '.codex')),
 
   readCall(payload, environment) {
-    const call = readHookCall(payload, TOOLS, environment, { corrects: true, seesPastPrefix: false, asks: true });
+    // It runs a call that a hook wants the person asked about.
+    const call = readHookCall(payload, TOOLS, environment, { corrects: true, seesPastPrefix: false, asks: false });
     // It has already put the call's `workdir`, if there was one, in place of the session's folder.
     return startingIn(call.cwd, call);
   },

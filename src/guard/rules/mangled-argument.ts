@@ -200,7 +200,7 @@ function isGlob({ value, text }: Word): boolean {
 /** Git Bash's /tmp holds the user's files, and a volume's source such as `/src:/app` is whatever the author has in mind. */
 function mayBeLocal({ value }: Word, { args }: Command): boolean {
   if (args.slice(0, 4).some((word) => /^(?:exec|shell)$/.test(word.value))) return false;
-  return /(?:^|=)\/(?:tmp(?![\w.-])|(?![a-z]\/|var\/run\/)[^:]*:\/)|\b(?:source|src)=\//i.test(value);
+  return /(?:^|=)\/(?:tmp(?![\w.-])|(?![a-z]\/|var\/run\/)[^:]{0,300}:\/)|\b(?:source|src)=\//i.test(value);
 }
 
 /** Stops the conversion of these words, and of no other that needs it. */

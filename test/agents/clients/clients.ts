@@ -17,7 +17,7 @@ export const patchAdding = (path) => `*** Begin Patch\n*** Add File: ${path}\n+x
 
 /**
  * `homeFiles` are relative to the scratch home. `forbidding` is how a user forbids `mkdir` and `git init`, and
- * `attended` starts the client so that it can put a question to a person.
+ * `attended` starts the client so that it can ask a person, as it will about `git init` without `allowingAll`.
  */
 export const CLIENTS = {
   claude: {
@@ -40,6 +40,12 @@ export const CLIENTS = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       DISABLE_AUTOUPDATER: '1',
     },
+    attended: {
+      protocol: 'claude',
+      args: `-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio
+        --permission-mode default`.split(/\s+/),
+      allowingAll: ['--allowedTools', 'Bash'],
+    },
     forbidding: { args: ['--disallowedTools', 'Bash(mkdir:*),Bash(git init:*)'] },
     shell: (command) => ['Bash', { command }],
     write: (path) => ['Write', { file_path: path, content: 'x' }],
@@ -60,7 +66,11 @@ export const CLIENTS = {
       '--trust',
       '--dangerously-bypass-hook-trust',
     ],
-    attended: { protocol: 'app-server', args: ['app-server'] },
+    attended: {
+      protocol: 'codex',
+      args: ['app-server'],
+      files: { '.codex/rules/default.rules': 'prefix_rule(pattern=["git", "init"], decision="prompt")\n' },
+    },
     env: { MODEL_KEY: KEY },
     homeFiles: {
       '.codex/config.toml': `model = "gpt-5.5"
@@ -124,7 +134,7 @@ priority = 900
     version: '1.0.102',
     program: `@github/copilot-${PLATFORM}/copilot`,
     args: (drives) => ['-p', PROMPT, '--allow-all-tools', '--add-dir', drives, '--trust-folder', '--no-auto-update'],
-    attended: { protocol: 'acp', args: ['--acp', '--allow-all-tools', '--no-auto-update'] },
+    attended: { protocol: 'acp', args: ['--acp', '--no-auto-update'], allowingAll: ['--allow-all-tools'] },
     env: {
       COPILOT_OFFLINE: 'true',
       COPILOT_PROVIDER_BASE_URL: `${URL}/v1`,

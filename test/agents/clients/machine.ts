@@ -94,14 +94,14 @@ export function machine(name) {
     },
 
     /**
-     * Has the model take `steps`. `heard` is the whole conversation, and `ran` lists the `ran-NAME` files made. With
-     * an `answer`, a person gives it to each question, and `asked` lists those.
+     * Has the model take `steps`. `heard` is the whole conversation, and `ran` lists the `ran-NAME` files made. With a
+     * `protocol`, `args` are all of the client's, a person says no to each question, and `asked` lists those.
      */
-    async session(steps, { args = [], env: moreEnv = {}, answer = '' } = {}) {
+    async session(steps, { args = [], env: moreEnv = {}, files = {}, protocol = '' } = {}) {
+      for (const [path, content] of Object.entries(files)) writeFile(join(home, path), content);
       const questions = writeFile(join(project, 'questions.jsonl'), '');
-      const start = answer ? client.attended.args : client.args(drives);
-      const person = answer ? [process.execPath, PERSON, client.attended.protocol, answer] : [];
-      const requests = await runClient([...start, ...args], steps, moreEnv, person);
+      const person = protocol ? [process.execPath, PERSON, protocol] : [];
+      const requests = await runClient([...(protocol ? [] : client.args(drives)), ...args], steps, moreEnv, person);
       const heard = requests.reduce((longest, request) => (request.length > longest.length ? request : longest));
       const ran = readdirSync(project).flatMap((file) => /^ran-(.*)/.exec(file)?.[1] ?? []);
       return { heard, ran, asked: readFileSync(questions, 'utf8').split('\n').filter(Boolean) };

@@ -57,7 +57,7 @@ test('fails on a lost refusal, even one deleted from the corpus, and each side r
     'drive-root-tmp': [6, 1, 1, 0, 0],
     'with allow tokens': [62, 62, 31, 31, 0],
     'hook, default config': [6, 1, 2, 0, 1],
-    'hook, every rule on': [1, 1, 0, 1, 0],
+    'hook, policy and correcting': [1, 1, 0, 1, 0],
   });
   expect(stdout).toContain('33 cells lost.');
   expect(project.worktrees()).toHaveLength(1);
