@@ -7,6 +7,11 @@ export async function trackedFiles(git: Git, call: GitCall): Promise<string[]> {
   return recordsOf(await git(['ls-files', '-z'], call), '\0');
 }
 
+/** The tracked files that have a `filter` attribute, so that a commit may hold less than the file does. */
+export async function filteredFiles(git: Git, call: GitCall): Promise<string[]> {
+  return recordsOf(await git(['ls-files', '-z', '--', ':(exclude,attr:!filter)'], call), '\0');
+}
+
 /** Those that the next commit would add below the call's folder, from there. */
 export async function addedFiles(git: Git, call: GitCall): Promise<string[]> {
   const options = ['--cached', '--name-only', '--relative', '--no-renames', '--no-ext-diff', '--diff-filter=A', '-z'];

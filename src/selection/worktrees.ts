@@ -1,12 +1,13 @@
 // The linked worktrees of some repositories, folders or the machine, each with the verdict on whether it is finished.
 import { groupBy } from '../collections/maps.ts';
+import { filteredFiles } from '../git/files.ts';
 import type { Scanner } from '../scan/scan.ts';
 import type { Proof } from '../scan/second-copies/prove.ts';
 import type { FoundWorktrees, WorktreePlaces } from '../scan/sweep/find.ts';
 import type { Coverage } from '../scan/sweep/search.ts';
 import { listWorktrees } from '../scan/worktrees.ts';
-import { totalRisks } from '../worktree/risks.ts';
-import type { Item, Proven } from './item.ts';
+import { risksIn, totalRisks } from '../worktree/risks.ts';
+import { checkoutOf, type Item, type Proven } from './item.ts';
 import type { Selection } from './selection.ts';
 import { type Clock, type Reason, reasonsToKeep } from './verdict.ts';
 
@@ -28,9 +29,23 @@ export async function judgeWorktrees(
   const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, places);
   const items = await withHolders(selection.scanner, findings);
   const open = items.filter((item) => withVerdict(item, clock).keptBecause.every(({ name }) => name === 'leftover'));
-  const proven = await selection.proven(open);
+  const proven = await proveWorktrees(selection, open);
   const proofs = new Map(open.map((item, index) => [item, proven[index]]));
   return { ...coverage, worktrees: items.map((item) => withVerdict(proofs.get(item) ?? item, clock)) };
+}
+
+/** Where `git status` saw no edit, it is believed about the tracked files. `purge` reads those too before it deletes. */
+export async function proveWorktrees(selection: Selection, items: readonly Item[]): Promise<Proven[]> {
+  const withSuspects = items.map(async (item) => {
+    const { state, gitDir, hostPath = '', riskCounts, loose } = checkoutOf(item) ?? {};
+    const isUnedited = risksIn({ ...riskCounts, untracked: 0, ignored: 0 }).length === 0;
+    if (!loose || !isUnedited || item.repositories.length > 1 || (state !== 'registered' && state !== 'locked'))
+      return item;
+    const call = { cwd: hostPath, gitDir, workTree: hostPath };
+    const filtered = loose.hasFilters ? await filteredFiles(selection.scanner.git, call).catch(() => undefined) : [];
+    return { ...item, suspects: filtered && [...loose.paths, ...filtered] };
+  });
+  return selection.proven(await Promise.all(withSuspects));
 }
 
 /** One with no proof gets the reasons that no proof could lift. */

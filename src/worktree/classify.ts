@@ -17,6 +17,7 @@ import {
   gitDirWork,
   indexWork,
   named,
+  type LoosePaths,
   type RiskCounts,
   type RiskNames,
   risksOf,
@@ -34,6 +35,7 @@ export interface Repository extends FoundCheckout {
   riskNames: RiskNames;
   /** All that stand behind the `ignored` risk, from the checkout's top. A folder ends in a slash. */
   ignoredPaths: string[];
+  loose?: LoosePaths | undefined;
   /** Whether a linked worktree's commits are in the default branch. Null when git cannot say, or was not asked. */
   merged: boolean | null;
   mergedBy: MergedBy | null;

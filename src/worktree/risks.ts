@@ -51,9 +51,22 @@ export function totalRiskNames(checkouts: readonly { riskNames: RiskNames }[]): 
 }
 
 /** What one look at a checkout found: for each risk a count, with names where there are any. */
-export type Work = Partial<Record<Risk, number | { count: number; names: string[] }>>;
+export type Work = Partial<Record<Risk, number | { count: number; names: string[] }>> & { loose?: LoosePaths };
 
-export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNames; ignoredPaths: string[] } {
+/** What `git status` cannot vouch for in a checkout. */
+export interface LoosePaths {
+  /** Every untracked or ignored path, rebuildable or not. A folder ends in a slash, and holds no tracked file. */
+  paths: string[];
+  /** Whether any filter is configured. */
+  hasFilters: boolean;
+}
+
+export function risksOf(work: Work): {
+  riskCounts: RiskCounts;
+  riskNames: RiskNames;
+  ignoredPaths: string[];
+  loose?: LoosePaths;
+} {
   const [riskCounts, riskNames]: [RiskCounts, RiskNames] = [{}, {}];
   for (const risk of RISKS) {
     const found = work[risk] ?? 0;
@@ -61,7 +74,12 @@ export function risksOf(work: Work): { riskCounts: RiskCounts; riskNames: RiskNa
     if (count > 0) riskCounts[risk] = count;
     if (names.length > 0) riskNames[risk] = names.slice(0, NAMES_SHOWN);
   }
-  return { riskCounts, riskNames, ignoredPaths: typeof work.ignored === 'object' ? work.ignored.names : [] };
+  return {
+    riskCounts,
+    riskNames,
+    ignoredPaths: typeof work.ignored === 'object' ? work.ignored.names : [],
+    loose: work.loose,
+  };
 }
 
 export function named(names: readonly string[]): Work[Risk] {
@@ -82,6 +100,7 @@ export async function workingTreeWork(host: GitHost & { config: Config }, call: 
     untracked: named(await withoutExempt(untracked)),
     ignored: { count: ignoredPaths.length, names: ignoredPaths },
     'hidden-edits': named(await hiddenEdits(host, call, head)),
+    loose: { paths: [...untracked, ...ignored], hasFilters: Boolean(call.config?.length) },
   };
 }
 

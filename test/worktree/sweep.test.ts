@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { worktreesDocument } from '../../src/report/worktrees-report.ts';
@@ -105,6 +105,25 @@ test('a worktree that was renamed by hand is listed where it is, and keeps its e
   box.daysLater(2);
   const { all } = await list(box);
   expect(all).toEqual({ after: expect.objectContaining({ state: 'moved', removable: false }) });
+});
+
+test('what git status cannot vouch for is read: filtered files, and ignored ones at any depth', async () => {
+  const box = repository();
+  commitFile(box, PARENT, '.gitattributes', '*.ipynb filter=strip\n');
+  commitFile(box, PARENT, 'lib/plot.ipynb', 'code\n');
+  commitFile(box, PARENT, 'package.json', '{}');
+  commitFile(box, PARENT, 'node_modules/pkg/index.js');
+  box.write(`${PARENT}/.git/info/exclude`, 'node_modules/\n');
+  for (const name of ['plain', 'notebook', 'deep', 'vendored']) branch(box, name);
+  box.git(PARENT, 'config', 'filter.strip.clean', 'git show HEAD:lib/plot.ipynb');
+  const anHourAgo = Date.now() / 1000 - 3600;
+  utimesSync(box.write('D:/wt/notebook/lib/plot.ipynb', 'code\noutput\n'), anHourAgo, anHourAgo);
+  box.git('D:/wt/notebook', 'add', '.');
+  box.write('D:/wt/deep/lib/É 文/vendor/data.bin', 'only here');
+  box.write('D:/wt/vendored/node_modules/pkg/mine/patch.js', 'only here');
+  box.daysLater(2);
+  const { plain, notebook, deep, vendored } = (await list(box)).all;
+  expect([plain, notebook, deep, vendored].map(({ onlyCopies }) => onlyCopies)).toEqual([0, 1, 1, 1]);
 });
 
 test('a folder means the repositories in it and the worktrees in it', async () => {

@@ -8,7 +8,7 @@ import type { Coverage } from '../../scan/sweep/search.ts';
 import { listWorktrees } from '../../scan/worktrees.ts';
 import type { Item, Proven } from '../../selection/item.ts';
 import type { Selection } from '../../selection/selection.ts';
-import { namesThatKeep, withHolders, withVerdict } from '../../selection/worktrees.ts';
+import { namesThatKeep, proveWorktrees, withHolders, withVerdict } from '../../selection/worktrees.ts';
 import { review, type Triage } from './review.ts';
 
 /** One in litter is asked about with that litter, and one that the config ignores is never asked about. */
@@ -19,7 +19,7 @@ export async function worktreesBeside(
   const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, { all: true });
   const inLitter = new PathSet(litter.map(({ hostPath }) => hostPath));
   const wanted = findings.filter((each) => !inLitter.hasAtOrAbove(each.hostPath) && !each.ignored.includes(each.path));
-  return { ...coverage, worktrees: await selection.proven(await withHolders(selection.scanner, wanted)) };
+  return { ...coverage, worktrees: await proveWorktrees(selection, await withHolders(selection.scanner, wanted)) };
 }
 
 export async function reviewWorktrees(triage: Triage, found: readonly Proven[]): Promise<void> {
@@ -43,7 +43,7 @@ export async function reviewWorktrees(triage: Triage, found: readonly Proven[]):
     decisions.lists.disposable.push(name);
     // It counts at once, but is saved only with the plan.
     machine.config = { ...machine.config, disposable: [...machine.config.disposable, name] };
-    const proven = await dialogue.work(() => opened.withProgress(() => selection.proven(held)));
+    const proven = await dialogue.work(() => opened.withProgress(() => proveWorktrees(selection, held)));
     const fresh = new Map(proven.map((each) => [each.hostPath, each]));
     worktrees = worktrees.map((each) => fresh.get(each.hostPath) ?? each);
   }

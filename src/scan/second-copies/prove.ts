@@ -34,6 +34,8 @@ export interface Subject extends Place {
   stowed?: readonly StowedCheckout[];
   /** Files that the caller knows to be spare. They are not read. */
   disregard?: (hostPath: string) => boolean;
+  /** For a worktree in which git saw no edit: the routes of all that is not as its commit has it. Only those are read. */
+  suspects?: readonly string[] | undefined;
   /** Hears of every only copy, not just the first few. */
   onOnlyCopy?: (hostPath: string, bytes: number) => void;
   /** Hears of everything in it that could not be read. */

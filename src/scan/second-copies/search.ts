@@ -21,6 +21,7 @@ import type { Machine } from '../machine.ts';
 import { findingByName, whyUnreadable } from '../search-roots.ts';
 import { INVALID_NAME, twinSpotter } from '../walk.ts';
 import { compareFiles } from './contents.ts';
+import { type Focus, focusOn } from './focus.ts';
 import type { IntendedFolder, Outside, Twin } from './outside.ts';
 
 /** What the files of one folder have in common. */
@@ -39,6 +40,8 @@ interface Folder extends Setting {
   intended: IntendedFolder;
   inMain: IntendedFolder;
   tracked?: Tracked | undefined;
+  /** Set while only some of its entries are to be read. */
+  focus?: Focus | undefined;
 }
 
 type Surroundings = Pick<Folder, 'checkout' | 'position' | 'inMain'>;
@@ -55,6 +58,7 @@ export interface Unproven {
 export interface SearchedTree extends Place {
   intendedPath: string | null;
   disregard?: (hostPath: string) => boolean;
+  suspects?: readonly string[] | undefined;
   isThrowaway?: boolean;
   formerHostPath?: string;
 }
@@ -179,6 +183,9 @@ export class TreeSearch {
         const gitDir = checkout.gitDir === hostPath ? hostPath : undefined;
         const inMain = outside.mainCheckoutOf(checkout);
         folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain });
+        // A commit vouches for nothing while its repository lies in litter.
+        if (hostPath === tree.hostPath && tree.suspects && outside.repositoryAt(checkout.commonDir))
+          folder.focus = focusOn(hostPath, tree.suspects);
       } else {
         const position = above.gitDir ? TOP : positionIn(above, hostPath, name, entries);
         folder = completed(outside, { ...above, position, intended, inMain: outside.folderIn(above.inMain, name) });
@@ -190,10 +197,12 @@ export class TreeSearch {
         reading(inner, () => {
           if (isGarbledTwin(entry.name, inner)) throw new Error(INVALID_NAME);
           if (inner === checkout?.gitfile) return;
+          const within = folder.focus ? narrowed(folder, folder.focus(inner)) : folder;
+          if (!within) return;
           const stats = files.lstatSync(inner);
           requireSameVolume(files, inner, stats, dev);
           const isGitDir = checkout && stats.isDirectory() && isDotGit(entry.name);
-          visit(inner, entry.name, stats, isGitDir ? { ...folder, gitDir: inner } : folder);
+          visit(inner, entry.name, stats, isGitDir ? { ...folder, gitDir: inner } : within);
         });
       }
     }
@@ -231,6 +240,18 @@ export class TreeSearch {
     this.#surroundings.set(folder, answer);
     return answer;
   }
+}
+
+const NOTHING_TRACKED: Tracked = new Set();
+
+function narrowed(folder: Folder, extent: ReturnType<Focus>): Folder | undefined {
+  if (extent === 'none') return undefined;
+  if (extent === 'some') return folder;
+  return {
+    ...folder,
+    focus: undefined,
+    tracked: folder.tracked ?? (extent === 'untracked-folder' ? NOTHING_TRACKED : undefined),
+  };
 }
 
 /** Its own name is no part of a route, or `tmp/` would make all of `C:\tmp` disposable. */

@@ -5,6 +5,7 @@ import { orNothing, UserError } from '../../host/errors.ts';
 import { exists, namesIn } from '../../host/file-system.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
+import { PathSet } from '../../paths/path-set.ts';
 import { type Checkout, parentFolder, readCheckout } from '../../worktree/checkout.ts';
 import { readRegistration } from '../../worktree/pointer-files.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
@@ -69,7 +70,9 @@ export async function findWorktrees(
       return isWanted && !ofStrays.has(adminDir) ? { commonDir, adminDir, trees } : [];
     }),
   );
-  const entries = listed.filter(({ adminDir, trees }) => !belongsToOriginal(machine, adminDir, trees, parents));
+  const entries = listed.filter(
+    ({ adminDir, trees }) => ofTrees.has(adminDir) || !belongsToOriginal(machine, adminDir, trees, parents),
+  );
 
   const forgotten = checkouts.filter(({ state }) => state === 'orphaned').map(({ hostPath }) => hostPath);
   const subfoldersOf = (folder: string): string[] =>
@@ -91,7 +94,9 @@ export async function findWorktrees(
   const suspects = new Set([...forgotten, ...groups, ...[...holders].filter(isPlainFolder).flatMap(subfoldersOf)]);
   const leftoverAt = leftoverFinder(scanner, { named: [], known: () => Promise.resolve([...parents]) });
   const leftovers = new Map<string, Leftover>();
+  const live = new PathSet(checkouts.flatMap(({ state, hostPath }) => (state === 'orphaned' ? [] : hostPath)));
   for (const hostPath of suspects) {
+    if (live.hasAtOrBelow(hostPath)) continue;
     // The search has said what it could not read. A neighbour that it never meant to enter is no worktree of ours.
     const leftover = await leftoverAt(hostPath).catch(() => undefined);
     const isWanted = leftover && (isInside(hostPath) || isMeant(leftover.commonDir));
