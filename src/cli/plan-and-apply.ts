@@ -111,7 +111,7 @@ export async function planAndApply(options: ChangeOptions, context: Context, cha
 }
 
 /** Ctrl-C rolls back the item in progress instead of ending the process. */
-export async function applyUntilInterrupted(host: RunHost, plan: ChangePlan): Promise<RunResult> {
+async function applyUntilInterrupted(host: RunHost, plan: ChangePlan): Promise<RunResult> {
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort(new UserError('it was interrupted'));
   for (const name of INTERRUPTIONS) process.on(name, interrupt);

@@ -1,6 +1,8 @@
 // A purge takes what is spare. At a terminal, a second plan with a question of its own offers the rest.
 import { UserError } from '../host/errors.ts';
 import { type PurgeChoices, type PurgePlan, planPurge } from '../remediate/purge/plan.ts';
+import { meansRun } from '../remediate/store/names.ts';
+import { notInHistory } from '../remediate/store/runs.ts';
 import { onlyCopyFields } from '../report/only-copies-text.ts';
 import { freedBytes, keptLines, purgeLines, purgeQuestion, purgeResultLines } from '../report/purge-text.ts';
 import type { Context } from './command.ts';
@@ -8,19 +10,25 @@ import { type ChangeOptions, openHistory, type Proposal, type Propose, planAndAp
 
 type Options = ChangeOptions & { safe?: boolean | undefined };
 
-export function runPurge(choices: PurgeChoices, options: Options, context: Context): Promise<number> {
+export function runPurge(
+  names: readonly string[],
+  flags: PurgeChoices,
+  options: Options,
+  context: Context,
+): Promise<number> {
   const view = { style: context.terminal.style, verbose: options.verbose ?? false };
 
   const proposeSpare: Propose = async (host, opened) => {
     const history = openHistory(opened);
+    const named = names.filter((name) => meansRun(host, history, name));
+    if (flags.cutOffMs !== undefined && named.length > 0)
+      throw new UserError('Name the runs to purge or give --older-than, not both');
+    const choices = { ...flags, runs: named, paths: names.filter((name) => !named.includes(name)) };
     const plan = await planPurge(host, history, choices);
     const [absent] = plan.absent;
     // A scheduled job names the same paths every week, whether or not any is old enough.
-    if (absent !== undefined && choices.cutOffMs === undefined) {
-      const unread = history.unreadable.map(({ path, reason }) => ` ${path} could not be read: ${reason}.`).join('');
-      const runs = choices.runs?.length ? 'None of those runs' : 'No run';
-      throw new UserError(`${runs} holds ${absent}`, `drive-litter history lists the runs.${unread}`);
-    }
+    if (absent !== undefined && flags.cutOffMs === undefined)
+      throw notInHistory(history, `${named.length > 0 ? 'None of those runs' : 'No run'} holds ${absent}`);
     const runs = [...new Set(plan.refusals.flatMap(({ keptBecause, runId }) => (keptBecause && runId) || []))];
     const willAsk = runs.length > 0 && Boolean(options.apply) && !options.yes && !options.safe;
     const proposeRest: Propose = async () => {
@@ -40,9 +48,9 @@ export function runPurge(choices: PurgeChoices, options: Options, context: Conte
   };
 
   return planAndApply(options, context, {
-    nothingToDo: choices.paths?.length ? 'No run that old holds it.' : 'No run is that old.',
+    nothingToDo: names.length > 0 ? 'No run that old holds it.' : 'No run is that old.',
     anywhere: true,
-    cutOffMs: choices.cutOffMs,
+    cutOffMs: flags.cutOffMs,
     propose: proposeSpare,
   });
 }

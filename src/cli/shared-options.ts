@@ -16,11 +16,6 @@ export const APPLY_OPTIONS = {
   yes: { type: 'boolean', alias: 'y', describe: 'With --apply: do not ask first' },
 } as const;
 
-/** A word that could end a run's id is taken for one. A file of such a name is `./cafe`. */
-export function mayBeRun(word: string): boolean {
-  return /^\s*[\da-f-]*\s*$/i.test(word);
-}
-
 export interface ApplyOptions {
   apply?: boolean | undefined;
   yes?: boolean | undefined;

@@ -11,7 +11,16 @@ import { risksLeft } from './purge/contents.ts';
 import type { StepContext } from './steps/handler.ts';
 import { type Journal, type JournalItem, writeJournal } from './store/journal.ts';
 import type { Outcome } from './plan.ts';
-import { findRun, type History, itemsOf, type Run, type RunPart, requireReadable, unseenRuns } from './store/runs.ts';
+import {
+  findRun,
+  type History,
+  itemsOf,
+  notInHistory,
+  type Run,
+  type RunPart,
+  requireReadable,
+  unseenRuns,
+} from './store/runs.ts';
 import { explain, explainFailure } from './safe-files.ts';
 import { heldByCaller } from './steps/move.ts';
 import { carrierOf, slotsIn } from './store/store.ts';
@@ -75,12 +84,13 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
   return plan;
 }
 
-function latestRun(host: RunHost, { runs }: History, [typed]: readonly string[]): Run | undefined {
+function latestRun(host: RunHost, history: History, [typed]: readonly string[]): Run | undefined {
+  const { runs } = history;
   if (typed === undefined) return runs[0];
   const run = runs.find(
     (candidate) => candidate.state !== 'partly-purged' && selectPaths(host, candidate, [typed]).absent.length === 0,
   );
-  if (!run) throw new UserError(`No run holds ${typed}`, 'drive-litter history lists the runs.');
+  if (!run) throw notInHistory(history, `No run holds ${typed}`);
   return run;
 }
 

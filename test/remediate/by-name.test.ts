@@ -1,5 +1,5 @@
 // `history NAME`, `purge PATH` and `undo PATH --to`.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readHistory } from '../../src/remediate/store/runs.ts';
@@ -124,4 +124,24 @@ describe('undo --to', () => {
     expect([await core.undo([`${TREE}/.env`], '~'), await core.purge(false)]).toEqual([DONE, DONE]);
     expect(readFileSync(join(box.home, '.env'), 'utf8')).toBe('KEY=1');
   });
+});
+
+test("a name that could end a run's id is a path if no id ends so, and is refused if one does", async () => {
+  const box = sandbox();
+  for (const path of ['C:/tmp/cafe', 'C:/tmp/beef', 'C:/tmp/stays']) box.write(path, path);
+  const core = await openCore(box);
+  await core.clean(['C:/tmp/cafe', 'C:/tmp/beef']);
+  const [{ runId }] = core.runs();
+  const journal = read(box, `C:/.drive-litter/${runId}/journal.json`);
+  const renamed = runId.replace(/....$/, 'beef');
+  renameSync(box.at(`C:/.drive-litter/${runId}`), box.at(`C:/.drive-litter/${renamed}`));
+  box.write(`C:/.drive-litter/${renamed}/journal.json`, journal.replace(runId, renamed));
+
+  const run = (...args) => box.run(args, { cwd: box.at('C:/tmp') });
+  expect(run('purge', 'beef', '--discard-work', '--apply', '--yes').stderr).toContain('may mean a run or a path');
+  expect(run('history', 'cafe').stdout).toContain('C:\\tmp\\cafe');
+  expect([run('undo', 'cafe', '--apply', '--yes').status, readdirSync(box.at('C:/tmp')).sort()]).toEqual([
+    0,
+    ['cafe', 'stays'],
+  ]);
 });

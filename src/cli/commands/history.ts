@@ -2,7 +2,7 @@ import { NOT_WINDOWS } from '../../report/scan-text.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { openScope, RUNS_OF_PROJECT_OPTION, scopeArguments } from '../scope.ts';
-import { JSON_OPTION, mayBeRun, VERBOSE_OPTION } from '../shared-options.ts';
+import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const historyCommand = defineCommand({
   usage: 'history [name]',
@@ -22,7 +22,10 @@ export const historyCommand = defineCommand({
   async run(options, context) {
     const { runHostOf } = await import('../../remediate/run-host.ts');
     const { contentsOf } = await import('../../remediate/store/contents.ts');
-    const { findRun, readHistory, requireReadable } = await import('../../remediate/store/runs.ts');
+    const { mayBeRun } = await import('../../remediate/store/names.ts');
+    const { findRun, notInHistory, readHistory, requireReadable, runsEndingIn } = await import(
+      '../../remediate/store/runs.ts'
+    );
     const { contentsLines, historyLines, matchLines, summariseRun } = await import('../../report/history.ts');
     const { terminal } = context;
     const { scanner, scope, withProgress } = await openScope(options, context);
@@ -30,9 +33,10 @@ export const historyCommand = defineCommand({
     const { runs, unreadable } = history;
 
     const { name } = options;
-    if (name !== undefined && !mayBeRun(name)) {
+    if (name !== undefined && name.trim() !== '' && runsEndingIn(history, name).length === 0) {
       const { searchRuns } = await import('../../remediate/store/search.ts');
       const found = await withProgress(async () => searchRuns(runHostOf(scanner), history, name));
+      if (found.matches.length === 0 && mayBeRun(name)) throw notInHistory(history, `There is no run ${name}`);
       if (options.json) terminal.printJson(found);
       else terminal.print(matchLines(name, found, scopeArguments(scope), options.verbose ?? false));
     } else if (name !== undefined) {

@@ -2,7 +2,7 @@ import { UserError } from '../../host/errors.ts';
 import { parseAge } from '../../scan/since.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION, SCOPE_OPTIONS } from '../scope.ts';
-import { APPLY_OPTIONS, JSON_OPTION, mayBeRun, VERBOSE_OPTION } from '../shared-options.ts';
+import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const purgeCommand = defineCommand({
   usage: 'purge [names..]',
@@ -35,13 +35,10 @@ export const purgeCommand = defineCommand({
   ],
   async run(options, context) {
     const { names = [], olderThan, discardWork, repo: repos } = options;
-    const [runs, paths] = [names.filter(mayBeRun), names.filter((name) => !mayBeRun(name))];
     if (olderThan === undefined && names.length === 0)
       throw new UserError('Name the runs or paths to purge, or give --older-than', 'drive-litter history lists them.');
-    if (olderThan !== undefined && runs.length > 0)
-      throw new UserError('Name the runs to purge or give --older-than, not both');
     const cutOffMs = olderThan === undefined ? undefined : Date.now() - parseAge(olderThan);
     const { runPurge } = await import('../run-purge.ts');
-    return runPurge({ runs, paths, cutOffMs, discardWork, repos }, options, context);
+    return runPurge(names, { cutOffMs, discardWork, repos }, options, context);
   },
 });

@@ -2,7 +2,7 @@ import { UserError } from '../../host/errors.ts';
 import { printable } from '../../paths/printable.ts';
 import { defineCommand } from '../command.ts';
 import { RUNS_OF_PROJECT_OPTION } from '../scope.ts';
-import { APPLY_OPTIONS, JSON_OPTION, mayBeRun, VERBOSE_OPTION } from '../shared-options.ts';
+import { APPLY_OPTIONS, JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
 
 export const undoCommand = defineCommand({
   usage: 'undo [run] [paths..]',
@@ -26,27 +26,28 @@ export const undoCommand = defineCommand({
   ],
   async run(options, context) {
     const { openHistory, planAndApply } = await import('../plan-and-apply.ts');
+    const { meansRun } = await import('../../remediate/store/names.ts');
     const { planUndo } = await import('../../remediate/undo.ts');
     const { outcomeSummary } = await import('../../report/step-text.ts');
     const { undoLines } = await import('../../report/undo-text.ts');
     const { terminal } = context;
     const view = { style: terminal.style, verbose: options.verbose ?? false };
     const words = [...(options.run === undefined ? [] : [options.run]), ...(options.paths ?? [])];
-    const choices = mayBeRun(words[0] ?? '/') ? { run: words[0], paths: words.slice(1) } : { paths: words };
-    if (options.to !== undefined && choices.paths.length === 0)
-      throw new UserError('--to needs the paths to bring back', 'drive-litter history lists the runs.');
 
     return planAndApply(options, context, {
       nothingToDo: 'No runs to undo.',
       anywhere: true,
       async propose(host, opened) {
         const history = openHistory(opened);
-        const plan = await planUndo(host, history, { ...choices, to: options.to });
+        const [run] = words.slice(0, 1).filter((word) => meansRun(host, history, word));
+        const paths = words.slice(run === undefined ? 0 : 1);
+        if (options.to !== undefined && paths.length === 0)
+          throw new UserError('--to needs the paths to bring back', 'drive-litter history lists the runs.');
+        const plan = await planUndo(host, history, { run, paths, to: options.to });
         const unseen = history.unreadable.map(({ path, reason }) => `Runs kept in ${path} cannot be seen: ${reason}.`);
         if (plan.run) terminal.printError(unseen.map(printable));
         const planned = plan.items.flatMap(
-          ({ paths, deliveries }) =>
-            deliveries?.map(({ path, to }) => ({ path, to })) ?? paths.map((path) => ({ path })),
+          (item) => item.deliveries?.map(({ path, to }) => ({ path, to })) ?? item.paths.map((path) => ({ path })),
         );
         return {
           plan: { ...plan, project: opened.scope.project },

@@ -88,17 +88,25 @@ function stateOf(parts: RunPart[], problems: Unreadable[]): Run['state'] {
   return states.every((state) => state === 'complete') && !isUndoing ? 'complete' : 'interrupted';
 }
 
-/** A run is named by its id, or by any ending that no other id has. */
-export function findRun({ runs, unreadable }: History, typed: string): Run {
+export function runsEndingIn({ runs }: History, typed: string): Run[] {
   const ending = typed.trim().toLowerCase();
-  const matches = runs.filter(({ runId }) => ending !== '' && runId.endsWith(ending));
+  return runs.filter(({ runId }) => ending !== '' && runId.endsWith(ending));
+}
+
+/** A run is named by its id, or by any ending that no other id has. */
+export function findRun(history: History, typed: string): Run {
+  const matches = runsEndingIn(history, typed);
   if (matches.length > 1) {
     const ids = matches.map(({ runId }) => runId).join(', ');
     throw new UserError(`More than one run ends in ${typed}`, `Give more of the id: ${ids}.`);
   }
   if (matches[0]) return matches[0];
+  throw notInHistory(history, `There is no run ${typed}`);
+}
+
+export function notInHistory({ unreadable }: History, message: string): UserError {
   const unread = unreadable.map(({ path, reason }) => ` ${path} could not be read: ${reason}.`).join('');
-  throw new UserError(`There is no run ${typed}`, `drive-litter history lists the runs.${unread}`);
+  return new UserError(message, `drive-litter history lists the runs.${unread}`);
 }
 
 /** For a command that was to act on runs that it cannot see. */
