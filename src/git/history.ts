@@ -42,11 +42,6 @@ export async function strayCommits(git: Git, gitDir: string, tips: readonly stri
   return new Map(recordsOf(output).map((line) => [line.replace(/ .*/, ''), line.split(' ').slice(1)]));
 }
 
-/** The commit of every ref and of HEAD. */
-export async function allTips(git: Git, gitDir: string): Promise<string[]> {
-  return recordsOf(await git(['rev-list', '--no-walk', '--all'], inGitDir(gitDir)));
-}
-
 /** The tips of the repository in a folder, and those of `commits` that they lead to. */
 export async function commitsKeptIn(git: Git, folder: string, commits: readonly string[]): Promise<string[]> {
   const call = { cwd: folder, config: ['safe.bareRepository=all'], input: asLines(commits) };

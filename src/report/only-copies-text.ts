@@ -3,12 +3,12 @@ import { risksIn } from '../worktree/risks.ts';
 import { counted, formatBytes } from './format.ts';
 import { describeRisks } from './repository-text.ts';
 
-/** `5 files (1.2 KB) exist nowhere else: a, b, c and 2 more`. Empty when there are none. */
+/** `No second copy was found of 5 files (1.2 KB): a, b, c and 2 more`. Empty when there are none. */
 export function describeOnlyCopies({ files, bytes, paths }: OnlyCopies): string {
   if (files === 0) return '';
-  const subject = `${counted(files, 'file')} (${formatBytes(bytes)}) ${files === 1 ? 'exists' : 'exist'}`;
+  const subject = `No second copy was found of ${counted(files, 'file')} (${formatBytes(bytes)})`;
   const rest = files > paths.length ? ` and ${counted(files - paths.length, 'more', 'more')}` : '';
-  return `${subject} nowhere else${paths.length > 0 ? `: ${paths.join(', ')}${rest}` : ''}`;
+  return `${subject}${paths.length > 0 ? `: ${paths.join(', ')}${rest}` : ''}`;
 }
 
 /** The fields by which every JSON document gives them. */

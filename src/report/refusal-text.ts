@@ -49,7 +49,7 @@ function asOne(refusals: Some<Refusal>): Outcome {
       : `each differs from the file at its intended path; ${wayForward}, and --diff shows the differences`;
     return { ...first, path: `${counted(refusals.length, 'file')} in ${leftIn}`, reason };
   }
-  const lack = isOnlyCopyItself(refusals) ? 'it exists nowhere else' : 'not everything has a second copy';
+  const lack = isOnlyCopyItself(refusals) ? 'no second copy of it was found' : 'not everything has a second copy';
   return {
     ...first,
     path: group && second ? `${firstFew(refusals, group.folder)} in ${group.folder}` : first.path,

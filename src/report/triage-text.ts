@@ -102,7 +102,7 @@ export function triageSummary(finding: Proven, style: Style, now: number): strin
     ),
     mayGo(finding, 'spare')
       ? style.green('Everything in it has a second copy, or needs none.')
-      : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'Its git work exists nowhere else.')),
+      : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'No second copy was found of its git work.')),
     ...abridgeLines(
       blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
     ),

@@ -56,7 +56,7 @@ describe('only copies', () => {
     box.write('D:/notes/twice', 'twice');
     const paths = ['D:\\d\\notes\\a', 'D:\\d\\notes\\b', 'D:\\d\\notes\\c'];
     const { stdout } = box.run(['clean', 'D:/d']);
-    expect(stdout).toContain(`4 files (9 B) exist nowhere else: ${paths.join(', ')} and 1 more.`);
+    expect(stdout).toContain(`No second copy was found of 4 files (9 B): ${paths.join(', ')} and 1 more.`);
     expect(stdout).toContain('1 ignored path (.env)');
     for (const flags of [[], ['--apply', '--yes']]) {
       expect(box.run(['clean', 'D:/d', '--json', ...flags]).json().items).toMatchObject([
@@ -263,7 +263,7 @@ test("an orphaned worktree's edits are named, and stop a bare clean", async () =
   remove(box, ADMIN);
   expect((await planOf(box, [{ action: 'clean', paths: [] }])).plan.refusals).toEqual(only('refused', 'holds work'));
   const run = await carryOut(box, [{ action: 'clean', paths: ['D:/d'] }]);
-  expect(run.text).toContain('1 file (9 B) exists nowhere else: D:\\d\\wt\\a\\unsaved.txt.');
+  expect(run.text).toContain('No second copy was found of 1 file (9 B): D:\\d\\wt\\a\\unsaved.txt.');
   await run.expectUndone();
 });
 

@@ -139,7 +139,7 @@ describe('inside a project', () => {
     const { children, findings } = box.run(['scan', '*', '--project', PROJECT, '--json']).json();
     expect([children, findings.length]).toEqual([[], 5]);
     const { stdout } = box.run(['scan', '*', '--project', PROJECT]);
-    expect([...stdout.matchAll(/nowhere else: .*\\(.*)\.$/gm)].map(([, name]) => name)).toEqual([
+    expect([...stdout.matchAll(/No second copy was found of .*\\(.*)\.$/gm)].map(([, name]) => name)).toEqual([
       'con',
       'nul.c',
       'null',

@@ -293,7 +293,7 @@ describe('a worktree', () => {
     });
     box.write(`${TREE}/.env`, 'KEY=1');
     const { onlyCopies, risks } = await prove(box, 'D:/d/wt');
-    expect(describeOnlyCopies(onlyCopies)).toBe('1 file (5 B) exists nowhere else: D:\\d\\wt\\a\\.env');
+    expect(describeOnlyCopies(onlyCopies)).toBe('No second copy was found of 1 file (5 B): D:\\d\\wt\\a\\.env');
     expect(risks).toEqual({ ignored: 1 });
   });
 

@@ -1,6 +1,6 @@
 import { NAMES_SHOWN } from '../../worktree/risks.ts';
 
-/** Files that exist nowhere else. A link counts as a file of no size. */
+/** Files of which no second copy was found. A link counts as a file of no size. */
 export interface OnlyCopies {
   files: number;
   bytes: number;
