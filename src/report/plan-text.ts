@@ -123,8 +123,12 @@ function describeClean(items: readonly PlannedItem[], subject: string): string {
   const deleting = branchesIn(steps) && `, and delete ${branchesIn(steps)}`;
   if (!steps.some(({ type }) => type === 'quarantine')) return `Deregister ${subject}, whose folder is gone${deleting}`;
   const worktrees = worktreesIn(steps);
-  const move = `${subject} to the quarantine (${describeSize(totalSize(items))})${deleting}`;
-  return worktrees > 0 ? `Deregister ${counted(worktrees, 'worktree')} and move ${move}` : `Move ${move}`;
+  const whither = `to the quarantine (${describeSize(totalSize(items))})${deleting}`;
+  if (worktrees === 0) return `Move ${subject} ${whither}`;
+  const isOne = worktrees === 1 && steps.some((step) => step.type === 'stow-gitfile' && step.route.length === 1);
+  return isOne
+    ? `Deregister ${subject} and move it ${whither}`
+    : `Deregister ${counted(worktrees, 'worktree')} and move ${subject} ${whither}`;
 }
 
 function describeRescue({ path, steps }: PlannedItem): string {

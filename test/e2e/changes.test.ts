@@ -161,17 +161,17 @@ posixTest('a suggested command can be pasted into Bash whatever the name holds',
 
 posixTest('a killed run shows in scan and history, and blocks neither undo nor the next run', () => {
   const box = incident();
-  expect(box.run(['clean', ...APPLY], { env: stoppedAt(8, 'SIGKILL') }).status).toBe(null);
+  expect(box.run(['clean', 'D:/d', ...APPLY], { env: stoppedAt(8, 'SIGKILL') }).status).toBe(null);
   expect(box.run(['history', '--json']).json().runs).toMatchObject([{ state: 'interrupted' }]);
   expect(box.run([]).stdout).toMatch(/held by the unfinished run[^]*was interrupted.*drive-litter undo \d/);
   expect(box.run(['purge', '--older-than', '0s', '--discard-work', ...APPLY]).status).toBe(1);
-  expect([box.run(['undo', ...APPLY]).status, box.run(['clean', ...APPLY]).status]).toEqual([0, 0]);
+  expect([box.run(['undo', ...APPLY]).status, box.run(['clean', 'D:/d', ...APPLY]).status]).toEqual([0, 0]);
 });
 
 posixTest('Ctrl-C rolls the tree back and says so', () => {
   const box = incident();
   const before = drivesSnapshot(box);
-  const { status, stdout } = box.run(['clean', ...APPLY], { env: stoppedAt(10, 'SIGINT') });
+  const { status, stdout } = box.run(['clean', 'D:/d', ...APPLY], { env: stoppedAt(10, 'SIGINT') });
   expect([status, stdout]).toEqual([1, expect.stringContaining('it was interrupted. It was left as it was')]);
   expect(drivesSnapshot(box)).toEqual(before);
 });
@@ -180,9 +180,13 @@ posixTest('a second run is turned away while the first is at work', async () => 
   const box = incident();
   const env = {
     ...box.env,
-    ...wrapGit(box, 'case "$*" in *mktree*) kill -STOP $PPID; echo >"$HOME/paused" ;; esac; real_git "$@"'),
+    ...wrapGit(box, 'case "$*" in *pack-objects*) kill -STOP $PPID; echo >"$HOME/paused" ;; esac; real_git "$@"'),
   };
-  const first = spawn(process.execPath, [BUILT_COMMAND, 'clean', ...APPLY], { env, cwd: box.home, stdio: 'ignore' });
+  const first = spawn(process.execPath, [BUILT_COMMAND, 'clean', 'D:/d', ...APPLY], {
+    env,
+    cwd: box.home,
+    stdio: 'ignore',
+  });
   onTestFinished(() => void first.kill('SIGKILL'));
   await expect.poll(() => existsSync(join(box.home, 'paused')), { timeout: 60_000 }).toBe(true);
   expect(box.run(['undo', ...APPLY])).toMatchObject({

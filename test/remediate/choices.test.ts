@@ -279,7 +279,7 @@ test('many findings are shown by repository and kind, and --verbose shows each',
     expect.stringContaining('Move 20 paths in D:\\code\\two (reserved name) to the quarantine (20 files, 0 B)'),
   ]);
   expect(clean('--verbose').match(/1\. +quarantine/g)).toHaveLength(40);
-  expect(clean('--apply', '--yes').match(/^Cleaned/gm)).toHaveLength(2);
+  expect(clean('--apply', '--yes').match(/^Cleaned.*/gm)).toEqual([expect.stringContaining('and 39 more paths')]);
 });
 
 test.each([[['D:/d/lender', 'D:/d/borrower']], [['D:/d/borrower', 'D:/d/lender']]])(
