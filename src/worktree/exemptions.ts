@@ -68,7 +68,7 @@ export class Exemptions {
     const position = { route: `${route}${name}/`, within: within && { ...within, route: `${within.route}${name}/` } };
     if (position.within?.tool.governs(position.within.route)) return position;
     for (const toolAt of TOOLS) {
-      const tool = toolAt(files, { hostPath, name, above, hasFile });
+      const tool = toolAt(files, { ...known, hostPath, name, above, hasFile });
       if (tool) return { ...position, within: { tool, route: '' } };
     }
     return position;

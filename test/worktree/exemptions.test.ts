@@ -17,14 +17,18 @@ function write(box, folder, names, later = 0, content = undefined) {
   for (const name of names) utimesSync(box.write(`${folder}/${name}`, content ?? `${name}\n`), time, time);
 }
 
-async function prove(box, path, intendedPath = null, replaced = {}) {
+/** `births` gives the ends of some paths, and how many seconds from now each was born. */
+async function prove(box, path, intendedPath = null, births: Record<string, number> = {}) {
+  const lstatSync = (file, options) => {
+    const stats = diskReader.lstatSync(file, options);
+    const [, later] = Object.entries(births).find(([end]) => file.endsWith(end)) ?? [];
+    return later ? Object.assign(stats, { birthtimeMs: Date.now() + later * 1000 }) : stats;
+  };
   const lost: string[] = [];
   const onOnlyCopy = (file) => lost.push(relative(box.at(path), file).replaceAll('\\', '/'));
   const subject = { path: path.replaceAll('/', '\\'), hostPath: box.at(path), intendedPath, onOnlyCopy };
   const { machine, git } = await openScanner(box);
-  const [proof] = await proveSpare({ machine: { ...machine, files: { ...machine.files, ...replaced } }, git }, [
-    subject,
-  ]);
+  const [proof] = await proveSpare({ machine: { ...machine, files: { ...machine.files, lstatSync } }, git }, [subject]);
   expect(proof.doubts).toEqual([]);
   return { ...proof, lost: lost.sort() };
 }
@@ -51,12 +55,14 @@ describe('node_modules', () => {
   test('a later install does not hide an edit', async () => {
     const box = sandbox();
     write(box, MODULES, INSTALLED);
-    write(box, MODULES, ['a/build/a.node'], 5 * MINUTE);
+    write(box, MODULES, ['a/build/a.node', 'a/early.js'], 5 * MINUTE);
+    write(box, MODULES, ['a/late.js'], 3 * DAY - 10);
     write(box, MODULES, ['mine/i.js']);
     write(box, MODULES, ['a/edited.js'], DAY);
     write(box, MODULES, ['new/package.json', 'new/i.js'], 2 * DAY);
     write(box, MODULES, ['.package-lock.json', '.bin/a.cmd'], 3 * DAY);
-    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js', 'mine/i.js']);
+    const { lost } = await prove(box, MODULES, null, { 'a.node': 5 * MINUTE });
+    expect(lost).toEqual(['a/early.js', 'a/edited.js', 'a/late.js', 'mine/i.js']);
   });
 
   test('nor does a copy of the whole, in which everything is born anew', async () => {
@@ -71,11 +77,7 @@ describe('node_modules', () => {
     const box = sandbox();
     write(box, MODULES, [...INSTALLED, '.package-lock.json']);
     write(box, MODULES, ['a/patch.js'], -DAY);
-    const lstatSync = (path, options) => {
-      const stats = diskReader.lstatSync(path, options);
-      return path.endsWith('patch.js') ? Object.assign(stats, { birthtimeMs: Date.now() + DAY * 1000 }) : stats;
-    };
-    expect((await prove(box, MODULES, null, { lstatSync })).lost).toEqual(['a/patch.js']);
+    expect((await prove(box, MODULES, null, { 'patch.js': DAY })).lost).toEqual(['a/patch.js']);
   });
 
   test('a shim may be written again at any time, but a script beside it is kept', async () => {
@@ -160,6 +162,17 @@ test.each([
   box.write(`${APP}/CACHEDIR.TAG`, tag);
   write(box, APP, ['data.csv']);
   expect(await lostIn(box, APP)).toEqual(lost);
+});
+
+test('a tag does not make a cache of a folder that was in use, or that every program writes to', async () => {
+  const box = sandbox();
+  for (const folder of ['C:/tmp', APP, 'C:/tmp/rebuilt']) write(box, folder, ['CACHEDIR.TAG'], DAY, CACHE_TAG);
+  write(box, APP, ['thesis.md']);
+  write(box, 'C:/tmp', ['app/entry', 'rebuilt/entry', 'notes.md'], 2 * DAY);
+  write(box, 'C:/tmp', ['CACHEDIR.TAG'], 0, CACHE_TAG);
+  const lost = ['CACHEDIR.TAG', 'app/CACHEDIR.TAG', 'app/entry', 'app/thesis.md', 'notes.md'];
+  expect(await lostIn(box, 'C:/tmp')).toEqual(lost);
+  expect(await lostIn(box, 'C:/tmp/notes.md')).toHaveLength(1);
 });
 
 describe('disposable', () => {

@@ -168,7 +168,7 @@ export class TreeSearch {
     function positionIn(above: Folder, hostPath: string, name: string, entries: Dirent[]): Position {
       const hasFile = (file: string): boolean => entries.some((entry) => entry.name === file && entry.isFile());
       if (hostPath !== tree.hostPath) return exemptions.enter(above.position, hostPath, { name, hasFile });
-      const known = { name, hasFile, above: dirname(original ?? hostPath) };
+      const known = { name, hasFile, above: dirname(original ?? hostPath), isShared: isAtRoot(machine, tree) };
       const position = exemptions.enter(above.position, hostPath, known);
       return surroundings ? position : atTopOfLitter(position);
     }
@@ -232,7 +232,9 @@ export class TreeSearch {
       if (checkout) answer = { checkout, position: TOP, inMain: this.#outside.mainCheckoutOf(checkout) };
       else {
         const above = this.#inside(dirname(folder));
-        const position = this.#exemptions.enter(above?.position ?? TOP, folder);
+        const position = this.#exemptions.enter(above?.position ?? TOP, folder, {
+          isShared: isAtRoot(this.#machine, place),
+        });
         const inMain = this.#outside.folderIn(above?.inMain ?? {}, basename(folder));
         answer = { checkout: above?.checkout, position: above ? position : atTopOfLitter(position), inMain };
       }
@@ -252,6 +254,10 @@ function narrowed(folder: Folder, extent: ReturnType<Focus>): Folder | undefined
     focus: undefined,
     tracked: folder.tracked ?? (extent === 'untracked-folder' ? NOTHING_TRACKED : undefined),
   };
+}
+
+function isAtRoot(machine: Machine, place: Place): boolean {
+  return findingByName(machine, place)?.path === place.path;
 }
 
 /** Its own name is no part of a route, or `tmp/` would make all of `C:\tmp` disposable. */

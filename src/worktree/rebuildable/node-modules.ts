@@ -59,8 +59,9 @@ export function nodeModulesAt(files: FileReader, { hostPath, name, above, hasFil
     if (stats.birthtimeMs > Math.max(bornMs + INSTALL_MS, (endMs ?? 0) + SAME_MOMENT_MS)) return false;
     if (endMs === undefined) return stats.mtimeMs <= arrivedMs + UNPACKING_MS;
     if (stats.mtimeMs > endMs + SAME_MOMENT_MS) return false;
-    if (stats.mtimeMs >= endMs - UNPACKING_MS) return true;
     // A later install leaves an edit or a folder of one's own in place, so being older than the marker is not enough.
+    if (hasManifest && stats.mtimeMs > Math.max(stats.birthtimeMs, arrivedMs) + UNPACKING_MS) return false;
+    if (stats.mtimeMs >= endMs - UNPACKING_MS) return true;
     return (hasManifest || !OUTER_PACKAGE.test(inPackage)) && stats.mtimeMs <= arrivedMs + INSTALL_MS;
   }
 

@@ -17,6 +17,8 @@ export interface Suspect {
   name: string;
   above: string;
   hasFile: (name: string) => boolean;
+  /** Any program may write to it, as to `C:\tmp` or the top of a phantom. */
+  isShared?: boolean;
 }
 
 /** FAT rounds a file's time to two seconds, and a tool's last files follow its marker closely. */
