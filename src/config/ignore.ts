@@ -43,7 +43,9 @@ function makePolicy({ config, env, mounted = [] }: IgnoreSettings): IgnorePolicy
     return [path, scanned, toHostPath(mounted, scanned) ?? scanned];
   }
 
-  const configured = config.ignore.flatMap((text) => {
+  // Windows drops a final space, so a stray one must not leave the folder unprotected.
+  const entries = new Set(config.ignore.flatMap((text) => [text, text.trimEnd()]));
+  const configured = [...entries].flatMap((text) => {
     const path = pathOfEntry(mounted, text);
     return isOnDrive({ path }) ? spellingsOf(path) : [path];
   });

@@ -15,6 +15,7 @@ test.each([
   ['C:/tmp/a*b*a', 'C:\\tmp\\aba', true],
   ['C:/tmp/caf\u00e9', 'C:\\tmp\\cafe\u0301\\x', true],
   ['C:/tmp/cafe\u0301*', 'C:\\tmp\\CAF\u00c9S', true],
+  ['C:/tmp/hive ', 'C:\\tmp\\hive', true],
   ['C:/tmp/ab*ba', 'C:\\tmp\\aba', false],
 ])('%s covers %s: %s', (entry, path, expected) => {
   expect(covers(entry, path)).toBe(expected);
