@@ -33,16 +33,13 @@ describe.each([
   ['across drives', 'C:/d'],
 ])('%s', (_, phantom) => {
   test.each([
-    ['litter', ['litter', 'litter']],
-    ['intended', ['intended', 'intended']],
-    ['newer', ['litter', 'intended']],
-  ] as const)('--prefer %s settles every twin, and keeps the intended line endings', async (prefer, contents) => {
+    ['litter', ['litter', 'litter', 'a\nb\n']],
+    ['intended', ['intended', 'intended', 'a\r\nb\r\n']],
+    ['newer', ['litter', 'intended', 'a\r\nb\r\n']],
+  ] as const)('--prefer %s settles every twin, also where only line endings differ', async (prefer, contents) => {
     const box = threeTwins(phantom);
     const run = await carryOut(box, [{ action: 'rescue', paths: [phantom], prefer }]);
-    expect(['newer', 'older', 'endings'].map((name) => read(box, `D:/app/${name}`))).toEqual([
-      ...contents,
-      'a\r\nb\r\n',
-    ]);
+    expect(['newer', 'older', 'endings'].map((name) => read(box, `D:/app/${name}`))).toEqual(contents);
     expect([run.left, existsSync(box.at(phantom))]).toEqual([[], false]);
     expect(run.resultText).toMatch(/^Rescued/);
     await run.expectUndone();
