@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { expect, test } from 'vitest';
@@ -30,6 +30,13 @@ test.each([...MAIN_BUNDLES, 'read-bash', 'read-powershell'])(
     expect(script.cachedDataRejected).toBe(false);
   },
 );
+
+// Each names itself in its messages, so minifying does not hide it.
+test.each(['simple-git', 'fs-extra'])('%s is bundled, but in nothing that a hook loads', (dependency) => {
+  const bundles = readdirSync(DIST).filter((name) => name.endsWith('.cjs'));
+  const holders = bundles.filter((name) => readFileSync(join(DIST, name), 'utf8').includes(dependency));
+  expect(holders).toEqual(['cli.cjs']);
+});
 
 test("a call loads only its own hook and its own shell's reader", () => {
   const { dist, run } = packageCopy();
