@@ -1,12 +1,14 @@
+import { pushedClause } from '../scan/second-copies/only-copies.ts';
 import type { OnlyCopies, Proof } from '../scan/second-copies/prove.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { counted, formatBytes } from './format.ts';
 import { describeRisks } from './repository-text.ts';
 
 /** `No second copy was found of 5 files (1.2 KB): a, b, c and 2 more`. Empty when there are none. */
-export function describeOnlyCopies({ files, bytes, paths }: OnlyCopies): string {
+export function describeOnlyCopies(onlyCopies: OnlyCopies): string {
+  const { files, bytes, paths } = onlyCopies;
   if (files === 0) return '';
-  const subject = `No second copy was found of ${counted(files, 'file')} (${formatBytes(bytes)})`;
+  const subject = `No second copy was found of ${counted(files, 'file')} (${formatBytes(bytes)})${pushedClause(onlyCopies)}`;
   const rest = files > paths.length ? ` and ${counted(files - paths.length, 'more', 'more')}` : '';
   return `${subject}${paths.length > 0 ? `: ${paths.join(', ')}${rest}` : ''}`;
 }

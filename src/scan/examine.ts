@@ -6,7 +6,7 @@ import type { Git } from '../host/git.ts';
 import { findTypedPath } from '../host/locate.ts';
 import { hostSegmentsBelow, pathBelow, type Place, placeOf } from '../paths/drive-map.ts';
 import { readPhantom } from '../paths/phantom.ts';
-import type { Checkout } from '../worktree/checkout.ts';
+import { type Checkout, realGitDir } from '../worktree/checkout.ts';
 import { classify, type FoundCheckout, type Repository } from '../worktree/classify.ts';
 import { lockHolderOf } from '../worktree/pointer-files.ts';
 import { enclosingCheckout } from '../worktree/registrations.ts';
@@ -33,7 +33,7 @@ export function knownParents(machine: Machine, litter: Surveyed[], folders: stri
     ...named,
   ];
   const gitDirs = new Set(checkouts.flatMap((checkout) => checkout?.commonDir ?? checkout?.separateGitDir ?? []));
-  return new Set([...gitDirs].map((gitDir) => machine.files.realpathSync.native(gitDir)));
+  return new Set([...gitDirs].map((gitDir) => realGitDir(machine, gitDir)));
 }
 
 /** A scan that found nothing does not fail for having been started in a folder that it may not read. */
@@ -100,8 +100,8 @@ export async function examine(
 async function addWorktreeFacts(machine: Machine, git: Git, repositories: readonly Repository[]): Promise<void> {
   const families = new Map<string, (Repository & { head: string })[]>();
   for (const repository of repositories) {
-    const { state, reason = '', commonDir, head } = repository;
-    if (state === 'locked') repository.lockHolder = lockHolderOf(reason, machine.env);
+    const { state, reason = '', gitDir, commonDir, head } = repository;
+    if (state === 'locked' && gitDir) repository.lockHolder = lockHolderOf(machine, gitDir, reason);
     if (!commonDir || !head || state === 'repository') continue;
     addTo(families, commonDir, Object.assign(repository, { head }));
   }

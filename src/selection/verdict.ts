@@ -1,6 +1,7 @@
 // May it go? Every command asks here, and differs only in the reasons that it heeds. Pure.
 import { describeHolders } from '../host/processes.ts';
 import { actionFor } from '../scan/finding.ts';
+import { pushedClause } from '../scan/second-copies/only-copies.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { checkoutOf, type Facts } from './item.ts';
 
@@ -31,8 +32,10 @@ const REASONS = {
     return inner && `it holds another checkout, ${inner.path}`;
   },
   'only-copy': ({ proof }) => {
-    const files = proof?.onlyCopies.files ?? 0;
-    return files > 0 && `no second copy was found of ${files.toLocaleString('en-US')} file${files === 1 ? '' : 's'}`;
+    if (!proof?.onlyCopies.files) return false;
+    const { files } = proof.onlyCopies;
+    const count = `${files.toLocaleString('en-US')} file${files === 1 ? '' : 's'}`;
+    return `no second copy was found of ${count}${pushedClause(proof.onlyCopies)}`;
   },
   'git-work': (item) => workIn(item).length > 0 && `it holds work (${workIn(item).join(', ')})`,
   needed: ({ neededBecause }) => neededBecause?.[0],

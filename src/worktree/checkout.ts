@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
-import { type Disks, matchCase, readingsOf } from '../host/locate.ts';
+import { type Disks, listedAs, matchCase, readingsOf } from '../host/locate.ts';
 import { isPlaceholder } from '../host/reparse-points.ts';
 import { decodeText } from '../host/text-file.ts';
 import { ancestry, type Place, placeOf } from '../paths/drive-map.ts';
@@ -151,7 +151,7 @@ export function followGitfile(disks: Disks, tree: string, spelling: string, isNe
   const adminDirs = present.filter((reading) => exists(files, join(reading, 'commondir')));
   const adminDir =
     adminDirs.find((reading) => namesTree(files, readRegistration(disks, reading), tree)) ?? adminDirs[0];
-  if (adminDir) return readWorktree(disks, tree, files.realpathSync.native(adminDir));
+  if (adminDir) return readWorktree(disks, tree, realGitDir(disks, adminDir));
 
   if (/[/\\]modules[/\\]/i.test(spelling) && isNested) return { state: 'submodule', gitDir: present[0] };
   if (present[0]) {
@@ -162,8 +162,25 @@ export function followGitfile(disks: Disks, tree: string, spelling: string, isNe
     .filter((reading) => basename(dirname(reading)).toLowerCase() === 'worktrees')
     .map((reading) => dirname(dirname(reading)))
     .find((folder) => exists(files, join(folder, 'HEAD')));
-  if (commonDir) return { state: 'orphaned', commonDir: files.realpathSync.native(commonDir) };
+  if (commonDir) return { state: 'orphaned', commonDir: realGitDir(disks, commonDir) };
   return { state: 'parent-unreachable', reason: `${spelling} is gone, or on a drive that is not mounted` };
+}
+
+/** One spelling for each git dir. On a drive that ignores letter case, Linux's real path keeps the case that it was given. */
+export function realGitDir({ files, platform }: Disks, gitDir: string): string {
+  const real = files.realpathSync.native(gitDir);
+  if (platform !== 'linux' || !exists(files, join(real, 'head'))) return real;
+  return real
+    .split('/')
+    .filter(Boolean)
+    .reduce((folder, name) => {
+      try {
+        return listedAs(files, folder, name);
+      } catch {
+        // A folder on the way may be one that can be entered but not listed.
+        return join(folder, name);
+      }
+    }, '/');
 }
 
 function readWorktree(disks: Disks, tree: string, gitDir: string): Reading {

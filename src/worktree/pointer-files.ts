@@ -1,5 +1,5 @@
 // The small files that tie a worktree to its repository: the gitfile, `gitdir`, `commondir` and `locked`.
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { errorCode, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, targetIdentityOf } from '../host/file-system.ts';
 import { type Disks, readingsOf, unconvertedReadingsOf } from '../host/locate.ts';
@@ -76,18 +76,39 @@ export interface LockHolder {
   alive: boolean | null;
 }
 
-export function lockHolderOf(reason: string, env: NodeJS.ProcessEnv): LockHolder | undefined {
-  const pid = Number(/\bpid\W{1,3}([1-9]\d{0,8})\b/i.exec(reason)?.[1]);
-  return pid ? { pid, alive: isAlive(pid, env) } : undefined;
+/** Claude Code's. A person's lock holds until they lift it, whatever process its reason mentions. */
+const AGENTS_LOCK = /^claude (?:agent|session) \S+ \(pid ([1-9]\d{0,8})(?: start [^()]+)?\)$/;
+
+export function lockHolderOf(
+  machine: Disks & { env: NodeJS.ProcessEnv },
+  adminDir: string,
+  reason: string,
+): LockHolder | undefined {
+  const pid = Number(AGENTS_LOCK.exec(reason)?.[1]);
+  if (!pid) return undefined;
+  // WSL sees neither the processes of Windows nor those of another distribution.
+  const isVisible = !machine.env.WSL_DISTRO_NAME && isRegisteredHere(machine, adminDir);
+  return { pid, alive: isVisible ? isAlive(pid) : null };
 }
 
-function isAlive(pid: number, env: NodeJS.ProcessEnv): boolean | null {
+/** An agent locks a worktree as it makes it, so the path that its git wrote tells on which system it runs. */
+function isRegisteredHere(disks: Disks, adminDir: string): boolean {
+  const { spelling = '' } = readRegistration(disks, adminDir);
+  if (disks.platform === 'win32') return /^[a-z]:/i.test(spelling);
+  try {
+    return spelling.startsWith('/') && exists(disks.files, dirname(spelling));
+  } catch {
+    // Such as a container's path under /root.
+    return false;
+  }
+}
+
+function isAlive(pid: number): boolean | null {
   try {
     // Signal 0 only asks, on Windows too.
     return process.kill(pid, 0);
   } catch (error) {
     if (errorCode(error) === 'EPERM') return true;
-    // WSL cannot see the processes of Windows.
-    return errorCode(error) === 'ESRCH' && !env.WSL_DISTRO_NAME ? false : null;
+    return errorCode(error) === 'ESRCH' ? false : null;
   }
 }

@@ -71,5 +71,9 @@ test('a rescue to exFAT, which has no links, names the junction and moves nothin
 test('a worktree that is registered in another letter case is still registered', async () => {
   const { box } = await staged('NTFS that ignores case');
   box.write('D:/repo/.git/worktrees/a/gitdir', `${box.at('D:/D/WT/A/.git')}\n`);
+  box.write('D:/d/wt/a/.git', `gitdir: ${box.at('D:/REPO/.git/Worktrees/A')}\n`);
   expect(box.run('scan', 'D:/d').stdout).toContain('registered worktree of D:\\repo');
+  for (const folder of ['D:/repo', 'D:/Repo', 'D:/'])
+    expect(box.run('worktrees', folder, '--json').json().worktrees, folder).toMatchObject([{ state: 'registered' }]);
+  for (const args of [['clean', 'D:/d'], ['undo']]) expect(box.run(...args, ...APPLY).status).toBe(0);
 });

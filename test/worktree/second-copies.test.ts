@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { linkSync, lstatSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { linkSync, lstatSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { diskReader } from '../../src/host/file-system.ts';
@@ -141,6 +141,8 @@ describe('a twin at the intended path', () => {
 });
 
 describe('a commit', () => {
+  const LONG_TEXT = Array.from({ length: 20_000 }, (_, index) => `${index}\n`).join('');
+
   function committed(content = 'a\nb\n', litter = content) {
     const box = sandbox();
     makeRepository(box);
@@ -174,11 +176,26 @@ describe('a commit', () => {
     expect((await prove(box)).spare).toBe(spare);
   });
 
-  test.each(['missing', 'damaged'])('proves nothing when the object is %s', async (fault) => {
-    const { box, blob } = committed();
-    const object = `${PARENT}/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`;
-    remove(box, object);
-    if (fault === 'damaged') box.write(object, '');
+  test.each(['missing', 'empty', 'truncated', "another's"])('proves nothing when the object is %s', async (fault) => {
+    const { box, blob } = committed(LONG_TEXT);
+    const pathOf = (id) => `${PARENT}/.git/objects/${id.slice(0, 2)}/${id.slice(2)}`;
+    const [own, other] = [blob, box.git(PARENT, 'rev-parse', 'HEAD:a.txt')].map((id) =>
+      readFileSync(box.at(pathOf(id))),
+    );
+    remove(box, pathOf(blob));
+    const content = { empty: '', truncated: own.subarray(0, own.length / 2), "another's": other }[fault];
+    if (content !== undefined) box.write(pathOf(blob), content);
+    expect((await prove(box)).onlyCopies.files).toBe(1);
+  });
+
+  test('proves nothing when the object is damaged inside a pack', async () => {
+    const { box } = committed(LONG_TEXT);
+    box.git(PARENT, 'gc');
+    const folder = `${PARENT}/.git/objects/pack`;
+    const pack = `${folder}/${readdirSync(box.at(folder)).find((name) => name.endsWith('.pack'))}`;
+    const bytes = readFileSync(box.at(pack));
+    remove(box, pack);
+    box.write(pack, bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 100));
     expect((await prove(box)).onlyCopies.files).toBe(1);
   });
 

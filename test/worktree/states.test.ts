@@ -14,7 +14,7 @@ import {
   TREE,
 } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { openCore } from '../support/core.ts';
+import { DONE, openCore } from '../support/core.ts';
 
 async function finding(box, scope?) {
   const { findings } = await (await openCore(box)).scan(scope);
@@ -140,7 +140,75 @@ describe('a stale entry', () => {
   });
 });
 
+describe("a lock's process", () => {
+  const ENDED = 'claude agent a1 (pid 99999996)';
+  const holderOf = async (reason, more: (box) => unknown = () => {}) => {
+    const box = incident();
+    box.git(TREE, 'worktree', 'lock', '--reason', reason, '.');
+    more(box);
+    const [{ state, lockHolder }] = (await finding(box)).repositories;
+    expect(state).toBe('locked');
+    return lockHolder;
+  };
+
+  test.each([ENDED, 'claude session fix/a (pid 99999996 start Wed Aug 19 13:11:24 2026)'])(
+    'is named by %s',
+    async (reason) => {
+      expect(await holderOf(reason)).toEqual({ pid: 99_999_996, alive: false });
+    },
+  );
+
+  test.each(['keep: has the core dump of pid 99999996', `do not remove, was ${ENDED}`, `${ENDED} - keep`])(
+    "is not read from a person's words: %s",
+    async (reason) => expect(await holderOf(reason)).toBeUndefined(),
+  );
+
+  test.each<[string, (box) => unknown]>([
+    ['under WSL', (box) => box.write(`${ADMIN}/gitdir`, '/mnt/d/d/wt/a/.git\n')],
+    ['with a relative path, as for a container', (box) => box.write(`${ADMIN}/gitdir`, '../../../../../d/wt/a/.git\n')],
+    ['on Windows, and is seen from WSL', (box) => Object.assign(box.env, { WSL_DISTRO_NAME: 'Ubuntu' })],
+  ])('cannot be judged if the worktree was made %s', async (_, more) => {
+    expect(await holderOf(ENDED, more)).toEqual({ pid: 99_999_996, alive: null });
+  });
+});
+
+test("a sandbox's safe.directory lets another user's worktree be read", async () => {
+  const box = incident();
+  const trust = {
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'safe.directory',
+    GIT_CONFIG_VALUE_0: box.at(PARENT).replaceAll('\\', '/'),
+  };
+  Object.assign(box.env, { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' }, trust);
+  expect((await finding(box)).repositories).toMatchObject([{ state: 'registered', branch: 'feature' }]);
+});
+
+test("a bare parent's worktree is read, cleaned and restored under safe.bareRepository=explicit", async () => {
+  const box = sandbox();
+  makeRepository(box);
+  box.git(PARENT, 'clone', '--bare', '.', box.at('D:/app.git'));
+  box.git('D:/app.git', 'worktree', 'add', '-b', 'feature', box.at(TREE));
+  box.git(PARENT, 'config', '--global', 'safe.bareRepository', 'explicit');
+  expect((await finding(box)).repositories).toMatchObject([{ state: 'registered', mergedBy: 'ancestor' }]);
+  const core = await openCore(box);
+  const plan = await core.plan([{ action: 'clean', paths: [TREE], deleteBranch: true }]);
+  expect([await core.carryOut(plan), await core.undo()]).toEqual([DONE, DONE]);
+  expect(box.git(TREE, 'branch', '--show-current')).toBe('feature');
+});
+
 describe('a full repository', () => {
+  test('that is clean and pushed is said to be, and one with work is not', () => {
+    const box = sandbox();
+    makeRepository(box);
+    box.git('C:/', 'clone', box.at(PARENT), 'tmp/clone');
+    const said = () => box.run(['clean', 'C:/tmp']).stdout.replace(/\s+/g, ' ');
+    expect(said()).toContain('), in a clone whose commits were all on its remote at the last fetch');
+    box.write('C:/tmp/notes.txt', 'notes');
+    expect(said()).toMatch(/, \d+ of them in a clone whose/);
+    commitFile(box, 'C:/tmp/clone', 'new.txt');
+    expect(said()).not.toContain('last fetch');
+  });
+
   test('shows its stashes, unpushed commits and worktrees outside the tree', async () => {
     const box = sandbox();
     makeRepository(box);

@@ -6,16 +6,26 @@ export interface OnlyCopies {
   bytes: number;
   /** The first few. A git dir is named once, for all the files in it. */
   paths: string[];
+  /** How many of them lie in a clone that holds no work, and has pushed every commit. */
+  pushed?: number;
 }
 
 export function totalOnlyCopies(all: readonly OnlyCopies[]): OnlyCopies {
   const total: OnlyCopies = { files: 0, bytes: 0, paths: [] };
-  for (const { files, bytes, paths } of all) {
+  for (const { files, bytes, paths, pushed } of all) {
+    if (pushed) total.pushed = (total.pushed ?? 0) + pushed;
     total.files += files;
     total.bytes += bytes;
     total.paths.push(...paths.slice(0, NAMES_SHOWN - total.paths.length));
   }
   return total;
+}
+
+/** To follow a count of only copies. A remote is not asked, so it is no second copy, but this much is known. */
+export function pushedClause({ files, pushed }: OnlyCopies): string {
+  if (!pushed) return '';
+  const share = pushed < files ? `${pushed.toLocaleString('en-US')} of them ` : '';
+  return `, ${share}in a clone whose commits were all on its remote at the last fetch`;
 }
 
 /** Counts only copies, and keeps the same few names in whichever order they come. */

@@ -10,7 +10,7 @@ import { type Checkout, parentFolder } from '../../worktree/checkout.ts';
 import { classify, type Repository } from '../../worktree/classify.ts';
 import { Exemptions, readTracked, type Tracked } from '../../worktree/exemptions.ts';
 import { markFinished, readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
-import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
+import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
 import type { Machine } from '../machine.ts';
 import type { KeepGoing } from '../survey.ts';
 import { withoutCommitted } from './commits.ts';
@@ -66,6 +66,8 @@ interface Inquiry {
   doubts: string[];
   /** The host paths of the only copies in each checkout, by its host path. */
   inCheckouts: Map<string, string[]>;
+  /** How many lie in each full repository, its git dir included. */
+  inClones: Map<string, number>;
 }
 
 type Pending = Unproven & { inquiry: Inquiry };
@@ -114,6 +116,7 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
       checkouts: stowed,
       doubts: [],
       inCheckouts: new Map(),
+      inClones: new Map(),
     };
     const hidden = new Map(stowed.map((checkout) => [checkout.hostPath, checkout]));
     search.run(subject, hidden, {
@@ -172,6 +175,8 @@ function noteUnasked({ drives }: Machine, gitDir: string, error: unknown, askers
 
 function countOnlyCopy({ hostPath, bytes, setting, inquiry }: Pending): void {
   inquiry.counter.add(hostPath, bytes, setting.gitDir);
+  if (setting.checkout?.state === 'repository')
+    inquiry.inClones.set(setting.checkout.hostPath, (inquiry.inClones.get(setting.checkout.hostPath) ?? 0) + 1);
   if (setting.checkout && !setting.gitDir) addTo(inquiry.inCheckouts, setting.checkout.hostPath, hostPath);
   inquiry.subject.onOnlyCopy?.(hostPath, bytes);
 }
@@ -188,7 +193,7 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
   const judged = await classify({ ...machine, git }, unjudged);
   let taken = 0;
 
-  return inquiries.map(({ subject, counter, checkouts, doubts, inCheckouts }) => {
+  return inquiries.map(({ subject, counter, checkouts, doubts, inCheckouts, inClones }) => {
     const repositories = subject.repositories ?? judged.slice(taken, (taken += checkouts.length));
     doubts.push(...repositories.flatMap((repository) => doubtAbout(subject, repository) ?? []));
     const onlyCopiesIn = ({ hostPath }: Checkout): string[] => inCheckouts.get(hostPath) ?? [];
@@ -202,9 +207,12 @@ async function conclude({ machine, git }: Prover, inquiries: readonly Inquiry[])
     const risks = totalRisks([...weighed, ...inOrphans]);
     const held = holders.flatMap((each) => [...each]);
     const isAllIgnored = held.length > 0 && held.reduce((sum, [, files]) => sum + files.length, 0) === counter.files;
+    const pushed = known
+      .filter(({ head }, index) => head && risksIn(weighed[index] ?? {}).length === 0)
+      .reduce((sum, { hostPath }) => sum + (inClones.get(hostPath) ?? 0), 0);
     const paths = counter.hostPaths().map((hostPath) => placeIn(subject, hostPath).path);
     return {
-      onlyCopies: { files: counter.files, bytes: counter.bytes, paths },
+      onlyCopies: { files: counter.files, bytes: counter.bytes, paths, ...(pushed > 0 && { pushed }) },
       risks,
       doubts,
       ...(isAllIgnored && { ignoredNames: [...new Set(held.map(([path]) => patternForName(path)))].sort() }),

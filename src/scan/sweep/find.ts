@@ -6,7 +6,7 @@ import { exists, namesIn } from '../../host/file-system.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import { PathSet } from '../../paths/path-set.ts';
-import { type Checkout, parentFolder, readCheckout } from '../../worktree/checkout.ts';
+import { type Checkout, parentFolder, readCheckout, realGitDir } from '../../worktree/checkout.ts';
 import { readRegistration } from '../../worktree/pointer-files.ts';
 import { adminDirsOf } from '../../worktree/registrations.ts';
 import { knownParents } from '../examine.ts';
@@ -48,8 +48,11 @@ export async function findWorktrees(
   const tops = folders.map((typed) => findFolder(machine, typed));
   const { checkouts, ...coverage } = await searchPlaces(scanner, tops, isEverywhere, letters);
   const isInside = (hostPath: string): boolean => isEverywhere || tops.some((top) => hostPathHolds(top, hostPath));
+  const met = [...new Set(checkouts.flatMap(commonDirOf))];
+  const real = (commonDir: string): string => orNothing(() => realGitDir(machine, commonDir)) ?? commonDir;
+  const meant = new Set([...asked, ...met.filter(isInside).map(real)]);
   const isMeant = (commonDir: string | undefined): boolean =>
-    commonDir !== undefined && (asked.has(commonDir) || isInside(commonDir));
+    commonDir !== undefined && (meant.has(commonDir) || isInside(commonDir));
   const attempt = <Result>(hostPath: string, read: () => Result[]): Result[] => {
     try {
       return read();
@@ -59,7 +62,7 @@ export async function findWorktrees(
     }
   };
 
-  const parents = new Set([...asked, ...checkouts.flatMap(commonDirOf)]);
+  const parents = new Set([...asked, ...met.map(real)]);
   const strays = checkouts.filter(({ state }) => state === 'moved' || state === 'parent-unreachable');
   const ofStrays = new Set(strays.map(({ gitDir }) => gitDir));
   const ofTrees = new Set(checkouts.flatMap(({ state, gitDir }) => (state === 'copy' ? [] : (gitDir ?? []))));
