@@ -34,7 +34,7 @@ const DESTROYING_WORD = new RegExp(
 
 /** Programs that destroy by a name or a switch which means nothing of the kind elsewhere. */
 const DESTROYING_START =
-  /^(?:format|cipher|msiexec .*\/x|schtasks .*\/end|net .*\/d\b|git .*(?:-D\b|checkout|restore))/;
+  /^(?:format|cipher|msiexec .*\/x|schtasks .*\/end|net .*\/d\b|wevtutil cl|git .*(?:-D\b|checkout|restore|push (?:.* )?(?:-[fd]|--force|--mirror|[+:])))/;
 
 function mayDestroy({ program, args, stdin }: Command): boolean {
   // A container that `--rm` deletes is the one that the same command makes.

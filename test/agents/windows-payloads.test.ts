@@ -96,17 +96,17 @@ describe.skipIf(process.platform === 'win32')('on a mount root', () => {
     expect(await box.outcome(agent, payload)).toBe('refused nul-redirect');
   });
 
-  test("Gemini CLI's model hears of a correction after the call, once", async () => {
-    const { outcome } = machine();
-    await outcome('gemini', callWith('gemini', { command: 'git fetch 2>/dev/null' }));
-    const after = callWith(
-      'gemini',
-      { command: 'git fetch 2>$null' },
-      { hook_event_name: 'AfterTool', timestamp: 'later' },
-    );
-    expect([await outcome('gemini', after), await outcome('gemini', after)]).toEqual([
-      'corrected nul-redirect',
-      'allowed',
+  test("Gemini CLI's model hears of a correction after the call, once", () => {
+    const box = machine();
+    const send = (command, outer = {}) =>
+      box.run(['hook', 'pre-tool-use', '--agent', 'gemini'], {
+        input: JSON.stringify(callWith('gemini', { command }, outer)),
+      });
+    send('git fetch 2>/dev/null');
+    const after = () => send('git fetch 2>$null', { hook_event_name: 'AfterTool' }).stdout;
+    expect([after(), after()]).toEqual([
+      expect.stringContaining('corrected this call'),
+      expect.not.stringContaining('corrected'),
     ]);
   });
 

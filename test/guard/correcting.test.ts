@@ -41,6 +41,7 @@ describe('is not corrected:', () => {
       r`rm C:\work\a.txt`,
       'powershell -c "ps node | % { $_.Kill() }"',
       '$tool 2>nul',
+      'cmd /c "git push -f"',
     ],
     'it would write to the wrong place': [
       r`mkdir C:\work\a`,
@@ -55,6 +56,13 @@ describe('is not corrected:', () => {
     'something else is left to object to': ['ls 2>nul; git worktree prune', 'ls 2>nul; del a', r`tool a\b 2>nul`],
     'the text may mean something else': [
       'explorer /d',
+      'aws s3 cp /data/a s3://b',
+      'az storage blob download --file /data/a',
+      'gh api --input /data/a repos/a',
+      'wsl --import a /data/a a.tar',
+      'adb pull /sdcard/a /out',
+      'mkdir a && powershell -c "ii $_"',
+      'powershell -c "ps -Id $pid"',
       'cmd /k ver',
       r`find C:\work -regex .*\.c`,
       r`ls C:\$Recycle.Bin`,

@@ -96,3 +96,22 @@ export function foreignOwner(
     return callsApi ? 'the service' : copiesThere && program === 'adb' ? system : undefined;
   };
 }
+
+/** Git Bash's /tmp holds the user's files, and a volume's source, as in `/src:/app`, is on this machine. */
+const LOCAL_SOURCE = /(?:^|=)\/(?:tmp(?![\w.-])|(?![a-z]\/|var\/run\/)[^:]{0,300}:\/)|\b(?:source|src)=\//i;
+
+/** Whether one of the words that `foreignOwner` picked might name a file here after all, and so needs converting. */
+export function mayBeLocal(words: readonly Word[], { program, args }: Command): boolean {
+  const verbs = args.slice(0, 4).map(({ value }) => value);
+  if (WEB_PROGRAM.test(program) || program === 'gh') {
+    // A service's names follow an option such as --name, and files stand alone or follow one such as --file.
+    const namesFile = (option = ''): boolean =>
+      !option.startsWith('-') || /file|dir|dest|out|in(?:put)?$|body|source|values|^-[a-z]$/.test(option);
+    return !verbs.includes('logs') && words.slice(0, 20).some((word) => namesFile(args[args.indexOf(word) - 1]?.value));
+  }
+  if (verbs.includes('exec') || verbs.includes('shell')) return false;
+  // Of the two sides of a copy or an import, one is here.
+  if (verbs.some((verb) => /^--(?:import|export|install|mount)/.test(verb) && program === 'wsl')) return true;
+  if (words.length > 1 && verbs.some((verb) => /^(?:push|pull|cp)$/.test(verb))) return true;
+  return words.some(({ value }) => LOCAL_SOURCE.test(value));
+}

@@ -55,10 +55,10 @@ export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse
   return { path, access: 'write', handling: 'file-tool', cwd, word };
 }
 
-/** A program's own path, and the words that cmd or PowerShell will read again, matter only where Bash flattens them. */
+/** A program's own path, a volume, and the words that cmd or PowerShell will read again matter only where Bash flattens them. */
 function flattenedUses(command: Command): PathUse[] {
   const { program, name, args, cwd } = command;
-  return [name, ...(/^(?:cmd|pwsh|powershell)$/.test(program) ? args : [])]
+  return [name, ...(/^(?:cmd|pwsh|powershell|docker|podman)$/.test(program) ? args : [])]
     .filter(({ withBackslashes }) => withBackslashes)
     .map((word) => ({ path: word.value, access: 'read', handling: 'understood', cwd, word, command }));
 }

@@ -7,7 +7,7 @@ import type { DiskFacts, GuardContext } from '../context.ts';
 import { mayStartUnconverted, sourcesOf, suppressFor } from '../corrections.ts';
 import { allOf, type Correction, insertBefore, replaceMatches, replaceSpan } from '../edits.ts';
 import { gitCommand } from '../git-command.ts';
-import { foreignOwner, slashCommandsOf, switchesOf } from '../paths/foreign-arguments.ts';
+import { foreignOwner, mayBeLocal, slashCommandsOf, switchesOf } from '../paths/foreign-arguments.ts';
 import { isMsysProgram } from '../paths/programs.ts';
 import { type Analysis, type Hit, type Rule, shown } from '../rule.ts';
 
@@ -171,23 +171,17 @@ function mangledPaths(command: Command, disk: DiskFacts): Hit | undefined {
   const [first, another] = mangled;
   if (!first) return undefined;
   const { word, owner } = first;
-  const isEndpoint =
-    /^(?:gh|glab)$/.test(program) &&
-    !another &&
-    /^["']?\//.test(word.text) &&
-    !args[args.indexOf(word) - 1]?.value.startsWith('--input');
-  const isSure = isEndpoint || (takesPrefix(command) && !mangled.some((each) => mayBeLocal(each.word, command)));
+  const words = mangled.map((each) => each.word);
+  const before = args[args.indexOf(word) - 1]?.value ?? '';
+  const followsOption = /^-(?!i$|-paginate$|-silent$)/.test(before);
+  const isEndpoint = /^(?:gh|glab)$/.test(program) && !another && !followsOption && /^["']?\//.test(word.text);
+  const isSure = isEndpoint || (takesPrefix(command) && !mayBeLocal(words, command));
   return {
     span: word,
     message:
       `${shown(word.value)} is meant for ${owner}, but Git Bash would rewrite it as ${arrival(word, command)}. ` +
       (isEndpoint ? 'Leave out the first slash.' : USE_PREFIX),
-    correction: isEndpoint
-      ? replaceSpan(word, word.text.replace('/', ''))
-      : leaveAlone(
-          mangled.map((each) => each.word),
-          command,
-        ),
+    correction: isEndpoint ? replaceSpan(word, word.text.replace('/', '')) : leaveAlone(words, command),
     respelling: isSure ? { kind: isEndpoint ? 'endpoint' : 'foreign-path', of: command } : undefined,
   };
 }
@@ -195,12 +189,6 @@ function mangledPaths(command: Command, disk: DiskFacts): Hit | undefined {
 /** One that matches no file here keeps its `*`, and that stops the conversion. */
 function isGlob({ value, text }: Word): boolean {
   return !isKnown(value) && !text.includes('$') && /[*?[]/.test(text);
-}
-
-/** Git Bash's /tmp holds the user's files, and a volume's source such as `/src:/app` is whatever the author has in mind. */
-function mayBeLocal({ value }: Word, { args }: Command): boolean {
-  if (args.slice(0, 4).some((word) => /^(?:exec|shell)$/.test(word.value))) return false;
-  return /(?:^|=)\/(?:tmp(?![\w.-])|(?![a-z]\/|var\/run\/)[^:]{0,300}:\/)|\b(?:source|src)=\//i.test(value);
 }
 
 /** Stops the conversion of these words, and of no other that needs it. */

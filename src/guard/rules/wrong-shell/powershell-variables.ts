@@ -16,8 +16,6 @@ export function* powerShellVariables({ commands }: Analysis): Iterable<Hit> {
     for (const word of [...(fileAt < 0 ? args : []), ...(stdin ? [stdin] : [])]) {
       const names = word.unset?.filter((name) => isPowerShells(name, word.text.slice(0, LONGEST_SEARCHED))) ?? [];
       if (names.length === 0) continue;
-      const isAllPowerShells =
-        !word.origins && word.unset?.length === names.length && !/\$\{?(?:HOME|PWD|USERPROFILE)\b/.test(word.text);
       yield {
         span: word,
         // With a path or a filter gone, a delete takes the wrong things.
@@ -26,7 +24,8 @@ export function* powerShellVariables({ commands }: Analysis): Iterable<Hit> {
           `Bash expands ${shown(names.map((name) => `$${name}`).join(', '))} before PowerShell sees the command. ` +
           (word === stdin ? "Quote the here-document's delimiter." : 'Put the command in single quotes.'),
         correction: word === stdin ? escaped(word, names) : inSingleQuotes(word, names),
-        respelling: isAllPowerShells && word !== stdin ? { kind: 'single-quotes', of: command } : undefined,
+        respelling:
+          word !== stdin && isAllPowerShells(word, names) ? { kind: 'single-quotes', of: command } : undefined,
       };
     }
   }
@@ -42,6 +41,15 @@ function isPowerShells(name: string, text: string): boolean {
     const startsStatement = /(?:^"?|[;{(\n\]])\s{0,40}$/.test(afterEach[index - 1]?.slice(-41) ?? '-');
     return startsStatement && /^ ?\+?=(?!=)|^ in /.test(after);
   });
+}
+
+/** Bash has a `$_` too, and an earlier call may have set a `$pid` or a `$host`. */
+function isAllPowerShells({ text, origins, unset = [] }: Word, names: string[]): boolean {
+  const mayBeBash = (name: string): boolean =>
+    name === '_' ? !text.includes('{') : /^(?:args|error|host|input|matches|pid|profile|ps[a-z]+)$/.test(name);
+  return (
+    !origins && unset.length === names.length && !names.some(mayBeBash) && !/\$\{?(?:HOME|PWD|USERPROFILE)\b/.test(text)
+  );
 }
 
 function escaped(word: Word, names: string[]): Correction {
