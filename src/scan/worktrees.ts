@@ -35,6 +35,8 @@ export async function listWorktrees(
 ): Promise<Coverage & Pick<FoundWorktrees, 'meant'> & { findings: Finding[] }> {
   const { machine } = scanner;
   const { parents, entries, strays, leftovers, ...coverage } = await findWorktrees(scanner, scope, places);
+  // The system can list its processes while git is asked.
+  if (entries.length > 0) void scanner.findHolders?.();
   const walk = worktreeWalker(scanner);
   const attempt = (hostPath: string, survey: () => Surveyed): Surveyed[] => {
     try {
