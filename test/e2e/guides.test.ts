@@ -1,7 +1,7 @@
 // Runs the commands in the README and the guides, and checks the output that they show.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { makeRepository, PARENT } from '../support/incident.ts';
+import { addWorktree, commitFile, makeRepository, PARENT } from '../support/incident.ts';
 import { messyMachine } from '../support/messy-machine.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -25,11 +25,27 @@ function project() {
   return { box, folder: PARENT };
 }
 
+function lanes() {
+  const box = sandbox();
+  makeRepository(box);
+  commitFile(box, PARENT, '.gitignore', 'dist/\n');
+  for (const name of ['search', 'cart', 'draft', 'login']) addWorktree(box, `D:/wt/${name}`, '-b', name);
+  for (const [name, bytes] of Object.entries({ search: 4200, cart: 3200 }))
+    box.write(`D:/wt/${name}/dist/index.js`, 'x'.repeat(bytes));
+  commitFile(box, 'D:/wt/draft', 'draft.txt', 'x'.repeat(1000));
+  for (const folder of ['D:/wt/login', PARENT]) commitFile(box, folder, 'login.txt');
+  box.git(PARENT, 'commit', '--amend', '-m', 'Squash login');
+  box.daysLater(9);
+  return { box };
+}
+
 const MACHINES = {
   'README.md': demo,
   'docs/guide/i-found-a-phantom.md': demo,
   'docs/guide/clean-up-a-machine.md': () => ({ box: messyMachine() }),
-  'docs/guide/remove-old-worktrees.md': () => ({ box: messyMachine() }),
+  'docs/guide/remove-old-worktrees.md': lanes,
+  // Its job is no console session, and has a test of its own.
+  'docs/guide/run-it-unattended.md': undefined,
   'docs/guide/guard-my-agents.md': () => ({ box: sandbox() }),
   // Git for Windows cannot stage the file that this guide is about.
   'docs/guide/ci-and-pre-commit.md': process.platform === 'win32' ? undefined : project,
@@ -55,6 +71,17 @@ test('every guide is run', () => {
   expect(Object.keys(MACHINES)).toEqual(
     expect.arrayContaining(readdirSync('docs/guide').map((name) => `docs/guide/${name}`)),
   );
+});
+
+test('the weekly job works on a machine that lacks one of its sinks', () => {
+  const { box } = lanes();
+  box.write('C:/tmp/empty.log');
+  box.daysLater(31);
+  const lines = readFileSync('docs/guide/run-it-unattended.md', 'utf8').match(/(?<=^call drive-litter )[^>\n]*/gm);
+  const results = lines.map((line) => box.run(line.trim().split(' ')));
+  expect(results.map(({ status, stderr }) => [status, stderr])).toEqual(lines.map(() => [0, '']));
+  expect(['D:/wt/login', 'C:/tmp/empty.log'].filter((path) => existsSync(box.at(path)))).toEqual([]);
+  expect(results.at(-1).json()).toMatchObject({ machine: expect.any(String), status: 'clean' });
 });
 
 test.each(Object.entries(MACHINES).filter(([, stage]) => stage))('%s shows what its commands print', (page, stage) => {
