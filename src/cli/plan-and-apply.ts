@@ -126,7 +126,7 @@ function requirePlaceToWork({ scanner: { machine }, scope }: OpenScope): void {
   if (hasPlaceToLook(machine, scope)) return;
   throw new UserError(
     'This is not Windows, so there are no drives to work on',
-    `Set ${MOUNT_ROOT_VARIABLE}, or add --project.`,
+    `Set ${MOUNT_ROOT_VARIABLE}, or add --project . for the litter in this folder.`,
   );
 }
 

@@ -31,7 +31,7 @@ export function changeFor(
   return {
     nothingToDo: nothingToDo(choices),
     cutOffMs: ages.length > 0 ? Date.now() - Math.min(...ages) : undefined,
-    anywhere: choices.some(({ action }) => action === 'clean-worktree' || action === 'clean-merged'),
+    anywhere: choices.some(needsNoDrive),
     async propose(host, { scope }) {
       const planned = await plan(host, scope, choices);
       const diffs = options.diff ? await addDiffs(host, planned) : [];
@@ -60,6 +60,11 @@ export function changeFor(
       };
     },
   };
+}
+
+/** Worktrees and projects are on every OS, so only a bare clean or a path with a drive letter needs drives. */
+function needsNoDrive({ action, paths }: Choice): boolean {
+  return action === 'clean-worktree' || action === 'clean-merged' || paths.some((path) => !/^[a-z]:/i.test(path));
 }
 
 function nothingToDo(choices: readonly Choice[]): string {

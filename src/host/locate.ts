@@ -74,12 +74,14 @@ export function findTypedPath(disks: Disks, text: string, ...bases: string[]): s
   return found;
 }
 
+export class MissingPath extends UserError {}
+
 /** `advice` is given when the path's spelling suggests no cause. */
 export function missingPathError(text: string, advice?: string): UserError {
   if (!text) return new UserError('A path cannot be empty');
   const lostBackslashes = /^[a-z]:[^/\\]/i.test(text);
   const hint = lostBackslashes ? 'Bash drops unquoted backslashes: write the path with forward slashes.' : advice;
-  return new UserError(`${text} does not exist`, hint);
+  return new MissingPath(`${text} does not exist`, hint);
 }
 
 /** The segments that lead from `folder` down to `hostPath`, by whatever route that reaches the folder. */

@@ -75,6 +75,7 @@ export function hostPathHolds(folder: string, hostPath: string): boolean {
 
 /** The path itself, then each folder above it. */
 export function ancestry(hostPath: string): string[] {
-  const parent = dirname(hostPath);
-  return parent === hostPath ? [hostPath] : [hostPath, ...ancestry(parent)];
+  const paths = [hostPath];
+  for (let folder = dirname(hostPath); folder !== paths.at(-1); folder = dirname(folder)) paths.push(folder);
+  return paths;
 }

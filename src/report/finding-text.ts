@@ -5,6 +5,7 @@ import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
+import { firstNames } from './abridge.ts';
 import { counted, formatAge, formatBytes, formatTable } from './format.ts';
 import { describeFacts, describeRisks, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
@@ -22,6 +23,8 @@ export interface FindingView {
 }
 
 const MAX_BLOCKERS_SHOWN = 10;
+/** In files. */
+const SMALL_FINDING = 25;
 
 /** `phantom of D:\`, `flattened path for C:\Users\me\wt`. */
 export function describeKind(candidate: Candidate): string {
@@ -45,14 +48,52 @@ export function findingLines(finding: Finding, view: FindingView): string[] {
 }
 
 export function describeFinding(finding: Finding, view: FindingView): string[] {
-  const { confidence, evidence, repositories } = finding;
+  const { repositories } = finding;
   return [
-    headline(finding, view),
-    view.style.dim(printable(`  ${confidence} confidence: ${evidence.join('; ')}`)),
+    ...openingLines(finding, view),
     ...repositories.flatMap((repository, index) =>
       repositoryLines(finding, repository, index === repositories.length - 1, view),
     ),
   ];
+}
+
+/** For a long report: its checkouts are counted, and it suggests no command. */
+export function briefLines(finding: Finding, view: FindingView): string[] {
+  const { repositories, owned = [] } = finding;
+  const registered = repositories.filter(({ state }) => needsDeregistering(state)).length;
+  const withWork = repositories.filter(({ riskCounts }) => risksIn(riskCounts).length > 0);
+  const names = withWork.map((repository) => routeTo(finding, repository).join('\\') || '.');
+  const work = names.length > 0 ? `, with work in ${firstNames(names, 3)}` : '';
+  const details = [
+    ...(repositories.length > 0 && !finding.gone
+      ? [`It holds ${counted(repositories.length, 'git checkout')}${work}.`]
+      : []),
+    ...(registered > 0 ? [`Deregister ${counted(registered, 'worktree')} before removing anything.`] : []),
+    ...(owned.length > 0 ? [`Part of it is there on purpose (${describeOwners(finding)}).`] : []),
+    ...blockerLines(finding),
+  ];
+  return [...openingLines(finding, view), ...details.map((line) => `  ${printable(line)}`)];
+}
+
+function openingLines(finding: Finding, view: FindingView): string[] {
+  const { confidence, evidence } = finding;
+  return [
+    headline(finding, view),
+    ...(evidence.length > 0 ? [view.style.dim(printable(`  ${confidence} confidence: ${evidence.join('; ')}`))] : []),
+    ...heldLines(finding),
+  ];
+}
+
+/** The names say more of a small folder than its size does. */
+function heldLines({ hostPath, files, firstFiles = [], repositories }: Finding): string[] {
+  if (files === 0 || files > SMALL_FINDING || repositories.length > 0 || firstFiles[0] === hostPath) return [];
+  const names = firstFiles.map((file) => hostSegmentsBelow(hostPath, file)?.join('\\'));
+  const rest = files > names.length ? ` and ${counted(files - names.length, 'more', 'more')}` : '';
+  return names.length > 0 ? [printable(`  It holds ${names.join(', ')}${rest}.`)] : [];
+}
+
+function describeOwners({ owned = [] }: Finding): string {
+  return owned.map(({ name, owner }) => `${name} is ${owner}'s`).join(', ');
 }
 
 function routeTo(finding: Finding, repository: Repository): string[] {
@@ -74,12 +115,6 @@ function repositoryLines(
   ];
 }
 
-/** Whether a `clean` that names no path would take it. */
-export function isBeyondDoubt({ confidence, action, blockers, repositories }: Finding): boolean {
-  const holdsWork = repositories.some(({ riskCounts }) => risksIn(riskCounts).length > 0);
-  return confidence === 'high' && action !== 'review' && blockers.length === 0 && !holdsWork;
-}
-
 /** It offers only commands that would be accepted. */
 export function adviceLines(finding: Finding, view: FindingView): string[] {
   const { blockers, repositories, owned = [] } = finding;
@@ -90,7 +125,7 @@ export function adviceLines(finding: Finding, view: FindingView): string[] {
 
   if (finding.owner) return [`It is ${finding.owner}'s, and there on purpose.`];
   if (blockers.length > 0 || owned.length > 0) {
-    const owners = owned.map(({ name, owner }) => `${name} is ${owner}'s`).join(', ');
+    const owners = describeOwners(finding);
     return [
       ...blockerLines(finding),
       ...(owners ? [`Part of it is there on purpose (${owners}), so clean its other parts by name.`] : []),
@@ -146,7 +181,7 @@ function suggestions(
   };
   if (gone) return suggest('clean', 'deregister that one entry');
   const clean = suggest('clean', holdsRegistered ? 'deregister and quarantine it' : 'quarantine it');
-  if (!intendedPath || canRescue?.(hostPath, intendedPath) === false) return clean;
+  if (!intendedPath || finding.leftover || canRescue?.(hostPath, intendedPath) === false) return clean;
 
   const [only] = repositories.length === 1 ? repositories.filter(({ state }) => state === 'registered') : [];
   if (!only) return [...suggest('rescue', `move what it holds to ${intendedPath}`), ...clean];

@@ -33,7 +33,13 @@ export function refusalLines(refusals: Some<Refusal>, style: Style, verbose: boo
     ...warningLines(warnings, verbose),
     ...(onlyCopies && !isOnlyCopyItself(refusals) ? [`${onlyCopies}.`] : []),
   ];
-  return [...outcomeLines([asOne(refusals)], '', style), ...details.map((line) => `  ${printable(line)}`)];
+  const lines = [...outcomeLines([asOne(refusals)], '', style), ...details.map((line) => `  ${printable(line)}`)];
+  return verbose ? lines : lines.map(withShortPaths);
+}
+
+/** A runaway tree's deepest path would fill the screen. */
+function withShortPaths(line: string): string {
+  return line.replace(/\S{300,}/g, (path) => `${path.slice(0, 80)}…${path.slice(-40)}`);
 }
 
 function isOnlyCopyItself([{ path, onlyCopies }, second]: Some<Refusal>): boolean {

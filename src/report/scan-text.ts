@@ -8,8 +8,10 @@ import { hasAnswered } from '../scan/drives.ts';
 import type { Finding, Skipped } from '../scan/finding.ts';
 import type { TopLitter } from '../scan/project/top.ts';
 import type { ScanResult, Scope } from '../scan/scan.ts';
+import { mayGo } from '../selection/verdict.ts';
+import { risksIn } from '../worktree/risks.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
-import { type FindingView, findingLines, headline, isBeyondDoubt } from './finding-text.ts';
+import { briefLines, type FindingView, findingLines, headline } from './finding-text.ts';
 import { counted, formatBytes } from './format.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
@@ -39,12 +41,23 @@ const NAMES_AT_TOP = 5;
 /** Past this many findings, `triage` is named even where no person may be reading. */
 const SEVERAL = 3;
 
-export function scanLines(result: ScanResult, scope: Scope, view: ScanView): string[] {
-  if (result.status === 'not-windows') return NOT_WINDOWS;
+/** Several findings that would take more lines than this are told in brief. */
+const LONG_REPORT = 40;
+
+/** A short report ends with the `reminders`, and a long one with its summary and the one next step. */
+export function scanLines(result: ScanResult, scope: Scope, view: ScanView, reminders: string[][] = []): string[] {
+  if (result.status === 'not-windows') return joinParagraphs([NOT_WINDOWS, ...reminders]);
+  const { findings } = result;
+  const inFull = joinParagraphs(findingParagraphs(findings, scope, view, findingLines));
+  const passedOver = [...skippedLines(result, scope, view), ...unreadableLines(result, view)];
+  const found = printable(summary(result, scope));
+  if (findings.length <= SEVERAL || inFull.length <= LONG_REPORT)
+    return joinParagraphs([inFull, passedOver, [found, ...closingLines(result, view)], ...reminders]);
   return joinParagraphs([
-    ...findingParagraphs(result.findings, scope, view),
-    [...skippedLines(result, scope, view), ...unreadableLines(result, view)],
-    [printable(summary(result, scope)), ...closingLines(result, view)],
+    view.verbose ? inFull : joinParagraphs(findingParagraphs(findings, scope, view, briefLines)),
+    passedOver,
+    ...reminders,
+    [found, ...tallyLines(findings), ...closingLines(result, view)],
   ]);
 }
 
@@ -53,7 +66,12 @@ export function joinParagraphs(paragraphs: readonly string[][]): string[] {
 }
 
 /** Past a handful, only the findings that need special care are shown in full. */
-function findingParagraphs(findings: readonly Finding[], { project }: Scope, view: ScanView): string[][] {
+function findingParagraphs(
+  findings: readonly Finding[],
+  { project }: Scope,
+  view: ScanView,
+  linesOf: typeof findingLines,
+): string[][] {
   const { disks, verbose, scopeArguments } = view;
   const isPlain = ({ repositories, blockers, isTracked, gone }: Finding): boolean =>
     Boolean(isTracked || gone) || repositories.length + blockers.length === 0;
@@ -65,14 +83,17 @@ function findingParagraphs(findings: readonly Finding[], { project }: Scope, vie
         : findings.slice(MOST_UNGROUPED).filter(({ confidence, gone }) => confidence === 'high' || gone)
       ).filter(isPlain);
   const inBrief = new Set(brief);
-  const cleanAll = brief.some(isBeyondDoubt) && commandLine('clean', ...scopeArguments);
+  const cleanAll =
+    linesOf === findingLines &&
+    brief.some((finding) => mayGo(finding, 'clean')) &&
+    commandLine('clean', ...scopeArguments);
   return [
-    ...findings.filter((finding) => !inBrief.has(finding)).map((finding) => findingLines(finding, view)),
+    ...findings.filter((finding) => !inBrief.has(finding)).map((finding) => linesOf(finding, view)),
     project && disks
       ? groupLines(groupFindings(disks, project, brief), view)
       : brief.map((finding) => headline(finding, view)),
     [
-      ...(brief.length > 0 ? ['Add --verbose to see each finding in full.'] : []),
+      ...(brief.length > 0 || linesOf === briefLines ? ['Add --verbose to see each finding in full.'] : []),
       ...(brief.some(({ isTracked }) => isTracked)
         ? ['What git tracks is never moved: rename it, or have git stop tracking it.']
         : []),
@@ -101,6 +122,9 @@ function groupLines(groups: readonly FindingGroup<Finding>[], { style }: ScanVie
 function skippedLines({ skipped, drives }: ScanResult, { tracking }: Scope, { style, verbose }: ScanView): string[] {
   const lines = Object.entries(SKIP_REASONS).flatMap(([reason, why]) => {
     const paths = skipped.flatMap((entry) => (entry.reason === reason ? entry.path : [])).sort();
+    // The user wrote these down, and need not read them again on every scan.
+    if (reason === 'ignored' && !verbose && paths.length > 1)
+      return `Skipped ${counted(paths.length, 'path')} that your settings ignore, which --verbose lists.`;
     const shown = verbose || paths.length <= MOST_UNGROUPED ? paths : paths.slice(0, 3);
     const more = paths.length - shown.length;
     return [
@@ -136,6 +160,23 @@ function summary({ findings, drives, unreadable, skipped }: ScanResult, { projec
   const unchecked = skipped.find(({ reason }) => reason === 'holds-cwd');
   const outside = unchecked ? `, outside ${unchecked.path}` : '';
   return `${found} ${where}${when}${outside}${unreadable.length > 0 ? ', but the scan is incomplete' : ''}.`;
+}
+
+function tallyLines(findings: readonly Finding[]): string[] {
+  const tally = (confidence: Finding['confidence'], meaning: string): string[] => {
+    const some = findings.filter((finding) => finding.confidence === confidence);
+    const size = formatBytes(some.reduce((sum, { bytes }) => sum + bytes, 0));
+    return some.length > 0 ? [`  ${counted(some.length, 'is', 'are')} ${meaning} (${size}).`] : [];
+  };
+  const checkouts = findings.flatMap(({ repositories }) => repositories);
+  const withWork = checkouts.filter(({ riskCounts }) => risksIn(riskCounts).length > 0).length;
+  return [
+    ...tally('high', 'litter, with high confidence'),
+    ...tally('low', 'in need of a look first'),
+    ...(withWork > 0
+      ? [`  ${counted(withWork, 'git checkout in them holds', 'git checkouts in them hold')} work.`]
+      : []),
+  ];
 }
 
 function closingLines({ findings }: ScanResult, { interactive, scopeArguments }: ScanView): string[] {

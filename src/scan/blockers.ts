@@ -40,11 +40,7 @@ export function blockerFinder(
       reason: `${path} could not be read: ${reason}`,
       wayForward: 'mend that, or name the other parts one by one',
     })),
-    ...tree.ignored.map((path) =>
-      path === candidate.path
-        ? { reason: 'the config ignores it', wayForward: 'take it out of the ignore list' }
-        : { reason: `it holds ${path}, which the config ignores`, wayForward: 'name the other parts one by one' },
-    ),
+    ...ignoredBlocker(candidate, tree.ignored),
     ...repositories.flatMap(
       (repository) =>
         stateBlocker(machine, repository) ??
@@ -101,6 +97,13 @@ function borrowerFinder(
         wayForward: 'give the borrower its own with git repack -a -d, then rename its objects/info/alternates',
       })),
   ];
+}
+
+function ignoredBlocker({ path }: Place, [first, ...others]: readonly string[]): Blocker[] {
+  if (!first) return [];
+  if (first === path) return [{ reason: 'the config ignores it', wayForward: 'take it out of the ignore list' }];
+  const held = others.length > 0 ? `${first} and ${others.length} more` : first;
+  return [{ reason: `it holds ${held}, which the config ignores`, wayForward: 'name the other parts one by one' }];
 }
 
 function stateBlocker({ drives }: Machine, repository: Repository): Blocker | undefined {

@@ -84,6 +84,7 @@ export async function examine(
       evidence: [...candidate.evidence, ...notes],
       files: tree.files,
       bytes: tree.bytes,
+      firstFiles: tree.firstFiles,
       createdAt: new Date(tree.createdMs).toISOString(),
       modifiedAt: new Date(tree.modifiedMs).toISOString(),
       activeAt: new Date(activeMs).toISOString(),

@@ -60,6 +60,8 @@ export type Action = 'remove' | 'deregister-first' | 'review';
 export interface Finding extends Candidate {
   files: number;
   bytes: number;
+  /** The host paths of the first few files. */
+  firstFiles?: string[];
   createdAt: string;
   modifiedAt: string;
   /** What its age counts from: the last time that anything in it was made or changed, or that git worked there. */

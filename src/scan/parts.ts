@@ -8,6 +8,7 @@ import { hasInvalidName } from './walk.ts';
 import { createListings } from '../host/listing.ts';
 import { matchCase } from '../host/locate.ts';
 import { ancestry, hostSegmentsBelow, isOnDrive, type Place, placeOf } from '../paths/drive-map.ts';
+import { spell } from '../paths/spellings.ts';
 import { readCheckout } from '../worktree/checkout.ts';
 import { isBareRepository } from '../worktree/registrations.ts';
 import type { Candidate, Search } from './finding.ts';
@@ -26,6 +27,9 @@ export interface Part {
   /** The first checkout on the way down from the root. */
   checkout?: Place | undefined;
 }
+
+/** The PATH is sound, but is no part of a finding that can be taken alone. It may yet be something else. */
+export class NoFinding extends UserError {}
 
 export interface ResolveOptions {
   project?: Place | undefined;
@@ -66,14 +70,14 @@ export function resolveParts(
       if (link) throw new UserError(`${typed} lies beyond the link ${link.path}, and links are never followed`);
       if (checkout && !entersCheckouts) {
         const hint = 'A worktree moves whole: name that folder instead.';
-        throw new UserError(`${typed} is part of the worktree ${checkout.path}`, hint);
+        throw new NoFinding(`${typed} is part of the worktree ${checkout.path}`, hint);
       }
       if (!ignored.covers(part.hostPath)) return { typed, root, part, checkout, named: isPattern ? 'above' : 'itself' };
       if (isPattern) return [];
       throw new UserError(`${typed} is ignored by your settings`);
     });
     if (parts.length > 0) return parts;
-    throw new UserError(`${typed} matches no finding, and nothing inside one`, scanHint(project));
+    throw new NoFinding(`${typed} matches no finding, and nothing inside one`, scanHint(project));
   }
 
   return typedPaths.flatMap((typed) => {
@@ -160,19 +164,22 @@ function below(path: string, route: readonly string[]): string {
  * The entries of a plain folder by name, without the ignored ones. A file, a link or a checkout has none. Nor has a
  * folder with a name that is not valid Unicode: that entry cannot be reached, so only the whole folder can report it.
  */
-export function childParts(machine: Machine, { typed, root, part, named }: Part): Part[] {
-  if (natureOf(machine, part.hostPath) !== 'folder') return [];
-  const names = namesIn(machine.files, part.hostPath).sort();
+export function childNames(machine: Machine, folder: string): string[] {
+  if (natureOf(machine, folder) !== 'folder') return [];
+  const names = namesIn(machine.files, folder).sort();
   const garbled = names.filter(hasInvalidName);
-  if (
-    new Set(garbled).size < garbled.length ||
-    garbled.some((name) => !exists(machine.files, part.hostPath + sep + name))
-  )
+  if (new Set(garbled).size < garbled.length || garbled.some((name) => !exists(machine.files, folder + sep + name)))
     return [];
   const ignored = ignorePolicy(machine);
-  return names
-    .map((name): Part => ({ typed, root, part: partOf(part, name), named: named && 'above' }))
-    .filter((child) => !ignored.covers(child.part.hostPath));
+  return names.filter((name) => !ignored.covers(folder + sep + name));
+}
+
+export function childPart({ typed, root, part, named }: Part, name: string): Part {
+  return { typed, root, part: partOf(part, name), named: named && 'above' };
+}
+
+export function childParts(machine: Machine, folder: Part): Part[] {
+  return childNames(machine, folder.part.hostPath).map((name) => childPart(folder, name));
 }
 
 /** The program that keeps a part there on purpose. */
@@ -199,7 +206,7 @@ export function notAFinding(
   if (unread) return new UserError(`${unread.path} could not be read: ${unread.reason}`);
   if (skipped.some((entry) => entry.reason === 'tracked' && entry.path === path))
     return new UserError(`${typed} is tracked by git, so it is never moved`, 'Have git stop tracking it first.');
-  return whenNoFinding?.(typed) ?? new UserError(`${typed} is not a finding, or inside one`, scanHint(project));
+  return whenNoFinding?.(typed) ?? new NoFinding(`${typed} is not a finding, or inside one`, scanHint(project));
 }
 
 /** For paths as reports spell them. */
@@ -213,7 +220,10 @@ function liesIn(folder: string, path: string): boolean {
 }
 
 function scanHint(project: Place | undefined): string {
-  return project
-    ? 'drive-litter scan --project lists the findings.'
-    : 'drive-litter scan lists the findings. For litter inside a project, add --project.';
+  if (!project) return 'To list the findings: drive-litter scan';
+  const folder = isOnDrive(project) ? spell(project.path, 'slash') : project.path;
+  const plain = /^[\w./:-]+$/.test(folder);
+  return plain
+    ? `To list the findings: drive-litter scan --project ${folder}`
+    : `A scan of ${project.path} lists them.`;
 }

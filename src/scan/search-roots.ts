@@ -1,7 +1,8 @@
 import { causeOf, isMissing } from '../host/errors.ts';
 import { leadsElsewhere } from '../host/file-system.ts';
 import { childOf, hostPathHolds, isOnDrive, type Place, rootOf } from '../paths/drive-map.ts';
-import { segmentsOf } from '../paths/windows-path.ts';
+import { isMountPrefix } from '../paths/phantom.ts';
+import { isDriveLetter, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import type { NameTests } from './kinds/detector.ts';
 import { type KindMatch, ROOT_DETECTORS, type RootDetector, rootDetector } from './kinds/index.ts';
 import { madeSince } from './kinds/new-root-folder.ts';
@@ -67,12 +68,24 @@ export function findingByName(machine: Machine, place: Place): Candidate | undef
   const names = segmentsOf(place.path);
   for (const detector of ROOT_DETECTORS) {
     const route = detector.route(machine);
-    if (route.length > names.length || !route.every((matches, depth) => matches(names[depth] ?? ''))) continue;
+    if (!followsRoute(route, names)) continue;
     const root = childOf(rootOf(drive), ...names.slice(0, route.length));
     const match = detector.judge(root, true, machine) ?? detector.judge(root, false, machine);
     if (match) return { ...root, ...match, confidence: 'low', evidence: [] };
   }
   return undefined;
+}
+
+/** Whether a path lies at or below a name that litter has at a drive's root, on a drive that need not be there. */
+export function isNamedLikeLitter(machine: Machine, path: WindowsPath): boolean {
+  const names = segmentsOf(path);
+  // This machine may lack the drive that a phantom is named for, too.
+  if (isDriveLetter(names[isMountPrefix(names[0] ?? '') ? 1 : 0] ?? '')) return true;
+  return ROOT_DETECTORS.some((detector) => followsRoute(detector.route(machine), names));
+}
+
+function followsRoute(route: NameTests, names: readonly string[]): boolean {
+  return route.length <= names.length && route.every((matches, depth) => matches(names[depth] ?? ''));
 }
 
 export function whyUnreadable(error: unknown): string {

@@ -65,6 +65,7 @@ export function surveyGone({ files }: Machine, entry: StaleEntry, candidate: Can
     bytes: 0,
     copyBytes: 0,
     links: 0,
+    firstFiles: [],
     createdMs: creationTime(stats),
     lastCreatedMs: 0,
     modifiedMs: stats.mtimeMs,

@@ -23,6 +23,8 @@ export interface Tree extends Totals {
   links: number;
   /** The host path of one of them. */
   link?: string;
+  /** The host paths of the first few files, those nearest the top first. */
+  firstFiles: string[];
   createdMs: number;
   /** The latest creation of anything in it. A file that was unpacked or copied keeps an older date of change. */
   lastCreatedMs: number;
@@ -50,6 +52,7 @@ export interface WalkOptions {
   onChild?: (child: ChildTotals) => void;
 }
 
+const FIRST_FILES = 4;
 const ENTRIES_PER_CHECK = 256;
 const SMALL_FOLDER_BYTES = 64 * 1024;
 
@@ -84,6 +87,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     bytes: 0,
     copyBytes: 0,
     links: 0,
+    firstFiles: [],
     createdMs: creationTime(rootStats),
     lastCreatedMs: 0,
     modifiedMs: 0,
@@ -105,8 +109,10 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
     addEntry(tree, stats, bytes);
     if (stats.birthtimeMs > tree.lastCreatedMs) tree.lastCreatedMs = stats.birthtimeMs;
     if (stats.isSymbolicLink()) [tree.links, tree.link] = [tree.links + 1, tree.link ?? hostPath];
-    else if (!stats.isDirectory()) tree.copyBytes += stats.size;
-    else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats, rootStats.dev))
+    else if (!stats.isDirectory()) {
+      tree.copyBytes += stats.size;
+      if (tree.firstFiles.length < FIRST_FILES) tree.firstFiles.push(hostPath);
+    } else if (hostPath === root.hostPath || !isMountPoint(files, hostPath, stats, rootStats.dev))
       level.push({
         hostPath,
         inGitDir,

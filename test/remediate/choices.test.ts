@@ -92,6 +92,7 @@ describe('only copies', () => {
     '--safe names a file whose name is not Unicode, beside %j',
     async (neighbours) => {
       const box = sandbox();
+      box.write('D:/spare');
       for (const name of ['spare', 'w/empty', ...neighbours.map((each) => `w/${each}`)]) box.write(`D:/d/${name}`);
       writeFileSync(Buffer.concat([Buffer.from(`${box.at('D:/d/w')}/`), Buffer.of(0xff)]), 'only here');
       const { plan } = await planOf(box, [{ action: 'clean', paths: ['D:/d'], safe: true }]);

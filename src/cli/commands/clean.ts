@@ -13,7 +13,7 @@ export const cleanCommand = defineCommand({
         type: 'string',
         array: true,
         describe:
-          'Findings or things inside them; * matches within a name. With none: what is beyond doubt and holds no work',
+          'Findings, parts of them or worktrees; * matches within a name. With none: what is beyond doubt and holds no work',
       })
       .options({
         safe: { type: 'boolean', describe: 'Take only what has a second copy right now, and name the rest' },
@@ -44,8 +44,9 @@ export const cleanCommand = defineCommand({
     ['clean "C:/tmp/build-*" --apply', 'Quarantine some children of a temp sink'],
     ['clean C:/tmp --older-than 30d --apply', 'Quarantine those that have lain untouched'],
     ['clean --safe --apply --yes', 'For a scheduled job: only what has a second copy'],
-    ['clean --worktree ../old --apply', 'Deregister and quarantine a worktree that is not litter'],
+    ['clean ../old --apply', 'Deregister and quarantine a worktree that is not litter'],
     ['clean --merged --all --apply', 'Quarantine every finished worktree on the machine'],
+    ['clean nul --apply', 'Quarantine one piece of litter in a project'],
     ['clean --project . --apply', 'Quarantine the litter inside this project'],
   ],
   async run(options, context) {

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { MOUNT_ROOT_VARIABLE } from '../../host/drive-source.ts';
 import { homeFolder } from '../../host/environment.ts';
@@ -19,8 +20,10 @@ import type { Machine } from '../../scan/machine.ts';
 import { litterAtTop } from '../../scan/project/top.ts';
 import { drivesIn, type Scope, scan } from '../../scan/scan.ts';
 import { defineCommand, EXIT_FOR_STATUS } from '../command.ts';
-import { openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
+import { type OpenScope, openScope, SCOPE_OPTIONS, scopeArguments } from '../scope.ts';
 import { JSON_OPTION, VERBOSE_OPTION } from '../shared-options.ts';
+
+declare const PACKAGE_VERSION: string;
 
 const EPILOGUE = [
   'Exit codes: 0 clean, 1 litter, 2 error, 3 nothing found but not everything could be read.',
@@ -31,9 +34,9 @@ const TRACKING_OPTIONS = {
   staged: {
     type: 'boolean',
     conflicts: ['tracked', 'since'],
-    describe: "With --project: only the names that git's index adds, as a pre-commit check",
+    describe: "In a project: only the names that git's index adds, as a pre-commit check",
   },
-  tracked: { type: 'boolean', conflicts: 'since', describe: 'With --project: report the litter that git tracks too' },
+  tracked: { type: 'boolean', conflicts: 'since', describe: 'In a project: report the litter that git tracks too' },
 } as const;
 
 export const scanCommand = defineCommand({
@@ -46,7 +49,7 @@ export const scanCommand = defineCommand({
       .positional('paths', {
         type: 'string',
         array: true,
-        describe: 'Findings, or paths inside them, to look into; * matches within a name',
+        describe: 'Findings, parts of them or worktrees to look into, or a project to search; * matches within a name',
         defaultDescription: 'every finding',
       })
       .options({ ...SCOPE_OPTIONS, ...TRACKING_OPTIONS, ...VERBOSE_OPTION, ...JSON_OPTION })
@@ -56,17 +59,24 @@ export const scanCommand = defineCommand({
     ['scan C:/tmp', 'List what one finding holds, largest first'],
     ['scan --drives C,D --json', 'Scan two drives, for a script'],
     ['scan --since 2h', 'What a recent run left behind'],
-    ['scan --project .', 'Find mangled names inside this project'],
-    ['scan --project . --staged', 'Check the names that a commit would add'],
+    ['scan .', 'Find mangled names inside this project'],
+    ['scan . --staged', 'Check the names that a commit would add'],
   ],
   async run(options, context) {
     const { terminal } = context;
-    const { paths = [], json, verbose } = options;
+    const { paths: typed = [], json, verbose } = options;
     const tracking = options.staged ? 'staged' : options.tracked ? 'tracked' : undefined;
-    if (tracking && options.project === undefined)
-      throw new UserError(`--${tracking} needs --project`, `Try: drive-litter scan --project . --${tracking}`);
+    const opened = await openScope(options, context);
+    const project = options.project === undefined ? await projectAmong(opened, typed) : undefined;
+    const paths = project ? [] : typed;
+    if (tracking && !project && options.project === undefined)
+      throw new UserError(`--${tracking} needs a project`, `Try: drive-litter scan . --${tracking}`);
     if (tracking && paths.length > 0) throw new UserError(`--${tracking} checks the whole project, and takes no PATH`);
-    const { scanner, scope: where, withProgress } = await openScope(options, context);
+    const {
+      scanner,
+      scope: where,
+      withProgress,
+    } = project ? await openScope({ ...options, project }, context) : opened;
     const [{ machine }, scope] = [scanner, { ...where, tracking } satisfies Scope];
     const view: ScanView = {
       style: terminal.style,
@@ -85,11 +95,12 @@ export const scanCommand = defineCommand({
       const selection = new Selection(scanner, scope, true);
       const findings = await withProgress(async () => selection.items(await selection.named(paths)));
       const contents = await withProgress(() =>
-        contentsOf(scanner, findings, json || verbose ? undefined : CHILDREN_SHOWN),
+        contentsOf(selection.scanner, findings, json || verbose ? undefined : CHILDREN_SHOWN),
       );
       const skipped = findings.flatMap(({ ignored }) => ignored.map((path) => ({ path, reason: 'ignored' as const })));
       if (json) {
         terminal.printJson({
+          ...provenance(view.now),
           ...scanDocument({ status: 'litter', drives: drivesIn(machine, scope), findings, skipped, unreadable: [] }),
           ...(await readQuarantine(machine, scope)),
           repositoryTop: [],
@@ -104,6 +115,7 @@ export const scanCommand = defineCommand({
     const top = scope.project ? undefined : await litterAtTop(machine);
     if (json) {
       terminal.printJson({
+        ...provenance(view.now),
         ...scanDocument(result),
         interruptedRuns,
         quarantine,
@@ -115,13 +127,26 @@ export const scanCommand = defineCommand({
         ...interruptedRunLines(interruptedRuns, projectArguments),
         ...(tracking === 'staged' ? [] : quarantineLines(quarantine, projectArguments)),
       ];
-      terminal.print(
-        joinParagraphs([[...scanLines(result, scope, view), ...reminders], top ? topLitterLines(top) : []]),
-      );
+      terminal.print(scanLines(result, scope, view, [reminders, top ? topLitterLines(top) : []]));
     }
     return EXIT_FOR_STATUS[result.status];
   },
 });
+
+/** So that documents gathered from many machines can be told apart. */
+function provenance(now: number): object {
+  return { machine: hostname(), scannedAt: new Date(now).toISOString(), version: PACKAGE_VERSION };
+}
+
+/** The host path of the project that the PATHs name, if they name one. */
+async function projectAmong({ scanner, scope }: OpenScope, typedPaths: readonly string[]): Promise<string | undefined> {
+  if (typedPaths.length === 0) return undefined;
+  const { Selection } = await import('../../selection/selection.ts');
+  const [project] = await new Selection(scanner, scope, true).projects(typedPaths);
+  if (project && typedPaths.length > 1)
+    throw new UserError(`${project.path} is a project, which is scanned by itself`, 'Give it a command of its own.');
+  return project?.hostPath;
+}
 
 interface QuarantineFacts {
   interruptedRuns: string[];

@@ -1,10 +1,13 @@
 // Decides what a clean takes, and says why it leaves the rest.
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
+import { readDrivePath } from '../../paths/spellings.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { childParts, type Part } from '../../scan/parts.ts';
+import { isNamedLikeLitter } from '../../scan/search-roots.ts';
+import { MOST_PIECES } from '../../selection/cutter.ts';
 import type { Facts, Item, Proven } from '../../selection/item.ts';
-import type { Selection } from '../../selection/selection.ts';
+import type { Otherwise, Selection } from '../../selection/selection.ts';
 import { cutAroundOnlyCopies } from '../../selection/spare-pieces.ts';
 import { type Clock, type Filter, inWords, mayGo, type Reason, reasonsToKeep } from '../../selection/verdict.ts';
 import { isRemovable, isUnread, judgeWorktrees, withHolders } from '../../selection/worktrees.ts';
@@ -50,7 +53,10 @@ export async function planClean(
   if (choice.safe) {
     // The work in a finding, and whatever blocks it, keep back only the pieces that hold them.
     const litter = items.filter((item) => admits(item, 'litter'));
-    taken = (await cutAroundOnlyCopies(selection, litter)).filter((piece) => admits(piece));
+    const { pieces, scattered, postponed } = await cutAroundOnlyCopies(selection, litter);
+    for (const item of scattered) refuseRest(planner, item);
+    if (postponed > 0) planner.notes.push(postponedNote(postponed));
+    taken = (await withHolders(selection.scanner, pieces)).filter((piece) => admits(piece));
   } else taken = await selection.proven(items.filter((item) => admits(item)));
 
   const going = new Set(taken.map(({ hostPath }) => hostPath));
@@ -75,6 +81,26 @@ async function planMerged(planner: Planner, selection: Selection, choice: CleanC
   for (const worktree of worktrees.filter(isRemovable)) planner.items.push(cleanItem(planner, worktree, choice));
 }
 
+function refuseRest(planner: Planner, item: Proven): void {
+  const reason = 'the rest of it has no twin, or lies among only copies';
+  planner.refuse(item, [{ reason, wayForward: wayForward(item) }], item.proof.onlyCopies);
+}
+
+function postponedNote(count: number): string {
+  const [most, more] = [MOST_PIECES, count].map((number) => number.toLocaleString('en-US'));
+  return `A run takes the ${most} largest spare pieces of a folder, which leaves ${more} for later runs.`;
+}
+
+/** A job that is the same on every machine names sinks that some of them lack. A mistyped path is still an error. */
+function unattended(planner: Planner, selection: Selection): Otherwise {
+  return (typed, error) => {
+    const path = readDrivePath(typed)?.path;
+    if (!path || !isNamedLikeLitter(planner.machine, path)) throw error;
+    if (selection.isAbsent(typed)) planner.notes.push(`Nothing is at ${path} on this machine.`);
+    else planner.refusals.set(path, { path, outcome: 'refused', reason: error.message });
+  };
+}
+
 function refuseUnread(planner: Planner, unreadable: readonly Unreadable[] = []): void {
   for (const { path, reason } of unreadable)
     planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
@@ -85,7 +111,7 @@ async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoi
   const picked = await (action === 'clean-worktree'
     ? selection.worktrees(paths)
     : paths.length > 0
-      ? selection.named(paths)
+      ? selection.named(paths, choice.safe || olderThanMs !== undefined ? unattended(planner, selection) : undefined)
       : selection.all());
   refuseUnread(planner, picked.unreadable);
 

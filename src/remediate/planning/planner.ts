@@ -1,5 +1,5 @@
 // What the items of one plan need to know of each other.
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { remembering } from '../../collections/maps.ts';
 import { exists, identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
@@ -8,6 +8,7 @@ import { PathSet } from '../../paths/path-set.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import type { OnlyCopies } from '../../scan/second-copies/prove.ts';
+import type { Item } from '../../selection/item.ts';
 import type { WorktreeList } from '../../selection/worktrees.ts';
 import { type Group, Numbering, type PlannedItem, type Refusal, refusal } from '../plan.ts';
 import { locationOf, type RunHost } from '../run-host.ts';
@@ -45,10 +46,9 @@ export class Planner {
       const checkout = project && ancestry(folder).find((above) => exists(files, join(above, '.git')));
       return placeOf(drives, checkout ?? project?.hostPath ?? folder).path;
     });
-    this.#stayingIn = remembering((folder) => {
-      const children = namesIn(files, folder).map((name) => join(folder, name));
-      return new Set(children.filter((child) => !this.leaving.has(child)));
-    });
+    this.#stayingIn = remembering(
+      (folder) => new Set(namesIn(files, folder).filter((name) => !this.leaving.has(join(folder, name)))),
+    );
   }
 
   at(hostPath: string): string {
@@ -63,8 +63,9 @@ export class Planner {
     return store;
   }
 
-  groupOf({ hostPath, kind }: Candidate): Group {
-    return { folder: this.#groupFolderOf(dirname(hostPath)), kind };
+  /** The parts of one finding are one group, however deep they lie. */
+  groupOf({ hostPath, kind, isPart, source }: Candidate & Pick<Item, 'source'>): Group {
+    return { folder: this.#groupFolderOf(isPart && source ? source.root.hostPath : dirname(hostPath)), kind };
   }
 
   refuse(part: Candidate, blockers: Blocker[], onlyCopies?: OnlyCopies): void {
@@ -86,7 +87,7 @@ export class Planner {
     this.leaving.add(hostPath);
     if (!hostPathHolds(top, folder)) return [];
     const staying = this.#stayingIn(folder);
-    staying.delete(hostPath);
+    staying.delete(basename(hostPath));
     if (staying.size > 0 || this.leaving.has(folder) || this.holdsCwd(folder)) return [];
     return [{ type: 'remove-folder', path: this.at(folder) }, ...this.vacate(folder, top)];
   }

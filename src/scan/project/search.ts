@@ -4,6 +4,7 @@ import { causeOf } from '../../host/errors.ts';
 import { entryAt, exists, leadsElsewhere } from '../../host/file-system.ts';
 import type { Git } from '../../host/git.ts';
 import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
+import type { PathSet } from '../../paths/path-set.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../machine.ts';
@@ -14,8 +15,8 @@ import { whyUnreadable } from '../search-roots.ts';
 
 const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
 
-/** Finds the candidates inside a project, setting apart those that git tracks. */
-export async function searchProject(machine: Machine, git: Git, project: Place): Promise<Search> {
+/** Finds the candidates inside a project, setting apart those that git tracks. With `along`, only at or above those. */
+export async function searchProject(machine: Machine, git: Git, project: Place, along?: PathSet): Promise<Search> {
   const search: Search = { candidates: [], skipped: [], unreadable: [] };
   const trackedIn = new Map<string, Promise<Set<string>>>();
 
@@ -29,7 +30,7 @@ export async function searchProject(machine: Machine, git: Git, project: Place):
 
   const untracked: Candidate[] = [];
   const tracked: Candidate[] = [];
-  const addMatchesUnder = matchFinder(machine, project, search);
+  const addMatchesUnder = matchFinder(machine, project, search, along);
   addMatchesUnder(project.hostPath);
   // The list grows on the way: a tracked folder with a suspect name is an ordinary one, and may hold litter.
   for (const candidate of search.candidates) {
@@ -64,7 +65,7 @@ export function withFolders(files: readonly string[]): Set<string> {
 }
 
 /** Adds to `search` what matches under a folder of the project. A match is not entered. */
-function matchFinder(machine: Machine, project: Place, search: Search): (top: string) => void {
+function matchFinder(machine: Machine, project: Place, search: Search, along?: PathSet): (top: string) => void {
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const judge = projectJudge(machine, project);
@@ -83,6 +84,7 @@ function matchFinder(machine: Machine, project: Place, search: Search): (top: st
       if (ignored.covers(hostPath)) return void search.skipped.push({ path: folder().path, reason: 'ignored' });
       for (const entry of files.readdirSync(hostPath, { withFileTypes: true })) {
         const { name } = entry;
+        if (along && !along.hasAtOrBelow(join(hostPath, name))) continue;
         const match = judge(entry, folder);
         if (!match && (!entry.isDirectory() || NOT_ENTERED.has(name.toLowerCase()))) continue;
         if (isTwin(name, hostPath + sep + name))

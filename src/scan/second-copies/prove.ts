@@ -1,4 +1,5 @@
 // Where is the second copy? A file for which none is found is an only copy, whatever the reason.
+import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { addTo } from '../../collections/maps.ts';
 import { patternForName } from '../../config/disposable.ts';
@@ -38,6 +39,10 @@ export interface Subject extends Place {
   suspects?: readonly string[] | undefined;
   /** Hears of every only copy, not just the first few. */
   onOnlyCopy?: (hostPath: string, bytes: number) => void;
+  /** Hears of each file outside a checkout that needs no second copy, and has no twin either. */
+  onExempt?: (hostPath: string) => void;
+  /** Hears of each file that equals the one at its intended path. */
+  onTwin?: (file: Stats, twin: Stats) => void;
   /** Hears of everything in it that could not be read. */
   onUnread?: (hostPath: string) => void;
 }

@@ -59,6 +59,8 @@ export interface SearchedTree extends Place {
   intendedPath: string | null;
   disregard?: (hostPath: string) => boolean;
   suspects?: readonly string[] | undefined;
+  onExempt?: (hostPath: string) => void;
+  onTwin?: (file: Stats, twin: Stats) => void;
   isThrowaway?: boolean;
   formerHostPath?: string;
 }
@@ -125,26 +127,37 @@ export class TreeSearch {
       else visitFile({ hostPath, stats }, name, folder, intendedName);
     }
 
+    function needsNoCopy({ hostPath, stats }: Twin, name: string, setting: Folder): boolean {
+      const isLink = stats.isSymbolicLink();
+      if (!isLink && (stats.size === 0 || !stats.isFile())) return true;
+      if (!isLink && MAY_NEED_NO_COPY.test(name)) {
+        const { path } = placeAt(hostPath);
+        if (THROWN_AWAY.test(path) || isLfsHook(path)) return true;
+      }
+      return !setting.gitDir && exemptions.covers(setting.position, name, hostPath, stats, setting.tracked);
+    }
+
     function visitFile(file: Twin, name: string, setting: Folder, intendedName: string): void {
       const { hostPath, stats } = file;
       listener.progress();
       if (tree.disregard?.(hostPath)) return;
       const isLink = stats.isSymbolicLink();
-      if (!isLink && (stats.size === 0 || !stats.isFile())) return;
-      if (!isLink && MAY_NEED_NO_COPY.test(name)) {
-        const { path } = placeAt(hostPath);
-        if (THROWN_AWAY.test(path) || isLfsHook(path)) return;
-      }
-      if (!setting.gitDir && exemptions.covers(setting.position, name, hostPath, stats, setting.tracked)) return;
-      const bytes = isLink ? 0 : stats.size;
-      const hasTwin = (folder: IntendedFolder, twinName: string): boolean | undefined =>
+      const isExempt = needsNoCopy(file, name, setting);
+      if (isExempt && (!tree.onExempt || setting.checkout)) return;
+      const isUnread = isPlaceholder(hostPath, stats);
+      const twinIn = (folder: IntendedFolder, twinName: string): Twin | undefined =>
         orNothing(() => {
-          const twin = outside.twinIn(folder, twinName);
-          return isCopy(machine, file, twin) || (isLink && twin && leadsTo(hostPath, twin));
+          const twin = isUnread || !(isLink || stats.isFile()) ? undefined : outside.twinIn(folder, twinName);
+          return isCopy(machine, file, twin) || (isLink && twin && leadsTo(hostPath, twin)) ? twin : undefined;
         });
-      if (isPlaceholder(hostPath, stats)) listener.unproven({ hostPath, bytes, type: 'unread', setting });
-      else if (!hasTwin(setting.intended, intendedName) && !hasTwin(setting.inMain, name))
-        listener.unproven({ hostPath, bytes, type: isLink ? 'link' : 'file', setting });
+      const twin = twinIn(setting.intended, intendedName);
+      if (isExempt) {
+        if (!twin) tree.onExempt?.(hostPath);
+      } else if (twin) tree.onTwin?.(stats, twin.stats);
+      else if (!twinIn(setting.inMain, name)) {
+        const type = isUnread ? 'unread' : isLink ? 'link' : 'file';
+        listener.unproven({ hostPath, bytes: isLink ? 0 : stats.size, type, setting });
+      }
     }
 
     /** A link to its own twin holds nothing, as when a worktree links to the main checkout's `.env`. */
