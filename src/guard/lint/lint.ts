@@ -46,10 +46,6 @@ const LONGEST_FIX = 1000;
 
 const ALSO_FOR_SH = ' npm runs this in cmd on Windows and in sh elsewhere, so a change has to suit both.';
 
-/** What PowerShell's everyday cmdlets are about. */
-const CMDLET_NOUN =
-  /-(?:(?:Child)?Item|Content|Location|Path|Object|String|Host|Output|Null|File|Process|Command|Archive|Json|WebRequest|RestMethod|Sleep|Table|List)$/;
-
 export function lintScripts(
   scripts: readonly ScriptFile[],
   local: GuardContext,
@@ -143,7 +139,7 @@ function reviewPassage(passage: Passage, context: GuardContext, review: Review):
       : passage.offsetInFile(offset - setUp.text.length);
 
   const analysis = analyse({ shell, command: setUp.text + code }, context);
-  for (const objection of objectionsTo(analysis).filter((one) => !mayBeFunction(one))) {
+  for (const objection of objectionsTo(analysis)) {
     const fix = (): string | undefined => {
       if (passage.isAlsoForSh) return undefined;
       const edits = objection.correction?.(whole.text) ?? [];
@@ -157,11 +153,6 @@ function reviewPassage(passage: Passage, context: GuardContext, review: Review):
     review.commands.push({ start: inFile(start), end: inFile(Math.max(end, stdin?.end ?? 0) - 1) });
   }
   return whole.text.length;
-}
-
-/** Scripts share functions by sourcing each other, so a name such as `Write-BuildError` need not be a cmdlet's. */
-function mayBeFunction({ rule, span: { text } }: Objection): boolean {
-  return rule === 'wrong-shell' && /^[A-Z]\w+-[A-Z]\w+$/.test(text) && !CMDLET_NOUN.test(text);
 }
 
 function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
