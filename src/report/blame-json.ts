@@ -1,7 +1,8 @@
 import type { Unreadable } from '../scan/finding.ts';
 import type { Blame } from '../trace/blame/blame.ts';
+import type { BlameSubject } from '../trace/blame/subjects.ts';
 import type { Suspect, Trace } from '../trace/blame/suspects.ts';
-import { excerpt, quote } from './record-text.ts';
+import { excerpt, landingOf, quote } from './record-text.ts';
 
 export function blameDocument(blame: Blame, unreadable: Unreadable[], showsFullCommands: boolean): object {
   const { traces, coverage, unanalysedCalls, searched, startupExports } = blame;
@@ -20,17 +21,17 @@ function traceDocument({ subject, isTraced, suspects, suspectCount, otherSession
     traced: isTraced,
     cause: origin.by === 'path' ? null : origin.reason,
     suspectCount,
-    suspects: suspects.map((suspect) => suspectDocument(suspect, isFull)),
+    suspects: suspects.map((suspect) => suspectDocument(suspect, subject, isFull)),
     otherSessions: otherSessions.map(({ sessionId, calls, lastMs }) => ({ sessionId, calls, lastAt: isoTime(lastMs) })),
   };
 }
 
-function suspectDocument(suspect: Suspect, isFull: boolean): object {
-  const { call, source, evidence, reason, landsAt, exists, offset, observed } = suspect;
+function suspectDocument(suspect: Suspect, subject: BlameSubject, isFull: boolean): object {
+  const { call, source, evidence, reason, exists, offset, observed } = suspect;
   return {
     evidence,
     reason,
-    landsAt,
+    landsAt: landingOf(suspect, subject, isFull),
     exists,
     uncertain: observed?.isUncertain ?? false,
     command: excerpt(quote(call.shell, { text: call.text, offset }, isFull)),

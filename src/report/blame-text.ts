@@ -7,7 +7,7 @@ import { describeExport } from '../trace/blame/standing-exports.ts';
 import type { BlameSubject } from '../trace/blame/subjects.ts';
 import { type Evidence, ranAfterCreation, type SessionUse, type Suspect, type Trace } from '../trace/blame/suspects.ts';
 import { isoTime } from './blame-json.ts';
-import { coverageLines, excerptLine, OUTLINE_NOTE, quote } from './record-text.ts';
+import { coverageLines, excerptLine, landingOf, OUTLINE_NOTE, quote } from './record-text.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { describeKind } from './finding-text.ts';
 import { counted, formatAge } from './format.ts';
@@ -146,7 +146,8 @@ function whyNoSuspect({ origin }: BlameSubject, hasStartupExport: boolean): stri
 }
 
 function suspectLines(suspect: Suspect, place: number, subject: BlameSubject, view: BlameView): string[] {
-  const { call, source, evidence, reason, landsAt } = suspect;
+  const { call, source, evidence, reason } = suspect;
+  const landsAt = landingOf(suspect, subject, view.showsFullCommands);
   const tool = call.shell ? SHELL_NAMES[call.shell] : call.tool;
   const origin = [
     formatTime(call.timeMs),

@@ -3,7 +3,9 @@ import type { SkipReason } from '../agents/recorded-call.ts';
 import { cleanScript } from '../guard/analysis.ts';
 import { pathUses } from '../guard/paths/uses.ts';
 import type { Shell } from '../shell/model.ts';
-import { outlineOf, type Quotation } from '../trace/outline.ts';
+import type { BlameSubject } from '../trace/blame/subjects.ts';
+import type { Suspect } from '../trace/blame/suspects.ts';
+import { outlineOf, pathIn, type Quotation } from '../trace/outline.ts';
 import type { Coverage, OnProgress } from '../trace/records/read.ts';
 import { printable } from '../paths/printable.ts';
 import { counted } from './format.ts';
@@ -58,6 +60,12 @@ export const OUTLINE_NOTE = 'Commands are shown in outline, since they may hold 
 export function quote(shell: Shell | undefined, { text, offset }: Quotation, isFull: boolean): Quotation {
   const whole = { text: cleanScript(text), offset };
   return isFull || !shell ? whole : outlineOf(shell, whole, pathUses);
+}
+
+/** A path that is not on the disk is known only from the command, where more than a path may have been in that word. */
+export function landingOf({ landsAt, exists }: Suspect, { finding }: BlameSubject, isFull: boolean): string {
+  const known = exists || isFull ? landsAt.length : finding.path.length;
+  return landsAt.slice(0, known) + pathIn(landsAt.slice(known));
 }
 
 const LINE_LENGTH = 160;

@@ -92,7 +92,7 @@ function isOnAnyDrive(path: string): boolean {
   return readDrivePath(path) !== undefined || /^\/tmp(?:\/|$)/.test(path);
 }
 
-function pathIn(text: string): string {
+export function pathIn(text: string): string {
   const [start = ''] = PATH_START.exec(text) ?? [];
   return start === text ? text : start + LEFT_OUT;
 }

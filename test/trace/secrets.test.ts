@@ -26,7 +26,7 @@ describe('an outline', () => {
     ['T=§; $T; "$T"/run; echo $T', '…; run; echo …'],
     [`python -c "k='§'; open('/d/x', 'w')"`, 'python -c … /d/x'],
     ['cat > /tmp/a <<EOF\n§\nEOF\nls # §', 'cat >/tmp/a; ls'],
-    ['tool "--db=D:/a.db;Password=§" "/d/run §" "/d/a/$(login §)"', 'tool … D:/a.db… … /d/run… /d/a/…'],
+    ['tool "--db=D:/a.db;Password=§" "/d/run §" "/d/a/$(login §)"', 'tool … D:/a.db… … /d/run… … /d/a/…'],
     ["bash -c 'login §; mkdir /d/x'", 'bash -c … /d/x'],
     ['for k in § b; do login $k; done', 'login …'],
     ['echo "§', 'echo …'],
@@ -127,6 +127,18 @@ describe('a report', () => {
       expect(stdout).not.toContain(SECRET);
     }
     expect(box.run([...args, '--full-commands']).stdout).toContain(LEAKY);
+  });
+
+  test('of blame cuts what follows a path in the same word', () => {
+    const box = sandbox();
+    box.write('D:/d/out/a');
+    writeFile(
+      join(box.home, '.claude/projects/app/s.jsonl'),
+      callRecord(`mkdir '/d/out/a.db;Password=${SECRET}'`, { tool: 'PowerShell' }),
+    );
+    const { stdout, json } = box.run(['blame', '--json']);
+    expect(json().findings[0].suspects).toMatchObject([{ landsAt: 'D:\\d\\out\\a.db…' }]);
+    expect(stdout + box.run(['blame']).stdout).not.toContain(SECRET);
   });
 
   test('of watch, which CI publishes, holds none', () => {
