@@ -6,7 +6,7 @@ import { diskReader } from '../../src/host/file-system.ts';
 import { createGit } from '../../src/host/git.ts';
 import { describeOnlyCopies } from '../../src/report/only-copies-text.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
-import { isCopy } from '../../src/scan/second-copies/search.ts';
+import { isCopy } from '../../src/scan/second-copies/twins.ts';
 import { mayGo } from '../../src/selection/verdict.ts';
 import {
   ADMIN,

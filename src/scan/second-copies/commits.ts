@@ -10,7 +10,8 @@ import { seeingKeptObjects } from '../../worktree/kept-objects.ts';
 import type { Machine } from '../machine.ts';
 import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from './contents.ts';
 import type { Outside } from './outside.ts';
-import { isCopy, type Unproven } from './search.ts';
+import type { Unproven } from './search.ts';
+import { isCopy } from './twins.ts';
 
 export interface CommitSearcher {
   machine: Machine;

@@ -13,12 +13,7 @@ import type { ProjectJudge } from '../kinds/detector.ts';
 import { projectJudge } from '../kinds/index.ts';
 import type { Machine } from '../machine.ts';
 import { searchRoots } from '../search-roots.ts';
-
-/** Something that exists outside the litter, and was reached through no link. */
-export interface Twin {
-  hostPath: string;
-  stats: Stats;
-}
+import type { Entry } from './twins.ts';
 
 /** The folder that another was meant to be. */
 export interface IntendedFolder {
@@ -140,17 +135,20 @@ export class Outside {
     return { hostPath, checkout: { gitDir: checkout?.gitDir ?? commonDir, commonDir, route: '' } };
   }
 
-  twinIn(folder: IntendedFolder, name: string): Twin | undefined {
+  /** It exists outside the litter, and was reached through no link. */
+  twinIn(folder: IntendedFolder, name: string): Entry | undefined {
     const { hostPath: above } = folder;
     if (above === undefined) return undefined;
     const { files, drives } = this.#machine;
-    const at = (listed: string | undefined): Twin | undefined => {
+    const at = (listed: string | undefined): Entry | undefined => {
       if (listed === undefined) return undefined;
       const hostPath = above.endsWith(sep) ? above + listed : above + sep + listed;
       const stats = entryAt(files, hostPath);
       if (!stats || this.#isTopOfLitter(hostPath, listed, stats)) return undefined;
       const entry = { name: listed, isDirectory: () => stats.isDirectory() };
-      return this.#projectLitter(entry, () => placeOf(drives, above))?.confidence === 'high' ? undefined : { hostPath, stats };
+      return this.#projectLitter(entry, () => placeOf(drives, above))?.confidence === 'high'
+        ? undefined
+        : { hostPath, stats };
     };
     return orNothing(() => {
       // No listing shows Windows' short names, such as RUNNER~1.

@@ -1,28 +1,22 @@
 // The walk of a proof. It passes over every file that has a second copy on disk, or needs none.
 import type { Dirent, Stats } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { orNothing } from '../../host/errors.ts';
-import {
-  entryAt,
-  exists,
-  identityOf,
-  linkTargetOf,
-  requireSameVolume,
-  targetIdentityOf,
-} from '../../host/file-system.ts';
+import { entryAt, requireSameVolume } from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
-import { childOf, hostSegmentsBelow, type Place, placeOf } from '../../paths/drive-map.ts';
+import { childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import { type Checkout, readCheckout } from '../../worktree/checkout.ts';
 import { type Exemptions, isLfsHook, type Position, TOP, type Tracked } from '../../worktree/exemptions.ts';
 import { afterMove } from '../../worktree/quarantined.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
 import type { Machine } from '../machine.ts';
-import { findingByName, whyUnreadable } from '../search-roots.ts';
-import { INVALID_NAME, twinSpotter } from '../walk.ts';
-import { compareFiles } from './contents.ts';
+import { whyUnreadable } from '../search-roots.ts';
+import { INVALID_NAME, garbledNameSpotter } from '../walk.ts';
 import { type Focus, focusOn } from './focus.ts';
-import type { IntendedFolder, Outside, Twin } from './outside.ts';
+import type { IntendedFolder, Outside } from './outside.ts';
+import { atTopOfLitter, isAtRoot, type Surroundings, surroundingsFinder } from './surroundings.ts';
+import { type Entry, isCopy, leadsTo } from './twins.ts';
 
 /** What the files of one folder have in common. */
 export interface Setting {
@@ -34,17 +28,13 @@ export interface Setting {
   gitDir?: string | undefined;
 }
 
-interface Folder extends Setting {
-  position: Position;
-  /** Where twins are looked for: the folder that it was meant to be, and its like in a worktree's main checkout. */
+interface Folder extends Setting, Surroundings {
+  /** The folder that it was meant to be. */
   intended: IntendedFolder;
-  inMain: IntendedFolder;
   tracked?: Tracked | undefined;
   /** Set while only some of its entries are to be read. */
   focus?: Focus | undefined;
 }
-
-type Surroundings = Pick<Folder, 'checkout' | 'position' | 'inMain'>;
 
 /** A file or link for which no second copy has been found yet. */
 export interface Unproven {
@@ -82,20 +72,23 @@ export class TreeSearch {
   readonly #machine: Machine;
   readonly #outside: Outside;
   readonly #exemptions: Exemptions;
-  readonly #surroundings = new Map<string, Surroundings | undefined>();
+  readonly #inside: (folder: string) => Surroundings | undefined;
 
   constructor(machine: Machine, outside: Outside, exemptions: Exemptions) {
     this.#machine = machine;
     this.#outside = outside;
     this.#exemptions = exemptions;
+    this.#inside = surroundingsFinder(machine, outside, exemptions);
   }
 
   /** `hidden` are the checkouts that the walk cannot see, by the host path of their folder. */
   run(tree: SearchedTree, hidden: ReadonlyMap<string, Checkout>, listener: SearchListener): void {
     const [machine, outside, exemptions] = [this.#machine, this.#outside, this.#exemptions];
     const { files } = machine;
-    const isGarbledTwin = twinSpotter();
+    const isGarbled = garbledNameSpotter();
     const placeAt = (hostPath: string): Place => childOf(tree, ...(hostSegmentsBelow(tree.hostPath, hostPath) ?? []));
+    const formerly = (hostPath: string): string =>
+      (tree.formerHostPath ?? tree.hostPath) + hostPath.slice(tree.hostPath.length);
     const topName = lastNameOf(tree.path);
     const original =
       basename(tree.hostPath) === topName ? tree.hostPath : orNothing(() => locateReported(machine, tree.path));
@@ -127,7 +120,7 @@ export class TreeSearch {
       else visitFile({ hostPath, stats }, name, folder, intendedName);
     }
 
-    function needsNoCopy({ hostPath, stats }: Twin, name: string, setting: Folder): boolean {
+    function needsNoCopy({ hostPath, stats }: Entry, name: string, setting: Folder): boolean {
       const isLink = stats.isSymbolicLink();
       if (!isLink && (stats.size === 0 || !stats.isFile())) return true;
       if (!isLink && MAY_NEED_NO_COPY.test(name)) {
@@ -137,7 +130,7 @@ export class TreeSearch {
       return !setting.gitDir && exemptions.covers(setting.position, name, hostPath, stats, setting.tracked);
     }
 
-    function visitFile(file: Twin, name: string, setting: Folder, intendedName: string): void {
+    function visitFile(file: Entry, name: string, setting: Folder, intendedName: string): void {
       const { hostPath, stats } = file;
       listener.progress();
       if (tree.disregard?.(hostPath)) return;
@@ -145,10 +138,11 @@ export class TreeSearch {
       const isExempt = needsNoCopy(file, name, setting);
       if (isExempt && (!tree.onExempt || setting.checkout)) return;
       const isUnread = isPlaceholder(hostPath, stats);
-      const twinIn = (folder: IntendedFolder, twinName: string): Twin | undefined =>
+      const twinIn = (folder: IntendedFolder, twinName: string): Entry | undefined =>
         orNothing(() => {
           const twin = isUnread || !(isLink || stats.isFile()) ? undefined : outside.twinIn(folder, twinName);
-          return isCopy(machine, file, twin) || (isLink && twin && leadsTo(hostPath, twin)) ? twin : undefined;
+          if (!twin || isCopy(machine, file, twin)) return twin;
+          return isLink && leadsTo(machine, hostPath, formerly(hostPath), twin) ? twin : undefined;
         });
       const twin = twinIn(setting.intended, intendedName);
       if (isExempt) {
@@ -158,13 +152,6 @@ export class TreeSearch {
         const type = isUnread ? 'unread' : isLink ? 'link' : 'file';
         listener.unproven({ hostPath, bytes: isLink ? 0 : stats.size, type, setting });
       }
-    }
-
-    /** A link to its own twin holds nothing, as when a worktree links to the main checkout's `.env`. */
-    function leadsTo(link: string, twin: Twin): boolean {
-      const former = (tree.formerHostPath ?? tree.hostPath) + link.slice(tree.hostPath.length);
-      const target = resolve(dirname(former), linkTargetOf(files, link).toString());
-      return identityOf(files, target) === identityOf(files, twin.hostPath);
     }
 
     function checkoutAt(folder: string, entries: Dirent[], above: Setting): Checkout | undefined {
@@ -208,7 +195,7 @@ export class TreeSearch {
       for (const entry of entries) {
         const inner = hostPath + sep + entry.name;
         reading(inner, () => {
-          if (isGarbledTwin(entry.name, inner)) throw new Error(INVALID_NAME);
+          if (isGarbled(entry.name, inner)) throw new Error(INVALID_NAME);
           if (inner === checkout?.gitfile) return;
           const within = folder.focus ? narrowed(folder, folder.focus(inner)) : folder;
           if (!within) return;
@@ -228,33 +215,6 @@ export class TreeSearch {
       visit(tree.hostPath, topName, stats, above, name);
     });
   }
-
-  /**
-   * What follows for a part of litter from the folders above it, and undefined for a folder outside litter. It looks no
-   * higher than the litter or the checkout goes: a marker in a home folder says nothing of a project.
-   */
-  #inside(folder: string): Surroundings | undefined {
-    if (this.#surroundings.has(folder)) return this.#surroundings.get(folder);
-    const { files, drives } = this.#machine;
-    let answer: Surroundings | undefined;
-    const place = { ...placeOf(drives, folder), bare: false };
-    // A project that has been deleted since lends no name to what was taken from it.
-    const isLitter = exists(files, folder) ? this.#outside.isLitter(folder) : findingByName(this.#machine, place);
-    if (folder !== dirname(folder) && isLitter) {
-      const checkout = exists(files, join(folder, '.git')) ? readCheckout(this.#machine, place, false) : undefined;
-      if (checkout) answer = { checkout, position: TOP, inMain: this.#outside.mainCheckoutOf(checkout) };
-      else {
-        const above = this.#inside(dirname(folder));
-        const position = this.#exemptions.enter(above?.position ?? TOP, folder, {
-          isShared: isAtRoot(this.#machine, place),
-        });
-        const inMain = this.#outside.folderIn(above?.inMain ?? {}, basename(folder));
-        answer = { checkout: above?.checkout, position: above ? position : atTopOfLitter(position), inMain };
-      }
-    }
-    this.#surroundings.set(folder, answer);
-    return answer;
-  }
 }
 
 const NOTHING_TRACKED: Tracked = new Set();
@@ -267,15 +227,6 @@ function narrowed(folder: Folder, extent: ReturnType<Focus>): Folder | undefined
     focus: undefined,
     tracked: folder.tracked ?? (extent === 'untracked-folder' ? NOTHING_TRACKED : undefined),
   };
-}
-
-function isAtRoot(machine: Machine, place: Place): boolean {
-  return findingByName(machine, place)?.path === place.path;
-}
-
-/** Its own name is no part of a route, or `tmp/` would make all of `C:\tmp` disposable. */
-function atTopOfLitter(position: Position): Position {
-  return { ...position, route: '' };
 }
 
 /** Plain files that were meant for a checkout are judged as if they lay in it. */
@@ -300,16 +251,4 @@ function lastNameOf(path: string): string {
 
 function isDotGit(name: string): boolean {
   return name.length === 4 && name.toLowerCase() === '.git';
-}
-
-export function isCopy({ files }: Machine, file: Twin, twin: Twin | undefined): boolean {
-  if (!twin) return false;
-  const folderOf = ({ hostPath }: Twin): string | undefined => targetIdentityOf(files, dirname(hostPath));
-  // One file is either one entry that is reached by two ways, or has a hard link, which outlives the other name.
-  if (file.stats.ino === twin.stats.ino && identityOf(files, file.hostPath) === identityOf(files, twin.hostPath))
-    return file.stats.nlink > 1 && folderOf(file) !== folderOf(twin);
-  if (file.stats.isSymbolicLink())
-    return twin.stats.isSymbolicLink() && linkTargetOf(files, file.hostPath).equals(linkTargetOf(files, twin.hostPath));
-  if (!twin.stats.isFile() || isPlaceholder(twin.hostPath, twin.stats)) return false;
-  return compareFiles(files, file.hostPath, twin.hostPath, file.stats.size, twin.stats.size) !== 'different';
 }
