@@ -35,8 +35,8 @@ function lettersUnder(mountRoot: string, files: FileReader): Drive[] {
     throw new UserError(`${MOUNT_ROOT_VARIABLE} names ${mountRoot}, which cannot be read: ${causeOf(error)}`);
   }
   return DRIVE_LETTERS.flatMap((letter) => {
-    const [name, twin] = names.filter((candidate) => candidate.toUpperCase() === letter);
-    if (twin) throw new UserError(`${mountRoot} holds both ${name} and ${twin}, so drive ${letter}: is ambiguous`);
+    const [name, other] = names.filter((candidate) => candidate.toUpperCase() === letter);
+    if (other) throw new UserError(`${mountRoot} holds both ${name} and ${other}, so drive ${letter}: is ambiguous`);
     return name ? [{ letter, hostRoot: join(mountRoot, name) }] : [];
   });
 }

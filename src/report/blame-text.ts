@@ -110,9 +110,9 @@ function causeLines(traces: Trace[], view: BlameView): string[] {
   return [
     ...shown.flatMap(({ count, example }) => {
       const { reason, evidence, call, source, observed } = example;
-      const doubt = evidence === 'possible' || observed?.isUncertain ? 'perhaps ' : '';
+      const hedge = evidence === 'possible' || observed?.isUncertain ? 'perhaps ' : '';
       const place = view.style.dim(printable(`${source.path}:${call.line}`));
-      return [printable(`  ${count} ${doubt}traced: ${reason}.`), `     ${commandLine(example, view)}  ${place}`];
+      return [printable(`  ${count} ${hedge}traced: ${reason}.`), `     ${commandLine(example, view)}  ${place}`];
     }),
     ...(others > 0 ? [`  ${others} traced to other causes.`] : []),
     ...(untraced > 0 ? [printable(`  ${untraced} not traced to a command${why}.`)] : []),

@@ -135,24 +135,24 @@ export function adviceLines(finding: Finding, view: FindingView): string[] {
   }
   const commands = suggestions(finding, registered > 0, view);
   if (commands.length === 0) return ['Its name cannot be pasted into a shell: take its path from --json.'];
-  const isDoubtful = finding.confidence === 'low' || finding.action === 'review';
-  const lead = leadOf(finding, registered > 0 ? deregister : undefined, isDoubtful, view);
+  const needsLook = finding.confidence === 'low' || finding.action === 'review';
+  const lead = leadOf(finding, registered > 0 ? deregister : undefined, needsLook, view);
   return [
     `${lead}:`,
     ...formatTable(commands).map((line) => `  ${printable(line)}`),
-    ...(look && isDoubtful ? [printable(`To see its parts: ${look}`)] : []),
+    ...(look && needsLook ? [printable(`To see its parts: ${look}`)] : []),
   ];
 }
 
 function leadOf(
   { gone }: Finding,
   deregister: string | undefined,
-  isDoubtful: boolean,
+  needsLook: boolean,
   { isInside }: FindingView,
 ): string {
   if (gone) return 'Git keeps its branch checked out until it is deregistered';
   if (deregister) return isInside ? 'Deregister its worktrees before removing anything' : deregister;
-  if (isDoubtful) return isInside ? 'If all of it is litter' : 'Look inside first. If it is litter';
+  if (needsLook) return isInside ? 'If all of it is litter' : 'Look inside first. If it is litter';
   return isInside ? 'To move all of it' : 'Next';
 }
 

@@ -25,7 +25,7 @@ export function sessionNote({ litter, unreadable }: Survey, ranOut: boolean, top
   return [...lines, ...(top ? topLines(top) : [])].join('\n') || undefined;
 }
 
-/** A doubtful folder that holds the session is taken to be deliberate, and never gets this far. */
+/** A low-confidence folder that holds the session is taken to be deliberate, and never gets this far. */
 function insideLines({ candidate, holdsCwd }: Surveyed): string[] {
   if (!holdsCwd) return [];
   return [
@@ -49,7 +49,7 @@ function litterLines(litter: Surveyed[]): string[] {
   if (litter.length === 0) return [];
   const holdsWorktree = ({ checkouts }: Surveyed): number => Number(checkouts.some(isRegistered));
   const shown = litter.toSorted((left, right) => holdsWorktree(right) - holdsWorktree(left)).slice(0, MAX_FINDINGS);
-  const isDoubtful = shown.some(({ candidate }) => candidate.confidence === 'low');
+  const needsLook = shown.some(({ candidate }) => candidate.confidence === 'low');
   return [
     `drive-litter found ${counted(litter.length, 'item')} that an unconverted path may have left at a drive root:`,
     ...shown.flatMap(findingLines),
@@ -57,7 +57,7 @@ function litterLines(litter: Surveyed[]): string[] {
       ? [`- and ${litter.length - shown.length} more, which may hold worktrees too`]
       : []),
     "Such a folder can hold the only copy of someone's work, so deleting it by hand is unsafe.",
-    ...(isDoubtful
+    ...(needsLook
       ? ['A folder that is there on purpose can be listed under "ignore" in the drive-litter config.']
       : []),
   ];

@@ -76,8 +76,8 @@ function markAliases(files: FileReader, drives: MountedDrive[], preferred: reado
   const keys = new Map(drives.filter(hasAnswered).map((drive) => [drive, keyOf(drive)]));
 
   return drives.map((drive) => {
-    const twins = drives.filter((other) => keys.has(drive) && keys.get(other) === keys.get(drive));
-    const scanned = twins.find(({ letter }) => preferred.includes(letter)) ?? twins[0] ?? drive;
+    const sameFolder = drives.filter((other) => keys.has(drive) && keys.get(other) === keys.get(drive));
+    const scanned = sameFolder.find(({ letter }) => preferred.includes(letter)) ?? sameFolder[0] ?? drive;
     return scanned === drive ? drive : { ...drive, state: 'alias', aliasOf: scanned.letter };
   });
 }

@@ -64,7 +64,7 @@ export function hasInvalidName(hostPath: string): boolean {
 }
 
 /** An invalid name is listed with U+FFFD in it. If a real name reads the same, that one would be read in its place. */
-export function twinSpotter(): (name: string, hostPath: string) => boolean {
+export function garbledNameSpotter(): (name: string, hostPath: string) => boolean {
   const seen = new Set<string>();
   return (name, hostPath) => hasInvalidName(name) && seen.size === seen.add(hostPath).size;
 }
@@ -100,7 +100,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
   // Breadth first, so that a walk which is cut short has seen the checkouts near the top.
   let level: Folder[] = [];
   let entries = 0;
-  const isTwin = twinSpotter();
+  const isGarbled = garbledNameSpotter();
   const spaceOf = spaceCounter();
 
   const placeAt = (hostPath: string): Place => childOf(root, ...(hostSegmentsBelow(root.hostPath, hostPath) ?? []));
@@ -153,7 +153,7 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
       if (isDotGit) tree.gitFolders.push({ ...placeAt(folder), bare: false });
       try {
         if (ignored?.covers(hostPath)) tree.ignored.push(placeAt(hostPath).path);
-        else if (isTwin(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
+        else if (isGarbled(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
         else {
           const stats = files.lstatSync(hostPath);
           const bytes = spaceOf(stats);

@@ -67,7 +67,7 @@ const PLAINLY_LITTER = ['low-confidence', 'foreign-drive', 'needs-review'] as co
 export const FILTERS = {
   /** Nothing would be lost with it. */
   spare: SPARE,
-  /** Its name and place leave no doubt that it is litter. */
+  /** Its name and place show plainly that it is litter. */
   litter: ['low-confidence', 'foreign-drive'],
   /** `--older-than`. */
   old: ['recent'],

@@ -13,7 +13,7 @@ export const cleanCommand = defineCommand({
         type: 'string',
         array: true,
         describe:
-          'Findings, parts of them or worktrees; * matches within a name. With none: what is beyond doubt and holds no work',
+          'Findings, parts of them or worktrees; * matches within a name. With none: what is plainly litter and holds no work',
       })
       .options({
         safe: { type: 'boolean', describe: 'Take only what has a second copy right now, and name the rest' },

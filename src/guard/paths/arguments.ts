@@ -13,7 +13,7 @@ import { switchLetters, withoutSwitches } from './switches.ts';
 export type Access = 'read' | 'write' | 'remove';
 
 /** `guessed`: neither a table nor the code makes its use plain. `may-be-text`: it may be a name for a service. */
-export type Doubt = 'guessed' | 'may-be-text';
+export type Uncertainty = 'guessed' | 'may-be-text';
 
 export interface PathArgument {
   /** Its value is the path alone, without the `--out=` before it. */
@@ -22,7 +22,7 @@ export interface PathArgument {
   argument: string;
   access: Access;
   cwd: WindowsPath | undefined;
-  doubt?: Doubt | undefined;
+  uncertainty?: Uncertainty | undefined;
 }
 
 interface ProgramArguments extends Arguments {
@@ -34,18 +34,18 @@ export function pathArguments(command: Command): PathArgument[] {
   const invocation = invocationOf(command);
   const { usage, options, operands, cwd = command.cwd } = invocation;
   if (hasOption(invocation, '-whatif -tosession')) return [];
-  const doubt = usage === DEFAULT_USAGE ? 'guessed' : usage.operands === 'unsure' ? 'may-be-text' : undefined;
+  const uncertainty = usage === DEFAULT_USAGE ? 'guessed' : usage.operands === 'unsure' ? 'may-be-text' : undefined;
   const pathAccess = usage.operands === 'remove' ? removalAccess(command, invocation) : 'read';
   const found: PathArgument[] = [];
   for (const { name, word, value, isAttached } of options) {
     const access = value && optionAccess(name, command, invocation, pathAccess);
     const argument = isAttached ? word.value : value?.value;
-    if (access && argument) found.push({ word: value, argument, access, cwd, doubt });
+    if (access && argument) found.push({ word: value, argument, access, cwd, uncertainty });
   }
   const accessAt = operandAccess(invocation, pathAccess);
   operands.forEach((word, index) => {
     const access = accessAt(index);
-    if (access) found.push({ word, argument: word.value, access, cwd, doubt });
+    if (access) found.push({ word, argument: word.value, access, cwd, uncertainty });
   });
   if (usage.fillsCwd && !found.some(({ access }) => access === 'write')) {
     found.push({ word: { ...spanOf(command.name), value: '.' }, argument: '.', access: 'write', cwd });

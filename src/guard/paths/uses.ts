@@ -6,7 +6,7 @@ import { conversionOf, suppressorOf } from '../../shell/conversion.ts';
 import { type Command, type Span, UNKNOWN, type Word } from '../../shell/model.ts';
 import { NO_PATHCONV, pathVariables } from '../../shell/variables.ts';
 import { resolvePath } from '../../shell/words.ts';
-import { type Access, type Doubt, pathArguments } from './arguments.ts';
+import { type Access, type Uncertainty, pathArguments } from './arguments.ts';
 import { isCmdlet } from './cmdlet-arguments.ts';
 import { inlineCode, pathLiterals } from './inline-code.ts';
 import { isMsysProgram, usageOf } from './programs.ts';
@@ -39,7 +39,7 @@ export interface PathUse {
   suppressor?: string | undefined;
   /** The environment variable that holds it, if it is no argument. */
   variable?: string;
-  doubt?: Doubt | undefined;
+  uncertainty?: Uncertainty | undefined;
 }
 
 /** Every argument and redirect that could be a path, relative ones too. Messages, patterns and remote paths are not. */
@@ -76,10 +76,10 @@ function argumentUses(command: Command): PathUse[] {
   const code = inlineCode(command)?.word;
   return pathArguments(command)
     .filter(({ word }) => word.value !== code?.value)
-    .map(({ word, argument, access, cwd, doubt }) => {
+    .map(({ word, argument, access, cwd, uncertainty }) => {
       const handling = handlingOf(argument, command);
       const suppressor = handling === 'suppressed' ? suppressorOf(argument, command.env) : undefined;
-      return { path: word.value, access, handling, cwd, word, command, suppressor, doubt };
+      return { path: word.value, access, handling, cwd, word, command, suppressor, uncertainty };
     });
 }
 
@@ -114,7 +114,7 @@ function codeUses(command: Command): PathUse[] {
       word,
       span,
       command,
-      doubt: isGuessed ? 'guessed' : undefined,
+      uncertainty: isGuessed ? 'guessed' : undefined,
     };
   });
 }

@@ -49,7 +49,7 @@ function ofCheckout(removal: Removal, context: GuardContext): Hit | undefined {
   // Whoever works in a project there has chosen the place, and the clones inside it are that project's.
   const isOwn =
     cwd && segmentsOf(cwd).length > 1 && cwd !== tree && isAtOrBelow(cwd, tree) && disk.checkoutAround(tree);
-  const checkout = worktree ?? (isOwn || use.doubt ? undefined : disk.cloneIn(tree));
+  const checkout = worktree ?? (isOwn || use.uncertainty ? undefined : disk.cloneIn(tree));
   const litter = checkout && (tempSinkOf(checkout, context) ? tree : phantomOf(checkout, context)?.root);
   if (!checkout || !litter) return undefined;
   const loss = worktree

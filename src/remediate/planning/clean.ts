@@ -20,7 +20,7 @@ import type { Planner } from './planner.ts';
 export interface CleanChoice {
   /** `clean-worktree` takes linked worktrees wherever they are, and `clean-merged` those that are removable. */
   action: 'clean' | 'clean-worktree' | 'clean-merged';
-  /** As the user typed them. With none, every finding that is beyond doubt. For `clean-merged`, the folders to search. */
+  /** As the user typed them. With none, every finding that is plainly litter. For `clean-merged`, the folders to search. */
   paths: readonly string[];
   /** For `clean-merged`: searches the machine. */
   all?: boolean | undefined;

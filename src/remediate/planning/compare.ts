@@ -22,7 +22,7 @@ export interface Match extends Omit<Comparison, 'path' | 'intendedPath'> {
   /** Why it stays where it is. */
   obstacle?: string;
   /** Both are plain files, so that one can take the other's place. */
-  isTwin?: boolean;
+  differsFromTwin?: boolean;
   replacesEmptyFolder?: boolean;
 }
 
@@ -80,9 +80,9 @@ export async function compareTrees(planner: Planner, target: Item, destination: 
     if (source.isDirectory() && (existing.isDirectory() || isDriveRoot(machine.drives, to))) return undefined;
     if (await haveSameContent(host, from, to)) return { status: 'identical', from, to };
     if (existing.isSymbolicLink()) return stays(`${shown(host, to)} is a link, which is never followed`);
-    const isTwin = source.isFile() && existing.isFile();
-    if (isTwin) claimed.add(key);
-    return { ...stays(`${shown(host, to)} exists and is different`), isTwin };
+    const differsFromTwin = source.isFile() && existing.isFile();
+    if (differsFromTwin) claimed.add(key);
+    return { ...stays(`${shown(host, to)} exists and is different`), differsFromTwin };
   }
 
   async function visit(from: string, to: string): Promise<void> {

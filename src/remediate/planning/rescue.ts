@@ -112,14 +112,14 @@ async function judged(
   { prefer, holdBack = false }: RescueChoice,
 ): Promise<{ matches: Match[]; notes: string[] }> {
   const checkouts = new Set(repositories.flatMap((repository) => (isStale(repository) ? [] : repository.hostPath)));
-  const asked = matches.filter((match) => (match.isTwin || arrives(match)) && !checkouts.has(match.from));
+  const asked = matches.filter((match) => (match.differsFromTwin || arrives(match)) && !checkouts.has(match.from));
   const history = await readFileHistory(
     host,
     asked.map(({ to }) => to),
   );
   return {
     matches: matches
-      .map((match) => (match.isTwin ? settleTwin(host, match, history, prefer) : match))
+      .map((match) => (match.differsFromTwin ? settleTwin(host, match, history, prefer) : match))
       .flatMap((match) => (arrives(match) ? withWarnings(host, match, checkouts, history, holdBack) : match)),
     notes: history.failures,
   };
@@ -144,7 +144,7 @@ function leftBehind(target: Item, match: Match, comparison: Comparison, { prefer
   const sides = prefer ? 'neither is newer, so --prefer litter or intended' : '--prefer litter, intended or newer';
   const wayForward = match.warnings
     ? 'rescue without --hold-back, or clean what is left'
-    : match.isTwin
+    : match.differsFromTwin
       ? `${sides} settles that`
       : 'rescue it elsewhere with --to, or clean it';
   return {

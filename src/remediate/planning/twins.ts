@@ -1,4 +1,4 @@
-// A twin is a file that exists both in the litter and at its intended path, with other content.
+// Settles a file whose twin, the file at its intended path, has other content.
 import { hunksBetween } from '../../git/diffs.ts';
 import { isInUse } from '../../host/disk.ts';
 import { causeOf, UserError } from '../../host/errors.ts';

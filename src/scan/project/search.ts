@@ -10,7 +10,7 @@ import { ignorePolicy } from '../../config/ignore.ts';
 import type { Machine } from '../machine.ts';
 import { type KindMatch, projectJudge } from '../kinds/index.ts';
 import { weighLinksInto } from '../links-into.ts';
-import { INVALID_NAME, twinSpotter } from '../walk.ts';
+import { INVALID_NAME, garbledNameSpotter } from '../walk.ts';
 import { whyUnreadable } from '../search-roots.ts';
 
 const NOT_ENTERED = new Set(['.git', 'node_modules', QUARANTINE_FOLDER]);
@@ -69,7 +69,7 @@ function matchFinder(machine: Machine, project: Place, search: Search, along?: P
   const { files } = machine;
   const ignored = ignorePolicy(machine);
   const judge = projectJudge(machine, project);
-  const isTwin = twinSpotter();
+  const isGarbled = garbledNameSpotter();
 
   function consider(place: Place, match: KindMatch): void {
     const { path, hostPath } = place;
@@ -87,7 +87,7 @@ function matchFinder(machine: Machine, project: Place, search: Search, along?: P
         if (along && !along.hasAtOrBelow(join(hostPath, name))) continue;
         const match = judge(entry, folder);
         if (!match && (!entry.isDirectory() || NOT_ENTERED.has(name.toLowerCase()))) continue;
-        if (isTwin(name, hostPath + sep + name))
+        if (isGarbled(name, hostPath + sep + name))
           search.unreadable.push({ path: childOf(folder(), name).path, reason: INVALID_NAME });
         else if (match) consider(childOf(folder(), name), match);
         else pending.push(hostPath + sep + name);

@@ -81,11 +81,11 @@ function indexJudge(
   return (route, isFolder) => {
     const [path, name = ''] = [route.join('/'), route.at(-1)];
     // Folders that differ only in case merge on Windows, and lose nothing.
-    const twin = spellings
+    const clash = spellings
       .get(path.toLowerCase())
       ?.find((other) => other !== path && (!isFolder || filePaths.has(other)));
     const fault =
-      whyNoCheckout(name) ?? (twin && `it differs from ${twin} only in case, so Windows can hold just one of them`);
+      whyNoCheckout(name) ?? (clash && `it differs from ${clash} only in case, so Windows can hold just one of them`);
     const folder = (): Place => childOf(project, ...route.slice(0, -1));
     const match = earlier.has(path) ? undefined : judge({ name, isDirectory: () => isFolder }, folder);
     if (!fault) return match;

@@ -68,7 +68,7 @@ export function compareWith(machine: Machine, last: Look, command: string): Disk
 
   const { candidates } = searchRoots(machine, machine.mounted);
   const surveyor = createSurveyor(machine);
-  // A scan takes a doubtful folder that is being worked in for a deliberate one.
+  // A scan takes a low-confidence folder that is being worked in for a deliberate one.
   const isDeliberate = (candidate: Candidate): boolean =>
     candidate.confidence === 'low' && surveyor.holdsCwd(candidate) && !isUnderNewRootFolder(candidate, last);
   const atTop = isStillClean(machine, last) ? [] : litterAtTop(machine);

@@ -11,10 +11,10 @@ import { intendedPath, type PathUse } from '../../paths/uses.ts';
 import { type Hit, shown } from '../../rule.ts';
 
 export function* belowGitFolder(use: PathUse, { disk }: GuardContext): Iterable<Hit> {
-  const { path, word, command, access, handling, cwd, doubt } = use;
+  const { path, word, command, access, handling, cwd, uncertainty } = use;
   const prefix = posixDrivePrefix(path);
   // A test of whether the path exists is how a script finds out where it runs.
-  if (command?.shell !== 'bash' || /^(?:\[|test)$/.test(command.program) || doubt === 'may-be-text') return;
+  if (command?.shell !== 'bash' || /^(?:\[|test)$/.test(command.program) || uncertainty === 'may-be-text') return;
   if (prefix?.length === 2 || OWN_FOLDER.test(path) || !/^\/[\w.-]{2,}\/./.test(path)) return;
   const meant = prefix ? intendedPath(use) : cwd && normalizeOnDrive(letterOf(cwd), path);
   if (!meant) return;

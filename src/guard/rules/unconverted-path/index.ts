@@ -68,31 +68,31 @@ function describe(use: PathUse, isWritten: boolean): string {
 
 function* onDrivePath(use: PathUse, intended: WindowsPath, { context, shell }: Analysis): Iterable<Hit> {
   const { disk } = context;
-  const { path, word, command, access, doubt } = use;
+  const { path, word, command, access, uncertainty } = use;
   const actual = actualPath(use);
   if (!disk.isMounted(letterOf(intended)) || (actual && isIgnored(actual, context))) return;
   const folder = win32.dirname(intended);
   // A name such as /c/key may be a route, or mean something to a service, and C:\ exists everywhere.
   const hasFolder = (): boolean => segmentsOf(folder).length > 0 && disk.isFolder(folder);
-  if (doubt === 'may-be-text' && !hasFolder()) return;
+  if (uncertainty === 'may-be-text' && !hasFolder()) return;
   // Nobody reads a file that is not there, so it is an output.
   const isNew = (): boolean =>
     !intended.includes('*') && hasFolder() && !disk.exists(intended) && !(actual && disk.exists(actual));
-  const isWritten = access === 'write' || (doubt !== undefined && access === 'read' && isNew());
+  const isWritten = access === 'write' || (uncertainty !== undefined && access === 'read' && isNew());
   const spelled = path.replace(posixDrivePrefix(path) ?? '', `${letterOf(intended)}:`);
   // It is typed out and only read, and only the place that was meant exists.
   const isSure =
     command !== undefined &&
     command.shell !== 'cmd' &&
     access === 'read' &&
-    doubt !== 'may-be-text' &&
+    uncertainty !== 'may-be-text' &&
     segmentsOf(intended).length > 0 &&
     word.text.includes(path) &&
     disk.exists(intended) &&
     !disk.exists(actual ?? '');
   yield {
     span: use.span ?? use.word,
-    onlyWarns: !isWritten || doubt === 'may-be-text' || command?.program === 'perl',
+    onlyWarns: !isWritten || uncertainty === 'may-be-text' || command?.program === 'perl',
     message: `${describe(use, isWritten)} Write it as ${shown(spell(intended, 'slash'))}.`,
     correction: isSure ? replacePathStart(word, path, spelled) : respell(use, intended, shell),
     respelling: isSure ? { kind: 'drive-path', of: command } : undefined,
@@ -137,7 +137,7 @@ const WINDOWS_FOLDERS = /^(?:users|windows|programdata|program files.*|temp|inet
 
 /** `/home/me/x` and the like, which name no drive. */
 function* onNoDrive(use: PathUse, context: GuardContext): Iterable<Hit> {
-  const { path, access, cwd, handling, doubt } = use;
+  const { path, access, cwd, handling, uncertainty } = use;
   const [, top = '', below] = path.split('/', 3);
   // To a native program a single name may be a switch.
   const mayBeSwitch =
@@ -152,7 +152,7 @@ function* onNoDrive(use: PathUse, context: GuardContext): Iterable<Hit> {
   const meant = likelyPlace(path, context);
   yield {
     span: use.span ?? use.word,
-    onlyWarns: doubt !== undefined || (handling === 'inline-code' && !isUsual),
+    onlyWarns: uncertainty !== undefined || (handling === 'inline-code' && !isUsual),
     message: `${describe(use, true)} Use a path in the project, or one that starts with a drive letter.`,
     correction: meant && moveStart(use, ...meant),
   };

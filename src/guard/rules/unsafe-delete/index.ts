@@ -58,8 +58,8 @@ function* belowUnsetVariable({ word, command }: PathUse, { env, cwd }: GuardCont
 }
 
 /** Not with a filter, nor when code adds to the path, nor by one of cmd's commands in Bash, where it fails. */
-function deletesAll({ command, doubt }: PathUse): boolean {
-  if (doubt) return false;
+function deletesAll({ command, uncertainty }: PathUse): boolean {
+  if (uncertainty) return false;
   if (command?.shell === 'bash') return !/^(?:rd|rmdir|del|erase)$/.test(command.program);
   return !command?.args.slice(0, 20).some(({ value }) => /^-(?:inc|fi)/i.test(value));
 }

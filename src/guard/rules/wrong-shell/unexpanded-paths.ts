@@ -40,11 +40,11 @@ export function* unexpandedPaths({ paths, context, isShellGuessed }: Analysis): 
 
 /** Only where the program is known to take a path, and to expand nothing itself. We print no delete. */
 function readsVariable(use: PathUse, typed: string): boolean {
-  const { command, handling, doubt } = use;
+  const { command, handling, uncertainty } = use;
   if (!command || !/^(?:%\w+%|\$env:\w+)[/\\]/i.test(typed) || /^(?:rm|rmdir|remove-item)$/.test(command.program))
     return false;
   return isCmdlet(command)
-    ? !doubt
+    ? !uncertainty
     : handling === 'understood' && /^(?:cat|ls|head|tail|wc|stat|du|cp|mv|find|grep|diff)$/.test(command.program);
 }
 

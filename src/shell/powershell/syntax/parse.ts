@@ -36,8 +36,8 @@ export function* parseScript({ text, locate }: Script, reader: CursorSource['rea
     unreadFlag: 'special-construct',
   });
 
-  const doubtfulLine = findHashBeforeHereString(text);
-  if (doubtfulLine !== undefined) flagRest('herestring-comment-char', doubtfulLine);
+  const ambiguousLine = findHashBeforeHereString(text);
+  if (ambiguousLine !== undefined) flagRest('herestring-comment-char', ambiguousLine);
   for (const statement of readStatements(cursor, '')) {
     yield statement;
     tokensInStatement = 0;
