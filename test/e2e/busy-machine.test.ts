@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAYS_LATER, stageBusyMachine } from '../support/busy-machine.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -10,7 +10,7 @@ const LIBRARY_BYTES = 300 * 1024;
 /** What `gc` rearranges. Git is asked about those instead. */
 const GIT_STORES = /\/\.git\/(objects|reftable|packed-refs|refs|logs|info)$/;
 
-test('a busy machine goes from 69 lanes to 12, comes back after a prune and gc, and is then freed', () => {
+test('a busy machine goes from 69 lanes to 12, and after a prune and gc can be either freed or brought back', () => {
   const box = sandbox();
   const { repositories, lanes, leftovers } = stageBusyMachine(box);
   box.daysLater(DAYS_LATER);
@@ -37,7 +37,7 @@ test('a busy machine goes from 69 lanes to 12, comes back after a prune and gc, 
   const before = state();
   expect(before.entries).toHaveLength(69);
 
-  run('clean', '--merged', '--all', '--delete-branch', ...APPLY);
+  const { runId } = run('clean', '--merged', '--all', '--delete-branch', ...APPLY);
   const staying = lanes.filter(({ fate }) => fate !== 'merged');
   expect(lanes.filter(({ hostPath }) => existsSync(hostPath))).toEqual(staying);
   expect(Object.values(leftovers).map((hostPath) => existsSync(hostPath))).toEqual([true, true, true]);
@@ -45,13 +45,20 @@ test('a busy machine goes from 69 lanes to 12, comes back after a prune and gc, 
 
   inEach('worktree', 'prune');
   inEach('gc', '--quiet', '--prune=now');
-  run('undo', ...APPLY);
-  expect(state()).toEqual(before);
-  expect(inEach('fsck', '--no-dangling', '--no-progress').join('')).toBe('');
+  // Both ways out start from this one clean. The purge gets the original, since a copy has no hard links.
+  const tops = [box.mountRoot, box.home];
+  for (const top of tops) cpSync(top, `${top}-saved`, { recursive: true, preserveTimestamps: true });
 
-  const { runId } = run('clean', '--merged', '--all', ...APPLY);
   const { freedBytes } = run('purge', runId, ...APPLY);
-  // One repository's packages are hard links into a store, and free nothing.
+  // The packages of one repository's 19 lanes are hard links into a store, and free nothing.
   expect(Math.floor(freedBytes / LIBRARY_BYTES)).toBe(38);
   expect([listed().length, run('history', '--json').runs]).toEqual([12, []]);
+
+  for (const top of tops) {
+    rmSync(top, { recursive: true });
+    renameSync(`${top}-saved`, top);
+  }
+  run('undo', runId, ...APPLY);
+  expect(state()).toEqual(before);
+  expect(inEach('fsck', '--no-dangling', '--no-progress').join('')).toBe('');
 });
