@@ -190,15 +190,18 @@ priority = 900
   },
 };
 
-/** The path of the pinned client, which is downloaded once. No program of the same name on this machine is used. */
-export function installedClient(name) {
-  const { package: packageName, version, program } = CLIENTS[name];
-  const prefix = join(CACHE, `${name}-${version}`);
+/** Downloads the pinned version of a client, unless it is there. */
+export function installOnce({ package: packageName, version }, prefix, moreOptions = []) {
   const marker = join(prefix, 'installed');
-  if (!existsSync(marker)) {
-    const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--prefix', prefix];
-    execFileSync('npm', ['install', ...options, `${packageName}@${version}`], { stdio: 'pipe' });
-    writeFileSync(marker, '');
-  }
-  return join(prefix, 'node_modules', program);
+  if (existsSync(marker)) return;
+  const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--prefix', prefix, ...moreOptions];
+  execFileSync('npm', ['install', ...options, `${packageName}@${version}`], { stdio: 'pipe' });
+  writeFileSync(marker, '');
+}
+
+/** The path of the pinned client. No program of the same name on this machine is used. */
+export function installedClient(name) {
+  const prefix = join(CACHE, `${name}-${CLIENTS[name].version}`);
+  installOnce(CLIENTS[name], prefix);
+  return join(prefix, 'node_modules', CLIENTS[name].program);
 }
