@@ -102,6 +102,6 @@ test('--help lists every command once, in groups', () => {
     'Options',
   ]);
   const names = COMMANDS.flatMap(({ name, members }) => members?.map((member) => `${name} ${member.name}`) ?? name);
-  const listed = stdout.match(/(?<=^ {2})[a-z]+(?: [a-z]+)?(?= {2,}\S)/gm);
+  const listed: string[] = stdout.match(/(?<=^ {2})[a-z]+(?: [a-z]+)?(?= {2,}\S)/gm);
   expect([...listed, 'hook'].toSorted()).toEqual(names.toSorted());
 });

@@ -89,7 +89,8 @@ describe("the hook's log", () => {
     await box.hook('ls');
     expect(box.stored()).not.toContain(SECRET);
     const { observations, damaged } = readLog(box.environment);
-    const records = [first, second].map((line) => JSON.parse(line)).map(({ command: _, ...rest }) => rest);
+    const records = [first, second].map((line) => JSON.parse(line));
+    for (const record of records) delete record.command;
     expect(observations).toMatchObject(records);
     expect(observations.map(({ outline }) => outline)).toEqual(['cd … && ./deploy.sh …', 'node …']);
     expect(damaged).toHaveLength(1);
