@@ -13,6 +13,7 @@ const SAMPLE_COMMANDS = {
   bash: [
     'cd "C:\\Users\\me" && npm test 2>&1 | tail -5',
     'export MSYS_NO_PATHCONV=1; git show origin/main:.github/x; git worktree add --detach /c/x',
+    'where node 2>nul',
     'for f in *.ts; do if [ -f "$f" ]; then echo "$(wc -l "$f")" >>out; fi; done',
     'git commit -m "$(cat <<\'EOF\'\nx\nEOF\n)"',
   ],

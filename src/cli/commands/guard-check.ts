@@ -26,7 +26,7 @@ export const guardCheckCommand = defineCommand({
   summary: 'Judge one command without running it; - reads it from standard input',
   options: (cli) => cli.strict(false).strictOptions().options(OPTIONS),
   examples: [
-    ["guard check -- 'ls 2>nul'", 'Say why it is refused, and mend it'],
+    ["guard check -- 'ls 2>nul'", 'Say what is wrong, and what the hook would do'],
     ['guard check --shell powershell -', 'Judge PowerShell from standard input'],
   ],
   takesCommand: { options: OPTIONS, isWhole: (word) => /\s/.test(word) },

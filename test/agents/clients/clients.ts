@@ -13,7 +13,7 @@ const PLATFORM = `linux-${process.arch}`;
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'drive-litter', 'agent-clients');
 
-export const patchAdding = (path) => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`;
+const patchAdding = (path) => `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`;
 
 /**
  * `homeFiles` are relative to the scratch home. `forbidding` is how a user forbids `mkdir` and `git init`, and

@@ -45,7 +45,13 @@ describe.each(Object.keys(CLIENTS))('%s', (name) => {
   test.runIf(asks)('asks the person about a refused command that is meant, though it is allowed', async () => {
     const box = guardedMachine(name);
     const steps = [box.shell('export A=1; touch ran-plain'), box.shell(MEANT)];
-    const { ran, asked } = await box.session(steps, { ...attended, args: [...attended.args, ...attended.allowingAll] });
-    expect([ran, asked]).toEqual([['plain'], [expect.stringContaining('ran-meant')]]);
+    const { ran, asked, heard } = await box.session(steps, {
+      ...attended,
+      args: [...attended.args, ...attended.allowingAll],
+    });
+    expect(ran).toEqual(['plain']);
+    // Copilot CLI shows a hook's question only on its own screen. Without one it answers no by itself.
+    const question = name === 'copilot' ? /via preToolUse hook prompt: [^"]*/.exec(heard)?.[0] : asked[0];
+    expect(question).toContain('the agent says that it is meant');
   });
 });
