@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// Relays that are already in people's homes run this with only `require`, for Node's own modules, and `__dirname`.
 import type * as Cli from '../src/cli/main.ts';
 import { isHookName } from '../src/agents/agent.ts';
 import { startHook } from '../src/hooks/start.ts';

@@ -10,6 +10,7 @@ import {
   lazyJsonc,
   lazyStringWidth,
   leavingOut,
+  PACKAGES_APART,
   readerApart,
   withoutUnusedPatterns,
 } from './lazy-packages.ts';
@@ -82,6 +83,7 @@ const otherFiles = await Promise.all([
     ];
     return bundle('src/hooks/main.ts', hook, { ...SMALL, plugins });
   }),
+  ...Object.entries(PACKAGES_APART).map(([name, entry]) => bundle(entry, name, SMALL)),
   bundle('src/agents/opencode/plugin.ts', 'opencode'),
   // It lies in the user's home for them to read, and starts on whichever Node a project has picked.
   bundle('src/hooks/relay.ts', 'relay', {

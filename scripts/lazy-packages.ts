@@ -8,16 +8,19 @@ export const lazyStringWidth = behindWrapper(
   (real) => `export default (text, options) => /^[ -~]*$/.test(text) ? text.length : ${real}.default(text, options);`,
 );
 
+/** What a hook seldom needs, by the name of its bundle. Even unused code costs time, for each function that it declares. */
+export const PACKAGES_APART = { decoder: '@exodus/bytes/encoding-lite.js', jsonc: 'jsonc-parser' };
+
 /** Few of the files that a hook reads start with a byte order mark, and the rest are UTF-8. */
-export const lazyDecoder = behindWrapper(
-  '@exodus/bytes/encoding-lite.js',
+export const lazyDecoder = packageApart(
+  'decoder',
   (real) => `
-    export const legacyHookDecode = (bytes) => bytes[0] < 0x80 ? Buffer.from(bytes).toString() : ${real}.legacyHookDecode(bytes);
+    export const legacyHookDecode = (bytes) => bytes[0] < 0x80 ? Buffer.prototype.toString.call(bytes) : ${real}.legacyHookDecode(bytes);
     export const getBOMEncoding = (bytes) => ${real}.getBOMEncoding(bytes);`,
 );
 
 /** Most config files are plain JSON. */
-export const lazyJsonc = behindWrapper('jsonc-parser', (real) =>
+export const lazyJsonc = packageApart('jsonc', (real) =>
   ['parse', 'printParseErrorCode', 'visit']
     .map((name) => `export const ${name} = (...args) => ${real}.${name}(...args);`)
     .join('\n'),
@@ -94,6 +97,11 @@ export function readerApart(shell: string): ReaderApart {
     },
   };
   return { name, entry, inReader, inHook };
+}
+
+function packageApart(bundle: keyof typeof PACKAGES_APART, wrapperOf: (real: string) => string): Plugin {
+  const real = `(loaded ??= loadPart('${bundle}', process.getBuiltinModule))`;
+  return behindWrapper(PACKAGES_APART[bundle], () => `let loaded; ${wrapperOf(real)}`);
 }
 
 /** Whoever imports the package gets the wrapper, so the package is set up only when the wrapper calls it. */

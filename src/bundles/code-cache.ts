@@ -36,8 +36,8 @@ export function loadBundle(
   scripts = new Map<string, Script>(),
 ): LoadedBundle {
   const filename = `${dist}/${name}.cjs`;
-  // The build keeps a bundle to ASCII, which is quicker to read this way than as UTF-8.
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readCache(dist, name) });
+  // With an encoding named, Node would first compile its code for telling encodings apart.
+  const script = new Script(readFileSync(filename).toString(), { filename, cachedData: readCache(dist, name) });
   scripts.set(name, script);
   const module = { exports: {} };
   const loadPart = (part: string, partLoad: typeof load): unknown => loadBundle(dist, part, partLoad, scripts).exports;

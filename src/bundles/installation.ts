@@ -1,5 +1,5 @@
 // Which bundles a person's hooks run. Their settings name only a relay in their home folder, which outlives the package.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 /** In the home folder itself: a packaged Windows app sees an AppData of its own. */
@@ -30,15 +30,24 @@ export function packageDist({ dist, isDependency }: Installation, env: NodeJS.Pr
   const node = dirname(process.execPath);
   const prefixes =
     process.platform === 'win32' ? [node, ...(env.APPDATA ? [`${env.APPDATA}/npm`] : [])] : [`${node}/../lib`];
-  const globals = prefixes.map((prefix) => `${prefix}/node_modules/drive-litter/dist`).filter(isPackage);
-  const found = (isDependency && globals.length > 0) || !isPackage(dist) ? globals : [dist, ...globals];
-  return found.sort((left, right) => installedAt(right) - installedAt(left))[0];
+  let found: string | undefined;
+  let foundAt = -1;
+  for (const folder of [dist, ...prefixes.map((prefix) => `${prefix}/node_modules/drive-litter/dist`)]) {
+    const at = installedAt(folder);
+    if (at > foundAt) [found, foundAt] = [folder, isDependency && folder === dist ? -1 : at];
+  }
+  return found;
 }
 
 export function isPackage(dist: string): boolean {
-  return existsSync(`${dist}/${RELAY_FILE}`);
+  return installedAt(dist) >= 0;
 }
 
+/** Negative where there is no package. */
 function installedAt(dist: string): number {
-  return statSync(`${dist}/${RELAY_FILE}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  try {
+    return statSync(`${dist}/${RELAY_FILE}`, { throwIfNoEntry: false })?.mtimeMs ?? -1;
+  } catch {
+    return -1;
+  }
 }

@@ -8,7 +8,7 @@ import type { Analysis } from './rule.ts';
 
 /** Text as Windows editors save it reads the same as clean text. */
 export function cleanScript(text: string): string {
-  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  return (text.startsWith('\ufeff') ? text.slice(1) : text).replaceAll('\r\n', '\n').replaceAll('\r', '\n');
 }
 
 /**

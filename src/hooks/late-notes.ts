@@ -5,6 +5,7 @@ import { disk } from '../host/disk.ts';
 import type { Environment } from '../host/environment.ts';
 import { entryAt, namesIn, unlessMissing } from '../host/file-system.ts';
 import { looksFolder } from '../trace/observe/looks.ts';
+import { digest } from './say-once.ts';
 
 const PREFIX = 'correction-';
 
@@ -33,7 +34,6 @@ export function takeNote(environment: Environment, call: string): string | undef
 }
 
 function notePath(environment: Environment, call: string): string {
-  // Loading node:crypto would slow every call, and a clash would only misplace a note.
-  const hash = Buffer.from(call).reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0);
-  return join(looksFolder(environment), `${PREFIX}${hash}.txt`);
+  // A clash would only misplace a note.
+  return join(looksFolder(environment), `${PREFIX}${digest(call)}.txt`);
 }

@@ -1,5 +1,7 @@
 // What a person's settings start. `install` writes it into their home folder twice, under the names of the entry and of
 // OpenCode's plugin, and it hands over to the file of that name. It meets later packages, so it knows nothing else of them.
+import { readFileSync } from 'node:fs';
+import { Script } from 'node:vm';
 import type * as Plugin from '../agents/opencode/plugin.ts';
 import { ENTRY_FILE, type Installation, PLUGIN_FILE, packageDist } from '../bundles/installation.ts';
 
@@ -13,7 +15,14 @@ if (__filename.endsWith(PLUGIN_FILE)) {
   const relayed: typeof createPlugin = (context, hooks) => createPlugin(context, hooks, __dirname);
   module.exports = { createPlugin: relayed };
 } else if ('getBuiltinModule' in process || !ranOnInstalledNode()) {
-  require(`${dist}/${ENTRY_FILE}`);
+  runEntry();
+}
+
+/** Not by `require`, whose search would take most of the relay's time. The entry needs only these two names. */
+function runEntry(): void {
+  const filename = `${dist}/${ENTRY_FILE}`;
+  const source = readFileSync(filename, 'utf8').replace('#!', '//');
+  new Script(`(function (require, __dirname) {${source}\n})`, { filename }).runInThisContext()(require, dist);
 }
 
 function ranOnInstalledNode(): boolean {

@@ -73,8 +73,8 @@ function created(path: string, content: string): boolean {
   }
 }
 
-/** FNV-1a, since loading node:crypto would cost more than the rest of this file. */
-function digest(text: string): string {
+/** FNV-1a, since loading node:crypto would slow every call. */
+export function digest(text: string): string {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return (hash >>> 0).toString(16);

@@ -13,7 +13,7 @@ export function readInput(limit: number): string | undefined {
   while (length <= limit) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, limit + 1));
     const count = transfer(() => readSync(0, buffer, length, buffer.length - length, null));
-    if (count === 0) return buffer.toString('utf8', 0, length);
+    if (count === 0) return buffer.toString(undefined, 0, length);
     length += count;
   }
   return undefined;
@@ -35,8 +35,7 @@ export function readInputWithin(milliseconds: number): Promise<string> {
 
 /** Ends the process, whatever is still pending. */
 export function respond({ json, stderr, exitCode = 0 }: Output): never {
-  const stdout = asciiJson(json);
-  if (stdout !== '{}') writeAll(1, `${stdout}\n`);
+  if (JSON.stringify(json) !== '{}') writeAll(1, `${asciiJson(json)}\n`);
   if (stderr) writeAll(2, stderr);
   process.exit(exitCode);
 }

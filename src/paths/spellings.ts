@@ -14,18 +14,15 @@ const POSIX_SPELLINGS = Object.keys(POSIX_PREFIXES) as (keyof typeof POSIX_PREFI
 /** The folders in which WSL and Cygwin keep their drives. */
 export const MOUNT_PREFIXES = [POSIX_PREFIXES.wsl, POSIX_PREFIXES.cygwin].map((prefix) => prefix.slice(1));
 
-// One pattern, since a hook pays for compiling each.
-const DRIVE_PREFIX = new RegExp(
-  String.raw`^(?:(?://[?.]/|\\\\[?.]\\)?([a-z]):|(${Object.values(POSIX_PREFIXES).join('|')})/([a-z]))(?=[/\\]|$)`,
-  'i',
-);
+// One pattern and no `i` flag, since a hook pays for compiling each, and several times more with that flag.
+const DRIVE_PREFIX = /^(?:(?:\/\/[?.]\/|\\\\[?.]\\)?([a-zA-Z]):|(|\/[a-zA-Z]{3,8})\/([a-zA-Z]))(?=[/\\]|$)/;
 
 /** Reads any spelling of a path on a drive. Relative, UNC and other POSIX paths give undefined. */
 export function readDrivePath(text: string): SpelledPath | undefined {
   const [prefix, windowsLetter, mount, posixLetter = ''] = DRIVE_PREFIX.exec(text) ?? [];
-  if (!prefix) return undefined;
-  const rest = text.slice(prefix.length);
   const posix = POSIX_SPELLINGS.find((name) => POSIX_PREFIXES[name] === mount?.toLowerCase());
+  if (!prefix || !(posix ?? windowsLetter)) return undefined;
+  const rest = text.slice(prefix.length);
   const spelling = posix ?? (rest.startsWith('\\') ? 'backslash' : 'slash');
   return { path: normalizeOnDrive(windowsLetter ?? posixLetter, rest), spelling };
 }

@@ -4,7 +4,7 @@ export type WindowsPath = string;
 export const DRIVE_LETTERS: readonly string[] = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
 
 export function isDriveLetter(name: string): boolean {
-  return /^[a-z]$/i.test(name);
+  return /^[a-zA-Z]$/.test(name);
 }
 
 export function onDrive(letter: string, ...segments: string[]): WindowsPath {

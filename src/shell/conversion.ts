@@ -24,14 +24,14 @@ export function suppressorOf(argument: string, env: Variables): string | undefin
 const LEFT_ALONE = /['`*?[\]]|@@|\/~|::|:\/\/|^[~:]/;
 
 /** What may stand before a path: `-I`, `@`, `--opt:`, `-Wl,`, or text with no space up to `=` or a double quote. */
-const LEAD_IN = /^(?:-[a-z]|@|-[^/=:]*[:,]|[^/:\s]*[="])?"?(?=\/)/i;
+const LEAD_IN = /^(?:-[a-zA-Z]|@|-[^/=:]*[:,]|[^/:\s]*[="])?"?(?=\/)/;
 
 /** What happens to an argument when no variable suppresses conversion. */
 export function conversionOf(argument: string): Conversion {
   if (!argument.includes('/') || LEFT_ALONE.test(argument)) return NONE;
   const at = LEAD_IN.exec(argument)?.[0].length;
   const rest = argument.slice(at ?? 0);
-  if (/^\/[a-z]:/i.test(rest)) return { kind: 'path', at: at ?? 0 };
+  if (/^\/[a-zA-Z]:/.test(rest)) return { kind: 'path', at: at ?? 0 };
   if (rest.includes(';') || /^\/(?:\.\.|proc)\/|^\/dev\/nul$|^\/\/[^/]+\//.test(rest)) return NONE;
   if (/^\/\/[^/]/.test(rest)) return { kind: 'path', at: at ?? 0 };
   const colon = rest.indexOf(':');

@@ -59,7 +59,7 @@ const OUTPUT_PROPERTY = /^(?:\w*output|out|int|publish|artifacts)(?:dir|path|url
 /** MSBuild's `/p:OutDir=/d/x`, where it arrives as typed. When Git Bash converts it, the switch itself is lost. */
 function buildProperties({ shell, args, env, cwd }: Command): PathArgument[] {
   return args.flatMap((word) => {
-    const [, name = '', value] = PROPERTY.exec(word.value) ?? [];
+    const [, name = '', value] = (word.value.includes('=/') && PROPERTY.exec(word.value)) || [];
     if (!value || (shell === 'bash' && !suppressorOf(word.value, env))) return [];
     return {
       word: { ...word, value },
@@ -88,7 +88,7 @@ function invocationOf(command: Command): ProgramArguments {
 }
 
 export function isPython(program: string): boolean {
-  return /^(?:py|pythonw?[\d.]*)$/.test(program);
+  return program.startsWith('py') && /^(?:py|pythonw?[\d.]*)$/.test(program);
 }
 
 function subcommandOf(command: Command): { usage: Usage; args: readonly Word[] } {

@@ -22,7 +22,7 @@ const OPTIONS = {
 
 function languageOf(program: string): InlineCode['language'] | undefined {
   if (program === 'ruby' || program === 'php' || program === 'perl') return program;
-  return isPython(program) ? 'python' : /^(?:node|bun|tsx|ts-node)$/.test(program) ? 'javascript' : undefined;
+  return isPython(program) ? 'python' : ['node', 'bun', 'tsx', 'ts-node'].includes(program) ? 'javascript' : undefined;
 }
 
 export function inlineCode({ program, args, stdin }: Command): InlineCode | undefined {

@@ -58,7 +58,7 @@ export function fileToolUse(path: string, cwd: WindowsPath | undefined): PathUse
 /** A program's own path, a volume, and the words that cmd or PowerShell will read again matter only where Bash flattens them. */
 function flattenedUses(command: Command): PathUse[] {
   const { program, name, args, cwd } = command;
-  return [name, ...(/^(?:cmd|pwsh|powershell|docker|podman)$/.test(program) ? args : [])]
+  return [name, ...(['cmd', 'pwsh', 'powershell', 'docker', 'podman'].includes(program) ? args : [])]
     .filter(({ withBackslashes }) => withBackslashes)
     .map((word) => ({ path: word.value, access: 'read', handling: 'understood', cwd, word, command }));
 }
@@ -153,12 +153,12 @@ export function actualPath(use: PathUse, cwd = use.cwd): WindowsPath | undefined
 
 /** Standard output, Windows' null device, or `host:path`. */
 function isNoFile({ path, handling }: PathUse): boolean {
-  return /^(?:-$|[\w.@-]{2,}:)/.test(path) || (handling !== 'understood' && /^nul$/i.test(path));
+  return /^(?:-$|[\w.@-]{2,}:)/.test(path) || (handling !== 'understood' && path.toLowerCase() === 'nul');
 }
 
 /** The `C:\Users\x` that was typed, if Bash dropped its backslashes and passed on `C:Usersx`. */
 export function flattenedPath({ word }: PathUse): string | undefined {
-  return /(?:^|=|^-\w)([a-z]:\\.*)$/is.exec(word.withBackslashes ?? '')?.[1];
+  return word.withBackslashes ? /(?:^|=|^-\w)([a-zA-Z]:\\.*)$/s.exec(word.withBackslashes)?.[1] : undefined;
 }
 
 /** Bash knows no `nul` device, so it makes a file of that name. */

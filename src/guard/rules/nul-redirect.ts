@@ -28,7 +28,7 @@ function* check({ paths, isShellGuessed = false }: Analysis): Iterable<Hit> {
 
 function wrongDevice(use: PathUse, isShellGuessed: boolean): Hit | undefined {
   const { word, path, command, isRedirect } = use;
-  const [effect, onlyWarns = false] = /nul/i.test(path) || path === '\0' ? (effectOf(use) ?? []) : [];
+  const [effect, onlyWarns = false] = path.toLowerCase().includes('nul') || path === '\0' ? (effectOf(use) ?? []) : [];
   if (!effect) return undefined;
   if (!command) return { span: word, message: `Writing ${shown(path)} ${effect}. A file tool has no null device.` };
   // A program that opens the file itself knows only Windows' name for it.

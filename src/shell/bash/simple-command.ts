@@ -131,7 +131,7 @@ function dispatch(command: Command, session: BashSession): void {
   }
   if (command.program.includes(UNKNOWN)) reader.flag('dynamic-invocation', command, true);
   reader.run(command);
-  const [name, ...args] = /^(?:builtin|command)$/.test(command.program)
+  const [name, ...args] = ['builtin', 'command'].includes(command.program)
     ? command.args.filter(({ value }) => value !== '-p')
     : [];
   const builtin = name ? { ...command, program: name.value, name, args } : command;

@@ -135,7 +135,7 @@ const BASH_NAMES: Record<string, string> = { copy: 'cp', move: 'mv', ren: 'mv', 
 function cmdBuiltin(command: Command): [advice: string, (Correction | undefined)?] | undefined {
   const { name, args } = command;
   const [first, second] = args;
-  const switches = args.filter(({ value }) => value.length < 8 && /^\/[a-z](?:[:-]\S*)?$/i.test(value));
+  const switches = args.filter(({ value }) => value.length < 8 && /^\/[a-zA-Z](?:[:-]\S*)?$/.test(value));
   // By the name as typed: ./copy is somebody's script.
   switch (name.value) {
     case 'copy':

@@ -41,7 +41,11 @@ export function* unexpandedPaths({ paths, context, isShellGuessed }: Analysis): 
 /** Only where the program is known to take a path, and to expand nothing itself. We print no delete. */
 function readsVariable(use: PathUse, typed: string): boolean {
   const { command, handling, uncertainty } = use;
-  if (!command || !/^(?:%\w+%|\$env:\w+)[/\\]/i.test(typed) || /^(?:rm|rmdir|remove-item)$/.test(command.program))
+  if (
+    !command ||
+    !/^(?:%\w+%|\$env:\w+)[/\\]/.test(typed.toLowerCase()) ||
+    /^(?:rm|rmdir|remove-item)$/.test(command.program)
+  )
     return false;
   return isCmdlet(command)
     ? !uncertainty
