@@ -53,6 +53,21 @@ export function median(values: number[]): number {
   return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
+/**
+ * The instructions that a job runs, by Valgrind, which a busy machine does not change. V8's search for a random hash
+ * seed is left out, since it differs by several percent from run to run.
+ */
+export function instructionsOf(job: Job, folder: string): number {
+  const report = join(folder, 'instructions');
+  const valgrind = ['valgrind', '--tool=cachegrind', '--cache-sim=no', `--cachegrind-out-file=${report}`];
+  secondsOf({ ...job, argv: [...valgrind, ...job.argv] });
+  return readFileSync(report, 'utf8')
+    .split('\nfn=')
+    .filter((part) => !/^.*(?:sprp|rapidhash_make|umodti|is_prime)/.test(part))
+    .flatMap((part) => part.match(/(?<=^\d+ )\d+/gm) ?? [])
+    .reduce((sum, count) => sum + Number(count), 0);
+}
+
 /** Peak resident memory of a job that runs Node. */
 export function peakMegabytes(job: Job, folder: string): number {
   const report = join(folder, 'peak-memory');
