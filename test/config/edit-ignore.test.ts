@@ -38,3 +38,23 @@ test.each([
   const { status, stderr } = box.run(['ignore', pattern, ...APPLY]);
   expect([status, stderr, readFileSync(path, 'utf8')]).toEqual([2, expect.stringMatching(message), content]);
 });
+
+test('a disposable name lets purge delete what it matches, until it is removed', () => {
+  const box = sandbox();
+  box.write('C:/tmp/app/dist/a.js', 'built');
+  box.run(['clean', 'C:/tmp', ...APPLY]);
+  const purge = () => box.run(['purge', '--older-than', '0s']).status;
+
+  box.run(['ignore', '--disposable', 'dist\\', '.\\out\\', ...APPLY]);
+  expect([box.run(['ignore', '--disposable']).stdout, purge()]).toEqual(['dist/\n./out/\n', 0]);
+  box.run(['ignore', '--disposable', '--remove', 'DIST/', ...APPLY]);
+  expect(purge()).toBe(1);
+});
+
+test('a config that would lose an entry stops a clean, and leaves the folder', () => {
+  const box = sandbox();
+  const file = box.write('C:/tmp/caf\u00e9/x');
+  box.config(Buffer.from('{"ignore": ["C:/tmp/caf\u00e9"]}', 'latin1'));
+  const { status, stderr } = box.run(['clean', 'C:/tmp', ...APPLY]);
+  expect([status, stderr, existsSync(file)]).toEqual([2, expect.stringContaining('legacy code page'), true]);
+});

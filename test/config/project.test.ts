@@ -81,3 +81,19 @@ test('--project reads the file of that repository, from any folder', () => {
   box.write('C:/app/fixtures/data;C/a');
   expect(box.run(['scan', '--project', 'C:/app', '--json']).json().status).toBe('clean');
 });
+
+test.each([
+  [undefined, false, false, []],
+  [true, false, false, []],
+  [false, true, false, ['switch autoFix on']],
+])("autoFix %s with a project's %s is %s, and its disposable is left out", async (own, project, autoFix, attempts) => {
+  const { box, load } = repository({ disposable: ['*'], autoFix: project });
+  box.config({ disposable: ['dist/'], autoFix: own });
+
+  const config = await load();
+  expect(config).toMatchObject({ disposable: ['dist/'], autoFix });
+  expect(config.leftOut.map((line) => /may not (.*), so/.exec(line)[1])).toEqual([
+    'make names disposable',
+    ...attempts,
+  ]);
+});

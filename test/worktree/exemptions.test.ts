@@ -12,7 +12,7 @@ const APP = 'C:/tmp/app';
 const [MINUTE, DAY] = [60, 86_400];
 
 /** Writes files as they would be that many seconds from now. */
-function write(box, folder, names, later = 0, content = undefined) {
+function write(box, folder, names, later = 0, content?) {
   const time = Date.now() / 1000 + later;
   for (const name of names) utimesSync(box.write(`${folder}/${name}`, content ?? `${name}\n`), time, time);
 }
