@@ -1,9 +1,10 @@
 // Replays what the clients' Windows builds sent their hooks, under Wine, in D:\repos\my app.
 import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readInvocation } from '../../src/hooks/invocation.ts';
 import { answer } from '../../src/hooks/main.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { BUILT_COMMAND, sandbox } from '../support/sandbox.ts';
 
 const GIT_BASH = 'C:\\Program Files\\Git\\usr\\bin\\bash.exe';
 
@@ -145,6 +146,19 @@ describe.skipIf(process.platform === 'win32')('on a mount root', () => {
   ])('%s gets a prefix only if its permissions see past one', async (file, outer, command) => {
     const json = await machine().reply(file.split('-')[0], callWith(file, { command: 'git show a/b:.c' }, outer));
     expect(json.hookSpecificOutput.updatedInput.command).toBe(command);
+  });
+
+  test("OpenCode's plugin passes its shell setting on, and corrects the arguments in place", () => {
+    const box = machine();
+    const session = `
+      const { createPlugin } = require(${JSON.stringify(join(dirname(BUILT_COMMAND), 'opencode.cjs'))});
+      const plugin = createPlugin({ directory: 'D:/work' }, ['pre-tool-use']);
+      const args = { command: 'git init /d/work/a 2>nul', description: 'A step' };
+      plugin.config({ shell: ${JSON.stringify(GIT_BASH)} })
+        .then(() => plugin['tool.execute.before']({ tool: 'bash', callID: 'a' }, { args }))
+        .then(() => console.log(JSON.stringify(args)));`;
+    const args = box.run([], { command: box.write('D:/session.cjs', session) }).json();
+    expect(args).toEqual({ command: 'git init /d/work/a 2>/dev/null', description: 'A step' });
   });
 
   test("Cursor's Shell tool, as its docs describe it, is judged in the workspace and never corrected", async () => {

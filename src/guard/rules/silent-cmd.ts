@@ -50,7 +50,7 @@ function lostSwitch(command: Command, word: Word, batchFiles: BatchFile[], conte
     onlyWarns: isFallback,
     message:
       `Git Bash turns ${word.value} into ${shown(received(word.value, env))}, so cmd opens a prompt, runs nothing ` +
-      'and exits 0. Double the slash of each switch.' +
+      `and exits 0. Double the slash of each switch${batchFiles.length > 0 ? ', and put .\\ before a batch file in the current folder' : ''}.` +
       (isSure
         ? ''
         : ` If a start-up file exports ${NO_PATHCONV}, keep one slash and put ${NO_PATHCONV}=1 before the command.`),

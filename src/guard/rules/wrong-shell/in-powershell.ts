@@ -60,7 +60,7 @@ function bashAssignment(command: Command): Habit | undefined {
   const [, variable, value = ''] = /^([A-Z_][A-Z\d_]*)=(.*)$/s.exec((isExport ? args[0] : name)?.text ?? '') ?? [];
   if (!variable) return undefined;
   const isPlain = isExport && args.length === 1 && /^[\w.:-]+$/.test(value);
-  const problem = `${shown(variable)}=… sets nothing, and is looked for as a command. Write $env:${shown(variable)} = '…' as a statement of its own`;
+  const problem = `${isExport ? 'export' : `${shown(variable)}=…`} sets nothing, and is looked for as a command. Write $env:${shown(variable)} = '…' as a statement of its own`;
   return [name, problem, isPlain ? replaceSpan(command, `$env:${variable} = '${value}'`) : undefined];
 }
 
