@@ -8,6 +8,7 @@ import {
   KINDS_OF_WORK,
   makeRepository,
   PARENT,
+  remove,
   TREE,
   tryGit,
 } from '../support/incident.ts';
@@ -90,6 +91,18 @@ describe('in a mirror', () => {
     expect(await core.undo()).toEqual(only('done', 'created again'));
     expect(box.git(TREE, 'rev-parse', 'HEAD')).toBe(head);
   });
+});
+
+test('undo waits if the packs are gone and the commits were collected', async () => {
+  const box = incident();
+  commitFile(box, TREE, 'mine.txt');
+  const core = await openCore(box);
+  await core.clean([TREE]);
+  remove(box, `${PARENT}/.git/drive-litter/${core.runs()[0].runId}-1/drive-litter-objects/pack`);
+  box.git(PARENT, 'branch', '-D', 'feature');
+  forgetEverything(box);
+  expect(await core.undo()).toEqual(only('refused', 'git cannot find all the history'));
+  expectSoundRepository(box);
 });
 
 test('purge sees the commits and staged files that only the packs still hold', async () => {

@@ -64,6 +64,18 @@ test('clean and undo keep the index through a prune and gc', () => {
   expect(drive.exists('.drive-litter')).toBe(false);
 });
 
+test('a squashed branch is deleted, and comes back after its commits were collected', () => {
+  const { drive, tree, phantom } = incident();
+  drive.git(tree, 'commit', '--all', '-m', 'Work');
+  drive.git('repo', 'checkout', 'feature', '--', 'staged.txt');
+  drive.git('repo', 'commit', '-m', 'Squash');
+  const { runId } = succeed(drive, 'clean', phantom, '--delete-branch', ...APPLY, '--json').json();
+  expect(drive.git('repo', 'branch', '--list', 'feature')).toBe('');
+  drive.git('repo', 'prune', '--expire=now');
+  succeed(drive, 'undo', runId, ...APPLY);
+  expect(drive.git(tree, 'log', '-1', '--format=%s %D')).toBe('Work HEAD -> feature');
+});
+
 test('rescue moves it to where it was meant to be, still registered', () => {
   const { drive, tree, phantom } = incident();
   const { runId } = succeed(drive, 'rescue', phantom, ...APPLY, '--json').json();

@@ -140,7 +140,11 @@ export async function whyNotWhole(
       ...(await privateTips({ files: disk, git }, parkedDir, commonDir)).filter((id) => /[^0]/.test(id)),
       ...(await indexEntries(git, parkedDir)).flatMap(({ mode, id }) => (mode === '160000' ? [] : id)),
     ];
-    if (roots.length > 0) await objectsBeyondRefs(git, unreplaced(commonDir), roots);
+    if (roots.length === 0) return undefined;
+    // A newer git's walk passes over a missing object that it is given by name.
+    const lost = (await resolveObjects(git, commonDir, roots)).indexOf(undefined);
+    if (lost >= 0) throw new GitError(`${roots[lost]?.slice(0, 12)} is missing`);
+    await objectsBeyondRefs(git, unreplaced(commonDir), roots);
     return undefined;
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
