@@ -1,5 +1,6 @@
 // Runs the commands in the README and the guides, and checks the output that they show.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addWorktree, commitFile, makeRepository, PARENT } from '../support/incident.ts';
 import { messyMachine } from '../support/messy-machine.ts';
@@ -39,6 +40,12 @@ function lanes() {
   return { box };
 }
 
+function twoAgents() {
+  const box = sandbox();
+  for (const name of ['.claude', '.codex']) mkdirSync(join(box.home, name));
+  return { box };
+}
+
 const MACHINES = {
   'README.md': demo,
   'docs/guide/i-found-a-phantom.md': demo,
@@ -46,7 +53,7 @@ const MACHINES = {
   'docs/guide/remove-old-worktrees.md': lanes,
   // Its job is no console session, and has a test of its own.
   'docs/guide/run-it-unattended.md': undefined,
-  'docs/guide/guard-my-agents.md': () => ({ box: sandbox() }),
+  'docs/guide/guard-my-agents.md': twoAgents,
   // Git for Windows cannot stage the file that this guide is about.
   'docs/guide/ci-and-pre-commit.md': process.platform === 'win32' ? undefined : project,
 };
