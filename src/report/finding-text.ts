@@ -145,13 +145,14 @@ export function adviceLines(finding: Finding, view: FindingView): string[] {
 }
 
 function leadOf(
-  { gone }: Finding,
+  { gone, kind }: Finding,
   deregister: string | undefined,
   needsLook: boolean,
   { isInside }: FindingView,
 ): string {
   if (gone) return 'Git keeps its branch checked out until it is deregistered';
-  if (deregister) return isInside ? 'Deregister its worktrees before removing anything' : deregister;
+  if (deregister)
+    return isInside && kind !== 'worktree' ? 'Deregister its worktrees before removing anything' : deregister;
   if (needsLook) return isInside ? 'If all of it is litter' : 'Look inside first. If it is litter';
   return isInside ? 'To move all of it' : 'Next';
 }

@@ -105,6 +105,7 @@ export class Selection {
     const parts = resolve((typed, error) => errors.set(typed, error));
     if (errors.size === 0) return parts;
     const elsewhere = [...errors].flatMap(([typed, error]) => this.#pathsOutsideLitter(typed, error));
+    if (elsewhere.length === 0) return resolve(otherwise);
     const { machine, search } = await searchAbove(this.scanner.machine, this.scanner.git, elsewhere);
     this.#scanner = { ...this.scanner, machine };
     this.#inProjects = joinSearches([this.#inProjects, search]);

@@ -37,6 +37,7 @@ test('flags take a messy machine to a clean scan, and undo brings every file and
     runs.push([runId, ...(args.includes('--project') ? ['--project', CODE] : [])]);
   }
 
+  box.daysLater(40);
   change(1, 'clean', '--safe');
   change(1, 'rescue', 'C:/c', 'C:/d', 'C:/mnt/d', '--prefer', 'newer', '--hold-back');
   change(0, 'rescue', 'D:/d/worktrees/dirty');

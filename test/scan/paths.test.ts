@@ -191,6 +191,6 @@ describe('a suggestion', () => {
       status: 0,
       stdout: expect.stringMatching(/quarantine holds 1.5 KB from 1 run.*history/),
     });
-    expect(box.run(['--json']).json().quarantine).toEqual({ runs: 1, files: 7, bytes: 1500 });
+    expect(box.run(['--json']).json().quarantine).toEqual({ runs: 1, files: 7, bytes: 1500, unreadable: [] });
   });
 });

@@ -96,7 +96,7 @@ describe('--staged', () => {
   });
 
   test.each([
-    [['scan', '--staged'], '--staged needs --project'],
+    [['scan', '--staged'], '--staged needs a project'],
     [['scan', '--project', 'D:/', '--staged'], 'is not in one'],
     [['scan', 'x', '--project', 'D:/', '--tracked'], 'takes no PATH'],
     [['clean', '--project', 'D:/', '--staged'], 'Unknown argument'],

@@ -1,24 +1,24 @@
 // nest.cjs make|remove FOLDER DEPTH: folders named n, one in the other, with a file in the last.
 // It works a stretch at a time, from the bottom up, since no call takes a path that long.
 const { mkdirSync, renameSync, rmSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+const path = require('node:path');
 
 const STRETCH = 100;
 const [action, folder, depth] = process.argv.slice(2);
-const [top, aside] = [join(folder, 'n'), join(folder, 'aside')];
-const bottom = join(folder, ...Array(STRETCH).fill('n'));
+const [top, aside] = [path.join(folder, 'n'), path.join(folder, 'aside')];
+const bottom = path.join(folder, ...Array(STRETCH).fill('n'));
 
 if (action === 'make') {
   mkdirSync(bottom, { recursive: true });
-  writeFileSync(join(bottom, 'only'), 'only here');
+  writeFileSync(path.join(bottom, 'only'), 'only here');
 }
 for (let levels = STRETCH; levels < Number(depth); levels += STRETCH) {
   if (action === 'make') {
     renameSync(top, aside);
     mkdirSync(bottom, { recursive: true });
-    renameSync(aside, join(bottom, 'n'));
+    renameSync(aside, path.join(bottom, 'n'));
   } else {
-    renameSync(join(bottom, 'n'), aside);
+    renameSync(path.join(bottom, 'n'), aside);
     rmSync(top, { recursive: true });
     renameSync(aside, top);
   }

@@ -116,7 +116,7 @@ async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoi
   refuseUnread(planner, picked.unreadable);
 
   const childrenOrItself = (each: Part): Part[] => {
-    const children = each.named && !each.part.isPart ? childParts(planner.machine, each) : [];
+    const children = each.named && !each.part.isPart ? childParts(selection.scanner.machine, each) : [];
     return children.length > 0 ? children : [each];
   };
   const asked = olderThanMs === undefined ? picked.parts : picked.parts.flatMap(childrenOrItself);
