@@ -8,7 +8,7 @@ export async function gitVersion(git: Git): Promise<string> {
 }
 
 /** Lets git find the repository by itself, so that it checks who owns it. */
-export function withOwnershipCheck(commonDir: string): GitCall {
+function withOwnershipCheck(commonDir: string): GitCall {
   if (basename(commonDir).toLowerCase() === '.git') return { cwd: dirname(commonDir) };
   // That setting guards against programs in a repository's config, and no call of ours runs one.
   return { cwd: commonDir, config: ['safe.bareRepository=all'] };

@@ -7,7 +7,7 @@ import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
-import { seeingKeptObjects } from './kept-objects.ts';
+import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
 import type { MergedBy } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
@@ -137,7 +137,9 @@ async function inspectParked(plain: Host, member: Member, parent: Parent): Promi
   const { gitDir, commonDir, parkedHead = null, isFinished } = member;
   const host = { ...plain, git: seeingKeptObjects(plain.git, [gitDir]) };
   const head = parkedHead ? [parkedHead] : [];
-  const tips = [...head, ...(await privateTips(host, gitDir, commonDir))];
+  // A deleted branch's reflog may have named commits that this worktree never had checked out.
+  const ofBranch = (isFinished && readKeptObjects(host.files, gitDir)?.roots) || [];
+  const tips = [...head, ...ofBranch, ...(await privateTips(host, gitDir, commonDir))];
   const [inFiles, inGitDir, strays] = await Promise.all([
     fileWork(host, member, parent),
     gitDirWork(host, gitDir),

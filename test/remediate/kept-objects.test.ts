@@ -183,6 +183,14 @@ describe('--delete-branch', () => {
 
   test.each<[string, (box) => unknown]>([
     ['an edit', (box) => box.write('D:/wt/a/long.txt', 'edited')],
+    [
+      "a commit that only the branch's reflog named",
+      (box) => {
+        const head = box.git(PARENT, 'rev-parse', 'topic/é');
+        const stray = box.git(PARENT, 'commit-tree', '-m', 'Dropped', '-p', head, 'main^{tree}');
+        for (const id of [stray, head]) box.git(PARENT, 'update-ref', 'refs/heads/topic/é', id);
+      },
+    ],
     ['a staged file', (box) => KINDS_OF_WORK['a staged file that was edited again'].make(box, 'D:/wt/a')],
     [
       'a commit that was reset away',
