@@ -239,7 +239,7 @@ function hintLines(worktrees: readonly Worktree[], { scopeArguments }: Worktrees
   const [holds, them] = spare.length === 1 ? ['holds', 'it'] : ['hold', 'them'];
   const leftovers = [
     `${counted(spare.length, 'leftover')} (${sizeOf(spare)}) ${holds} no only copy. To see the plan for ${them}:`,
-    ...commandLines(['clean', '--worktree'], spare.map(pathArgument), scopeArguments).map((line) => `  ${line}`),
+    ...commandLines(['clean'], spare.map(pathArgument), scopeArguments).map((line) => `  ${line}`),
   ];
   return [...common.slice(0, MOST_HINTS).flat(), ...(spare.length > 0 ? leftovers : [])].map(printable);
 }
