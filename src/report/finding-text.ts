@@ -28,6 +28,7 @@ const SMALL_FINDING = 25;
 
 /** `phantom of D:\`, `flattened path for C:\Users\me\wt`. */
 export function describeKind(candidate: Candidate): string {
+  if (candidate.leftover) return `leftover of a worktree of ${candidate.leftover.parent ?? 'some repository'}`;
   const { label, describe } = KINDS[candidate.kind];
   return describe?.(candidate) ?? (candidate.intendedPath ? `${label} for ${candidate.intendedPath}` : label);
 }

@@ -64,7 +64,7 @@ function remarkOn({ owner, repositories }: Entry): string {
 
 function childAdvice({ item: finding, entries: children }: Contents, { scopeArguments }: ScanView): string[] {
   // What blocks the whole may lie in any child.
-  if (checkoutOf(finding) || finding.blockers.length > 0) return [];
+  if (checkoutOf(finding) || finding.leftover || finding.blockers.length > 0) return [];
   const unowned = children.filter(({ owner }) => !owner);
   const spare = unowned.filter((child) => mayGo(child, 'spare')).slice(0, CHILDREN_SUGGESTED);
   const [lead, chosen] =

@@ -46,7 +46,8 @@ export function findingDocument(finding: Finding): object {
     kind,
     confidence,
     evidence,
-    intendedPath,
+    // A leftover's only leads its proof to the repository.
+    intendedPath: finding.leftover ? null : intendedPath,
     files,
     bytes,
     createdAt,

@@ -116,11 +116,11 @@ export function worktreesLines(list: WorktreeList, view: WorktreesView): string[
 export function keptLines(list: WorktreeList, view: WorktreesView): string[] {
   const kept = list.worktrees.filter((worktree) => !isRemovable(worktree));
   const command = commandFor(['worktrees'], list, view);
-  return [
-    ...coverageLines(list),
-    ...(kept.length > 0 ? [printable(`Keeping ${countWorktrees(kept)}. To see why: ${command}`)] : []),
-    ...hintLines(list.worktrees, view),
-  ];
+  const reasons = [...groupBy(kept, (worktree) => briefReasons(worktree)[0])]
+    .sort(([, left], [, right]) => right.length - left.length)
+    .map(([reason, group]) => `${reason} (${group.length})`);
+  const lines = [`Keeping ${countWorktrees(kept)}: ${firstNames(reasons, 5)}. To list them:`, `  ${command}`];
+  return [...coverageLines(list), ...(kept.length > 0 ? lines.map(printable) : []), ...hintLines(list.worktrees, view)];
 }
 
 export function describeLeftover(kind: LeftoverKind): string {

@@ -86,7 +86,8 @@ test('the weekly job works on a machine that lacks one of its sinks', () => {
   box.daysLater(31);
   const lines = readFileSync('docs/guide/run-it-unattended.md', 'utf8').match(/(?<=^call drive-litter )[^>\n]*/gm);
   const results = lines.map((line) => box.run(line.trim().split(' ')));
-  expect(results.map(({ status, stderr }) => [status, stderr])).toEqual(lines.map(() => [0, '']));
+  // A sink is left for a person until it is named.
+  expect(results.map(({ status, stderr }) => status + stderr)).toEqual(['0', '1', '0', '0', '0']);
   expect(['D:/wt/login', 'C:/tmp/empty.log'].filter((path) => existsSync(box.at(path)))).toEqual([]);
   expect(results.at(-1).json()).toMatchObject({ machine: expect.any(String), status: 'clean' });
 });

@@ -210,6 +210,9 @@ describe('what a failed removal left', () => {
     const [, ...suggested] = /drive-litter clean (?!--merged).*/.exec(box.run(['worktrees']).stdout)[0].split(' ');
     const paths = suggested.filter((word) => word.startsWith('D:'));
     expect(paths.toSorted()).toEqual(['D:/wt/forgotten', 'D:/wt/half', 'D:/wt/hollow']);
+    expect(box.run(['scan', 'D:/wt/half']).stdout.match(/drive-litter \w+ \S+/g)).toEqual([
+      'drive-litter clean D:/wt/half',
+    ]);
     expect(box.run([...suggested, ...APPLY])).toMatchObject({ status: 0 });
     const core = await openCore(box);
     await core.undo();
@@ -248,6 +251,30 @@ describe('the command', () => {
     const holder = new RegExp(`in use by \\S+ \\(${worker.pid}\\)`);
     expect(box.run(['worktrees', 'D:/wt']).stdout).toMatch(new RegExp(`kept: in use\n +${holder.source}`));
     expect(box.run(['clean', '--worktree', 'D:/wt/a']).stdout).toMatch(holder);
+  });
+
+  test('names the process that may have blocked a rename, and goes on with the others', async () => {
+    const box = incident('D:/wt/a');
+    addWorktree(box, 'D:/wt/b');
+    box.mark('D:/wt/a', 'inUse');
+    const holdersOf = (hostPath) => (hostPath === box.at('D:/wt/a') ? [{ pid: 42, name: 'Code.exe' }] : []);
+    const core = await openCore(box, { findHolders: () => Promise.resolve(holdersOf) });
+    expect(await core.clean(['D:/wt/a', 'D:/wt/b'])).toMatchObject([
+      { outcome: 'failed', reason: expect.stringContaining('Code.exe (42)') },
+      { outcome: 'done' },
+    ]);
+  });
+
+  test('searches a cloud folder, and downloads nothing from it', () => {
+    const box = incident('C:/OneDrive/wt/a');
+    failToRemove(box, branch(box, 'half', 'C:/OneDrive/wt'), '.git');
+    const files = ['a/vendor/big.bin', 'half/lib/b.txt'].map((name) => `C:/OneDrive/wt/${name}`);
+    for (const file of files) box.write(file, 'x'.repeat(5000));
+    box.mark('C:/OneDrive', 'oneDrive');
+    for (const file of files) box.mark(file, 'cloudOnly');
+    box.daysLater(2);
+    const { worktrees } = box.run(['worktrees', '--json']).json();
+    expect([worktrees.map(({ onlyCopies }) => onlyCopies), box.downloads()]).toEqual([[1, 1], []]);
   });
 
   test('suggests a clean-up that works and can be undone, with no drives at all', () => {
