@@ -6,7 +6,8 @@ import { sandbox, writeFile } from '../../support/sandbox.ts';
 
 const COPIED = ['.ci', 'bench', 'bin', 'scripts', 'src', 'package.json', 'package-lock.json', 'tsconfig.json'];
 
-const emptiedRule = (name) => `export const ${name} = { kind: 'litter', level: 'off', summary: '', check: () => [] };`;
+const emptiedRule = (name, kind) =>
+  `export const ${name} = { kind: '${kind}', level: 'off', summary: '', check: () => [] };`;
 
 function plantedProject() {
   const box = sandbox();
@@ -16,11 +17,11 @@ function plantedProject() {
   write('test/corpus/bash.jsonl', '"git status"\n"make 2>nul"\n"touch /c/tmp/x"');
   write('test/corpus/powershell.jsonl', '"git status"\n"git reset --hard"');
   write('test/corpus/other-tools.jsonl', '{"tool": "Write", "file_path": "D:/work/app/a.ts"}');
-  write('src/guard/rules/nul-redirect.ts', emptiedRule('nulRedirect'));
+  write('src/guard/rules/nul-redirect.ts', emptiedRule('nulRedirect', 'litter'));
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Base']]) box.git('D:/project', ...args);
 
   write('src/guard/rules/nul-redirect.ts', readFileSync('src/guard/rules/nul-redirect.ts'));
-  write('src/guard/policy/dangerous-git.ts', emptiedRule('dangerousGit'));
+  write('src/guard/policy/dangerous-git.ts', emptiedRule('dangerousGit', 'policy'));
   write('test/corpus/powershell.jsonl', '"git status"');
   symlinkSync(realpathSync('node_modules'), box.at('D:/project/node_modules'), 'junction');
 
