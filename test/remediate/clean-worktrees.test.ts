@@ -26,6 +26,7 @@ describe('--worktree', () => {
     box.write('D:/wt/plain/file');
     const choice = { action: 'clean-worktree', paths: ['D:/wt/*'] } as const;
     expect((await planOf(box, [{ ...choice, olderThanMs: 3_600_000 }])).plan.items).toEqual([]);
+    box.daysLater(2);
     const run = await carryOut(box, [{ ...choice, safe: true }]);
     expect([run.done, run.left]).toEqual([['D:\\wt\\a'], ['D:\\wt\\dirty']]);
     await run.expectUndone();
@@ -102,6 +103,7 @@ describe('a stale entry', () => {
   test('is a piece of its own for --safe', async () => {
     const box = twoStaleEntries(['D:/d/wt/s']);
     box.write('D:/d/wt/other/new', 'work');
+    box.daysLater(2);
     const run = await carryOut(box, [{ action: 'clean', paths: ['D:/d'], safe: true }]);
     expect(entriesOf(box)).toEqual(['other']);
     await run.expectUndone();
