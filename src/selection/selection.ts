@@ -212,12 +212,13 @@ export class Selection {
   }
 
   /** The stale entries of an item that lie in none of its `parts`. They have no folder to be listed by. */
-  async entriesBeside({ repositories }: Item, parts: readonly Part[]): Promise<Item[]> {
+  async entriesBeside({ repositories, named }: Item, parts: readonly Part[]): Promise<Item[]> {
     const inParts = new PathSet(parts.map(({ part }) => part.hostPath));
     const gone = repositories
       .map(({ hostPath }) => hostPath)
       .filter((hostPath) => !inParts.hasAtOrAbove(hostPath) && !exists(this.scanner.machine.files, hostPath));
-    return gone.length > 0 ? (await this.named(gone)).others : [];
+    const entries = gone.length > 0 ? (await this.named(gone)).others : [];
+    return entries.map((entry) => ({ ...entry, named: named && 'above' }));
   }
 
   /** The largest pieces of the parts that hold nothing of `taken`. */

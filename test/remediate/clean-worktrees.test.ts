@@ -108,6 +108,15 @@ describe('a stale entry', () => {
     expect(entriesOf(box)).toEqual(['other']);
     await run.expectUndone();
   });
+
+  test('that is locked is left by a --safe that names nothing', async () => {
+    const box = twoStaleEntries([]);
+    box.git('D:/d/wt/s', 'worktree', 'lock', '--reason', 'claude agent s (pid 99999996)', '.');
+    remove(box, 'D:/d/wt/s');
+    box.daysLater(2);
+    await carryOut(box, [{ action: 'clean', paths: [], safe: true }]);
+    expect(entriesOf(box)).toEqual(['s']);
+  });
 });
 
 describe('a lock', () => {
