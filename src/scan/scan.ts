@@ -114,7 +114,7 @@ export function surveySearch(
 type Examinable = Pick<ScopeSurvey, 'litter' | 'parents'>;
 
 /** Every finding of a scope. */
-export async function examineScope(scanner: Scanner, scope: Scope, whole: Examinable): Promise<Finding[]> {
+async function examineScope(scanner: Scanner, scope: Scope, whole: Examinable): Promise<Finding[]> {
   const findings = await examine(scanner.machine, scanner.git, whole.litter, whole.parents);
   return [...findings, ...(await examineGoneEntries(scanner, scope, whole))];
 }
