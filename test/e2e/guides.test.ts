@@ -47,7 +47,9 @@ function twoAgents() {
 }
 
 const MACHINES = {
-  'README.md': demo,
+  'README.md#1': demo,
+  'README.md#2': lanes,
+  'README.md#3': () => ({ box: sandbox() }),
   'docs/guide/i-found-a-phantom.md': demo,
   'docs/guide/clean-up-a-machine.md': () => ({ box: messyMachine() }),
   'docs/guide/remove-old-worktrees.md': lanes,
@@ -67,9 +69,11 @@ const steady = (text) =>
     .replace(/(pid|process) \d+/g, 'PID')
     .replace(/\s+/g, ' ');
 
-function stepsIn(page) {
+/** `#N` picks one of a page's console blocks. */
+function stepsIn(name) {
+  const [page, only] = name.split('#');
   const blocks = [...readFileSync(page, 'utf8').matchAll(/```console\n([^]*?)```/g)].map(([, block]) => block);
-  return blocks
+  return (only ? [blocks[only - 1]] : blocks)
     .flatMap((block) => block.split(/^\$ /m).slice(1))
     .map((step) => ({ line: step.split('\n')[0], shown: step.slice(step.indexOf('\n')) }));
 }
@@ -114,5 +118,5 @@ test.each(Object.entries(MACHINES).filter(([, stage]) => stage))('%s shows what 
     }
     latestRun = stdout.match(RUN_ID)?.at(-1) ?? latestRun;
   }
-  expect(stepsIn(page).length).toBeGreaterThan(1);
+  expect(stepsIn(page).length).toBeGreaterThan(page.includes('#') ? 0 : 1);
 });
