@@ -62,6 +62,7 @@ export function stageBusyMachine({ mountRoot, env, lanes: count = LANES_PER_REPO
       mkdirSync(dirname(installed), { recursive: true });
       if (name === 'tools') linkSync(stored, installed);
       else writeFileSync(installed, library);
+      write(join(dirname(installed), 'package.json'), '{}\n');
       write(join(hostPath, 'node_modules', '.package-lock.json'), '{}\n');
       if (turn <= 16) write(join(hostPath, '.env'), `API=${name}\n`);
       if (lane.hasBuild) write(join(hostPath, 'dist', 'index.js'), `built ${name} ${number}\n`);
