@@ -12,6 +12,8 @@ const CELL = { width: 8.4, height: 19 };
 const MARGIN = 16;
 const PALETTE = ['#484f58', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff', '#39c5cf', '#e6edf3', '#6e7681'];
 
+/** A file's creation cannot be back-dated, so the clock is set ahead instead. */
+const DAYS_LATER = 210;
 const MB = 1024 * 1024;
 /** Beside the demo's own worktree: a path under the mount root, its size, and its age in days. */
 const FILES: [string, number, number][] = [
@@ -29,7 +31,7 @@ function stage(mountRoot: string): void {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, '');
     truncateSync(path, bytes);
-    const time = Date.now() / 1000 - days * 86_400;
+    const time = Date.now() / 1000 + (DAYS_LATER - days) * 86_400;
     for (const above of ancestry(path).slice(0, name.split('/').length)) utimesSync(above, time, time);
   }
 }
@@ -79,8 +81,11 @@ try {
   const { mountRoot } = JSON.parse(demo) as { mountRoot: string };
   stage(mountRoot);
 
-  const options = { cwd: scratch, env: { ...env, DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot }, columns: COLUMNS };
-  const terminal = startOnTerminal([command, 'triage'], options);
+  const home = join(mountRoot, 'c', 'Users', 'me');
+  mkdirSync(home, { recursive: true });
+  const later = { ...env, HOME: home, DRIVE_ROOT_LITTER_MOUNT_ROOT: mountRoot, DAYS_LATER: String(DAYS_LATER) };
+  const args = ['--require', resolve('test/support/days-later.cjs'), command, 'triage'];
+  const terminal = startOnTerminal(args, { cwd: scratch, env: later, columns: COLUMNS });
   await terminal.question();
   const list = rowsOf(terminal.emulator);
   await terminal.press(KEYS.enter);

@@ -47,7 +47,7 @@ export function describeRisks(counts: RiskCounts, names: RiskNames = {}): string
     .join(', ');
 }
 
-export function describeMerged(merged: boolean | null): string {
+function describeMerged(merged: boolean | null): string {
   return merged === null ? 'cannot tell if merged' : merged ? 'merged' : 'not merged';
 }
 
