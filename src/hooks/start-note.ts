@@ -30,7 +30,9 @@ function copyLines(): string[] {
     printable(
       `The drive-litter package has gone, so its hooks run from the copy in "${folder}", which gets no upgrades.`,
     ),
-    printable(`Install the package again. Until then, the command is: node "${join(folder, ENTRY_FILE)}"`),
+    printable(
+      `Install the package again, and run drive-litter doctor. Until then, the command is: node "${join(folder, ENTRY_FILE)}"`,
+    ),
   ];
 }
 

@@ -87,6 +87,15 @@ describe.skipIf(process.platform === 'win32')("a person's hooks", () => {
     expect(await box.fire('claude', claude, { env })).toBe('first\n');
   });
 
+  test('are pointed at a package in a new place by the repair', async () => {
+    const box = hookedMachine();
+    box.apply(FOR_USER, { command: copyBuild(join(box.folder, 'old')) });
+    rmSync(join(box.folder, 'old'), { recursive: true });
+    expect(box.run(['doctor']).stdout).toMatch(/package has gone.*install --repair/s);
+    box.apply(['install', '--repair']);
+    expect(await box.fire('claude', join(box.home, USER_FILES.claude), { command: '' })).toBe('');
+  });
+
   test("follow pnpm's link to the next version", async () => {
     const box = hookedMachine();
     const link = join(box.folder, 'global', 'node_modules', 'drive-litter');

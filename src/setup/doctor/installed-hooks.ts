@@ -4,6 +4,7 @@ import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
 import { startsDependency } from '../../agents/hook-command.ts';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { packageDist } from '../../bundles/installation.ts';
 import { trackedFiles } from '../../git/files.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
@@ -130,8 +131,10 @@ function weaknessesOf({ entry: { program }, file: { path } }: PlacedHook, enviro
   if (!isSameFile(program.script, relayScript(environment)))
     return [`The entry in ${path} names the package's folder, so it stops when Node or the package moves`];
   const installation = readInstallation(environment);
-  if (installation && hasWholeCopy(installation, environment)) return [];
-  return [`The copy of drive-litter in ${hooksFolder(environment)} is damaged`];
+  const copy = `copy of drive-litter in ${hooksFolder(environment)}`;
+  if (!installation || !hasWholeCopy(installation, environment)) return [`The ${copy} is damaged`];
+  if (packageDist(installation, environment.env)) return [];
+  return [`Its package has gone, so it runs from the ${copy}. Run the repair from an installed package`];
 }
 
 /** A repair never puts a path of this machine in the place of what a team committed. */
