@@ -20,6 +20,8 @@ export interface AgentSettings {
   edit(text: string, hook: HookName, program: Program | undefined): string;
   /** The events that each hook must be set for. */
   triggers: Record<HookName, Trigger[]>;
+  /** What it puts up with in a JSON file. We read more, but it then runs none of that file's hooks. */
+  accepts?: { byteOrderMark: boolean; comments: boolean };
   /** Every setting that would keep our hooks from running. */
   switches(environment: Environment): HookSwitch[];
   /** Variables that do the same when they are on. */

@@ -50,7 +50,7 @@ export async function readInvocation(
 }
 
 /** False for a call on Linux, even where a mount root makes the litter rules apply. */
-export function runsOnWindows({ environment, assumesWindows }: Invocation, cwd: unknown): boolean {
+function runsOnWindows({ environment, assumesWindows }: Invocation, cwd: unknown): boolean {
   return (
     environment.platform === 'win32' || assumesWindows || (typeof cwd === 'string' && /^(?:[a-z]:|\\\\)/i.test(cwd))
   );

@@ -21,6 +21,13 @@ function parseWithComments(text: string): unknown {
   throw new Error(`line ${line} is not valid JSON (${problem}${advice})`);
 }
 
+/** The line of the first trailing comma or, unless they are allowed, comment. */
+export function firstLooseLine(text: string, allowsComments: boolean): number | undefined {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: !allowsComments, allowEmptyContent: true });
+  return errors[0] && text.slice(0, errors[0].offset).split('\n').length;
+}
+
 /** The first key that is given twice, anywhere or below one at the top. Readers disagree on which of the two counts. */
 export function repeatedKey(text: string, topLevelKey?: string): string | undefined {
   const seen = new Set<string>();

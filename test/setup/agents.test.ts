@@ -117,6 +117,20 @@ test('names the agents that are present and unguarded, and no others', () => {
   ]);
 });
 
+test.each([
+  ['a byte order mark', '\ufeff{}', ['codex', 'gemini', 'copilot']],
+  ['a comment', '// Mine\n{}', ['claude', 'codex', 'copilot']],
+  ['a trailing comma', '{ "a": [1,] }', ['claude', 'codex', 'gemini', 'copilot']],
+])('install and doctor name the agents that skip a file with %s', (cause, content, skipping) => {
+  const { apply, save, findings } = project();
+  const agents = ['claude', 'codex', 'gemini', 'copilot'];
+  for (const agent of agents) save(PROJECT_FILES[agent], content);
+  const { stdout } = apply('install', ...agents, '--scope', 'project', '--only', 'pre-tool-use');
+  expect(stdout.match(/will not read this file/g)).toHaveLength(skipping.length);
+  const problems = findings().filter(({ status }) => status === 'problem');
+  expect(problems).toMatchObject(skipping.map((agent) => saying(new RegExp(cause), { agent })));
+});
+
 test('--detected takes every agent that has a folder in the home, and no other', () => {
   const { apply, home } = project();
   const detected = () => apply('install', '--detected', '--scope', 'user', '--json');

@@ -51,6 +51,8 @@ export function claudeSettings(folderVariable: string): AgentSettings {
       }),
     }),
 
+    accepts: { byteOrderMark: true, comments: false },
+
     switches(environment) {
       const managed = managedFiles(environment);
       const own = SETTINGS_SCOPES.map((scope) => pathOf(scope, environment));

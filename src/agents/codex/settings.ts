@@ -22,6 +22,8 @@ export const settings: AgentSettings = {
     defaults: (hook) => ({ timeout: TIMEOUT_SECONDS[hook] }),
   }),
 
+  accepts: { byteOrderMark: false, comments: false },
+
   switches(environment) {
     const system = systemFolder(environment, 'ProgramData', { windows: 'OpenAI/Codex', etc: 'codex' });
     const required = join(system, 'requirements.toml');

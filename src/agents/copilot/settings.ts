@@ -40,6 +40,8 @@ export const settings: AgentSettings = {
     return edited.replaceAll('\r', '') === WITHOUT_HOOKS ? '' : edited;
   },
 
+  accepts: { byteOrderMark: false, comments: false },
+
   switches(environment) {
     const inProject = ['.github/copilot', '.claude'].flatMap((folder) =>
       ['settings.local.json', 'settings.json'].map((name) => join(environment.cwd, folder, name)),

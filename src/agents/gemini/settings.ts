@@ -23,6 +23,8 @@ export const settings: AgentSettings = {
     inspectHandler: ({ name, command }) => ({ name: textOf(name || command) }),
   }),
 
+  accepts: { byteOrderMark: false, comments: true },
+
   switches(environment) {
     const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: named, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = environment.env;
     const folder = systemFolder(environment, 'ProgramData', { windows: 'gemini-cli', etc: 'gemini-cli' });

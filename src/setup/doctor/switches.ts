@@ -1,9 +1,10 @@
-// Settings of an agent's own that keep a sound entry from running.
+// What keeps a sound entry from running.
 import { parse as parseToml } from 'smol-toml';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
 import { readTextFile } from '../../host/text-file.ts';
 import { parseJsonc } from '../../json/jsonc.ts';
+import { whyIgnored } from '../settings-file.ts';
 import { type AgentSetup, variablesOf } from './agent-setup.ts';
 import type { Check } from './check.ts';
 
@@ -32,6 +33,10 @@ export function checkSwitches(setup: AgentSetup, environment: Environment): Chec
     }
   }
 
+  for (const file of files.filter(({ entries }) => entries.length > 0)) {
+    const reason = whyIgnored(settings, file);
+    if (reason) report('problem', `${agent.title} does not read ${file.path}, since ${reason}`);
+  }
   const names = files.flatMap(({ entries }) => entries.map(({ name, hook }) => name ?? hook));
   for (const { key, files: paths, isOff } of settings.switches(environment)) {
     const decider = paths.map((path) => ({ path, value: valueIn(path, key) })).find(({ value }) => value !== undefined);

@@ -8,7 +8,7 @@ import type { Environment } from '../../host/environment.ts';
 import { entryAt } from '../../host/file-system.ts';
 import { replaceText, requireReplaceable } from '../../host/text-file.ts';
 import { listsDependency, runsFromDependency } from '../program.ts';
-import { readSettingsFile, type SettingsFile } from '../settings-file.ts';
+import { readSettingsFile, type SettingsFile, whyIgnored } from '../settings-file.ts';
 import { relayScript } from './hooks-folder.ts';
 
 export type Direction = 'install' | 'uninstall';
@@ -39,6 +39,8 @@ export interface SettingsPlan {
   text: string;
   /** The file is usually committed, and its hooks would work only on this machine. */
   sharesOwnPath: boolean;
+  /** Why the agent will not read the file. Its form is the user's, so it is not changed. */
+  ignoredBecause: string | undefined;
   firstUse: string;
 }
 
@@ -74,6 +76,7 @@ export async function planSettings(
     triggers: settings.triggers,
     text,
     sharesOwnPath: reach === 'project' && program?.kind === 'path',
+    ignoredBecause: program && whyIgnored(settings, { ...file, text }),
     firstUse: settings.firstUse,
   };
 }

@@ -12,7 +12,7 @@ const SHARED_FILE_NOTE = [
 
 /** `unchanged` says how a hook that needs no change stands. */
 export function planLines(plan: SettingsPlan, unchanged: string, style: Style): string[] {
-  const { file, changes, triggers, sharesOwnPath } = plan;
+  const { file, changes, triggers, sharesOwnPath, ignoredBecause } = plan;
   const listing = (sign: string, entries: object[]): string[] =>
     entries
       .flatMap((entry) => JSON.stringify(entry, null, 2).split('\n'))
@@ -25,6 +25,7 @@ export function planLines(plan: SettingsPlan, unchanged: string, style: Style): 
       ...listing('+', added).map((line) => style.green(line)),
     ]),
     '',
+    ...(ignoredBecause ? [style.yellow(`The agent will not read this file, since ${ignoredBecause}.`), ''] : []),
     ...(sharesOwnPath ? SHARED_FILE_NOTE : []),
   ];
 }
