@@ -31,6 +31,14 @@ test.each([...MAIN_BUNDLES, 'read-bash', 'read-powershell'])(
   },
 );
 
+test('a hook loads the packages that lie apart, for a config in UTF-16 with a comment', () => {
+  const box = sandbox();
+  const { home, env } = box;
+  const config = writeFile(join(home, 'config.json'), Buffer.from('\ufeff// Mine\n{ "autoFix": false }', 'utf16le'));
+  const answer = box.run(HOOK, { input: bash('where pnpm 2>nul'), env: { ...env, DRIVE_LITTER_CONFIG: config } });
+  expect([answer.status, answer.json().systemMessage]).toEqual([2, undefined]);
+});
+
 // Each names itself in its messages, so minifying does not hide it.
 test.each(['simple-git', 'fs-extra'])('%s is bundled, but in nothing that a hook loads', (dependency) => {
   const bundles = readdirSync(DIST).filter((name) => name.endsWith('.cjs'));

@@ -40,7 +40,7 @@ function litteringSteps({ shell, project, drives }) {
 
 function expectReported(box, { heard }) {
   expect.soft([/C:\\+c\b/.test(heard), /D:\\+c\b/.test(heard)], 'the reports of new litter').toEqual([true, true]);
-  expect.soft(box.run('blame', 'C:/c').stdout).toContain('sh build.sh');
+  expect.soft(box.run('blame', 'C:/c').stdout).toMatch(/ sh .*\n *Seen to write to C:.c.Users.me.out\.txt/);
 }
 
 function makeDevDependency({ project }) {
