@@ -74,6 +74,18 @@ test.each<[string, (box: Sandbox) => unknown, string]>([
   expect([gitState(box, TREE), readFileSync(box.at(file))]).toEqual(before);
 });
 
+test("a sparse checkout's settings need no copy, unlike patterns that a person wrote", async () => {
+  const [cone, patterns] = [incident(), incident()];
+  cone.git(TREE, 'sparse-checkout', 'set', '--cone', '--sparse-index', 'lib');
+  patterns.git(TREE, 'sparse-checkout', 'set', '--no-cone', '*.txt');
+  const purged = async (box: Sandbox) => {
+    const core = await openCore(box);
+    await core.clean([TREE]);
+    return core.purge(false);
+  };
+  expect([await purged(cone), await purged(patterns)]).toEqual([DONE, keptFor(`${ADMIN}/info/sparse-checkout`)]);
+});
+
 test("a config.worktree that equals the main checkout's is spare", async () => {
   const box = incident();
   withOwnConfig(box);
