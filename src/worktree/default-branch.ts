@@ -14,7 +14,7 @@ export interface DefaultBranch {
   refs: Ref[];
 }
 
-/** The branch that the remote's HEAD names, or else `main` or `master`, or else the main checkout's. */
+/** The branch that the remote's HEAD names, or else one with a usual name, or else the main checkout's. */
 export async function defaultBranchOf(git: Git, commonDir: string): Promise<DefaultBranch> {
   const all = await listRefs(git, commonDir, ['refs/heads', 'refs/remotes']);
   const remotes = homeRemotes(all);
@@ -22,6 +22,7 @@ export async function defaultBranchOf(git: Git, commonDir: string): Promise<Defa
   const choices = [
     own.flatMap(({ name, target }) => (target && branchOf(name) === 'HEAD' ? branchOf(target) : [])),
     ['main', 'master'],
+    ['trunk', 'develop'],
     own.flatMap(({ name, isCurrent }) => (isCurrent ? branchOf(name) : [])),
   ];
   const matches = choices.map((branches) => own.filter(({ name }) => branches.includes(branchOf(name))));

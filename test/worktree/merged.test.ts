@@ -214,6 +214,14 @@ describe('is merged', () => {
   );
 });
 
+test.each(['trunk', 'develop'])('%s is the default branch while the main checkout is on another', async (name) => {
+  const { git, add, states } = repository();
+  git('branch', '--move', name);
+  git('checkout', '-b', 'feature');
+  add('new.txt');
+  expect(await states(name, 'feature')).toMatchObject([{ isDefaultBranch: true }, { merged: false }]);
+});
+
 test('the default branch is known as such, and is compared only with its other copies', async () => {
   const { git, on, states } = repository();
   on('a');
