@@ -62,7 +62,7 @@ export interface Checkout extends Place {
   size?: CheckoutSize;
   /** For one whose admin dir is parked: the commit that it had checked out. Its branch may have moved on since. */
   parkedHead?: string | null;
-  /** For such a one: its branch has been deleted, and that commit is merged. */
+  /** For such a one: its branch has been deleted or has moved, and that commit is merged. */
   isFinished?: boolean;
 }
 

@@ -2,13 +2,13 @@ import { groupBy } from '../collections/maps.ts';
 import type { Config } from '../config/vocabulary.ts';
 import { stagedSince } from '../git/files.ts';
 import { ancestorsIn, strayCommits } from '../git/history.ts';
-import { causeOf } from '../host/errors.ts';
+import { causeOf, orNothing } from '../host/errors.ts';
 import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
 import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
-import type { MergedBy } from './merged.ts';
+import { type MergedBy, redoneCommits } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
 import { type GitHost, privateTips } from './private-refs.ts';
@@ -109,6 +109,7 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
     const allTips = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
     return strayCommits(host.git, commonDir, allTips);
   });
+  let redone: Promise<Set<string>> | undefined;
 
   return async (member) => {
     if (member.parkedHead !== undefined) return inspectParked(host, member, await opened);
@@ -120,14 +121,21 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
     ]);
     // A copy's git dir belongs to the original, and stays.
     if (member.state === 'copy') return { work: { ...inFiles, staged: 0 } };
+    const ownStrays = ancestorsIn(strayGraph, ownTips);
     const work: Work = {
       ...inFiles,
       ...(await gitDirWork(host, member.gitDir)),
-      'unreachable-commits': ancestorsIn(strayGraph, ownTips).size,
+      'unreachable-commits': ownStrays.size,
     };
     if (member.state === 'moved') return { work };
     if (member.state === 'repository') return inspectClone(host, member, parent, work);
     const { branch, head } = parent.listingOf(member.gitDir);
+    if (ownStrays.size > 0) {
+      const heads = (): string[] =>
+        present.flatMap(({ gitDir }) => orNothing(() => parent.listingOf(gitDir).head) ?? []);
+      redone ??= redoneCommits(host, commonDir, strayGraph, heads());
+      work['unreachable-commits'] = commitsWithout(ownStrays, await redone);
+    }
     return { branch, head, work, sharesBranch: parent.isShared(branch) };
   };
 }
@@ -145,14 +153,18 @@ async function inspectParked(plain: Host, member: Member, parent: Parent): Promi
     gitDirWork(host, gitDir),
     strayCommits(host.git, commonDir, tips),
   ]);
-  const work = {
-    ...inFiles,
-    ...inGitDir,
-    'unreachable-commits': strays.size - ancestorsIn(strays, isFinished ? head : []).size,
-  };
+  const merged = ancestorsIn(strays, isFinished ? head : []);
+  const others = new Map([...strays].filter(([id]) => !merged.has(id)));
+  const redone = await redoneCommits(host, commonDir, others, head);
+  const work = { ...inFiles, ...inGitDir, 'unreachable-commits': commitsWithout(others.keys(), redone) };
   // Status compares the index with the branch as it is now.
   if (risksOf(work).riskCounts.staged) work.staged = named(await stagedSince(host.git, gitDir, parkedHead));
   return { work };
+}
+
+/** They are named, since no branch leads a user to them. */
+function commitsWithout(commits: Iterable<string>, redone: ReadonlySet<string>): Work['unreachable-commits'] {
+  return named([...commits].flatMap((id) => (redone.has(id) ? [] : id.slice(0, 10))));
 }
 
 function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {

@@ -8,6 +8,9 @@ import type { Git } from '../host/git.ts';
 
 export const KEPT_FOLDER = 'drive-litter-objects';
 
+/** A deleted branch's settings and reflog. Not in the journal, since a setting may be a URL with a token in it. */
+export const DELETED_BRANCH_FILE = 'drive-litter-branch.json';
+
 export interface KeptObjects {
   /** Null if nothing had been committed. */
   head: string | null;

@@ -4,7 +4,7 @@ import { addTo, groupBy } from '../collections/maps.ts';
 import { type CommitPair, readChanges, type TreeDiff } from '../git/diffs.ts';
 import { ancestorsIn, type CommitGraph, readGraph } from '../git/history.ts';
 import { exists } from '../host/file-system.ts';
-import type { Git } from '../host/git.ts';
+import { type Git, GitError } from '../host/git.ts';
 import { sameName } from '../paths/windows-path.ts';
 import { defaultBranchOf } from './default-branch.ts';
 import { type Comparison, type CopiedBy, copiedBy } from './merged-ways.ts';
@@ -57,6 +57,33 @@ export async function mergeStates(
       isDefaultBranch: ownRef(position) !== '',
     };
   });
+}
+
+/** Each is compared as a branch of its own, so a long line of them costs its square. */
+const MAX_DRAFTS = 500;
+
+/**
+ * A rebase or a new message leaves the old commits in the reflog. These are the `strays` that no head leads to, and whose
+ * changes are merged into the default branch or a head that is no stray. Where git cannot say, there are none.
+ */
+export async function redoneCommits(
+  host: GitHost,
+  commonDir: string,
+  strays: CommitGraph,
+  heads: readonly string[],
+): Promise<Set<string>> {
+  const current = ancestorsIn(strays, heads);
+  const drafts = [...strays.keys()].filter((id) => !current.has(id)).slice(0, MAX_DRAFTS);
+  if (drafts.length === 0) return new Set();
+  try {
+    const { refs } = await defaultBranchOf(host.git, commonDir);
+    const tips = [...refs.map(({ id }) => id), ...heads.filter((id) => !strays.has(id))];
+    const answers = await judge(host, commonDir, new Set(drafts), tips);
+    return new Set(drafts.filter((id) => answers.get(id)));
+  } catch (error) {
+    if (error instanceof GitError) return new Set();
+    throw error;
+  }
 }
 
 /** The commits that a head has and the default branch lacks, newest first. */

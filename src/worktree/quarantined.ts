@@ -6,7 +6,7 @@ import { exists } from '../host/file-system.ts';
 import type { Disks } from '../host/locate.ts';
 import { hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
 import { type Checkout, followGitfile, orUnknown, targetOf } from './checkout.ts';
-import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
+import { DELETED_BRANCH_FILE, readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
 import { mergeStates } from './merged.ts';
 import { pointerReadings } from './pointer-files.ts';
 import type { GitHost } from './private-refs.ts';
@@ -53,19 +53,21 @@ export function afterMove(disks: Disks, checkout: Checkout, from: string, to: st
 const CHECKOUTS_AT_ONCE = 100;
 
 /**
- * Sets `isFinished`. Whoever deletes a merged branch has said that its squashed or rebased copy is all that they want
- * of it. Where git cannot say, the commits count as work.
+ * Sets `isFinished`. Whoever deletes or resets a merged branch has said that its squashed or rebased copy is all that
+ * they want of it. Where git cannot say, the commits count as work.
  */
 export async function markFinished({ files, git }: GitHost, checkouts: readonly Checkout[]): Promise<void> {
   const branchless = await Promise.all(
     checkouts.map(async (checkout) => {
       const { gitDir, commonDir, parkedHead: head } = checkout;
       if (!gitDir || !commonDir || !head) return [];
-      const isGone = await resolveRef(git, gitDir, 'HEAD').then(
-        (id) => !id,
-        () => false,
-      );
-      return isGone ? [{ checkout, gitDir, commonDir, head, branch: null }] : [];
+      const hasLeft =
+        exists(files, join(gitDir, DELETED_BRANCH_FILE)) ||
+        (await resolveRef(git, gitDir, 'HEAD').then(
+          (id) => id !== head,
+          () => false,
+        ));
+      return hasLeft ? [{ checkout, gitDir, commonDir, head, branch: null }] : [];
     }),
   );
   for (const [commonDir, family] of groupBy(branchless.flat(), (each) => each.commonDir)) {

@@ -170,6 +170,7 @@ describe('--delete-branch', () => {
 
   test.each<[string, (box) => unknown, string | null]>([
     ['needs no flag', () => {}, null],
+    ["needs none once the branch's name is used again", (box) => box.git(PARENT, 'branch', 'topic/é'), null],
     ['keeps it once the merge is reverted', (box) => box.git(PARENT, 'revert', '--no-edit', 'HEAD'), 'commit'],
     ['keeps it once main has lost the merge', (box) => box.git(PARENT, 'reset', '--hard', 'HEAD~1'), 'commit'],
   ])('a later purge %s', async (_, meanwhile, reason) => {
@@ -181,13 +182,58 @@ describe('--delete-branch', () => {
     expect(await core.purge(false)).toEqual(reason ? only('refused', reason) : DONE);
   });
 
+  test('a purge needs no flag after the merged branch was reset to main', async () => {
+    const box = squashed();
+    const core = await openCore(box);
+    await core.clean(['D:/wt/a']);
+    box.git(PARENT, 'branch', '--force', 'topic/é', 'main');
+    expect(await core.purge(false)).toEqual(DONE);
+  });
+
+  describe('commits that only the reflog keeps', () => {
+    const LANE = 'D:/wt/a';
+    const reword = (box) => box.git(LANE, 'commit', '--amend', '-m', 'Reworded');
+    const amend = (box, name, text) => {
+      box.write(`${LANE}/${name}`, text);
+      box.git(LANE, 'add', name);
+      reword(box);
+    };
+
+    test.each<[string, (box) => unknown, boolean]>([
+      ['a rebase', (box) => box.git(LANE, 'rebase', 'main'), true],
+      ['a new message', reword, true],
+      ['a forgotten file', (box) => amend(box, 'forgotten.txt', 'more'), true],
+      ['an amend that replaced a line', (box) => amend(box, 'long.txt', LINES.replace('line 9', 'nine')), false],
+      ['a rebase that dropped one', (box) => box.git(LANE, 'rebase', '--onto', 'main', 'HEAD~1'), false],
+    ])('are work after %s only if a change went missing', async (_, rewrite, isFinished) => {
+      const box = sandbox();
+      makeRepository(box);
+      commitFile(box, PARENT, 'long.txt', LINES);
+      addWorktree(box, LANE, '-b', 'topic');
+      commitFile(box, LANE, 'first.txt');
+      const draft = commitFile(box, LANE, 'long.txt', LINES.replace('line 15', 'fifteen'));
+      commitFile(box, PARENT, 'long.txt', LINES.replace('line 2', 'two'));
+      rewrite(box);
+      box.git(PARENT, 'merge', '--squash', 'topic');
+      box.git(PARENT, 'commit', '-m', 'Squash');
+      box.daysLater(2);
+      const listed = box.run(['worktrees', '--all']).stdout;
+      expect(listed).toContain(isFinished ? 'removable: squashed' : draft.slice(0, 10));
+
+      const core = await openCore(box);
+      await core.carryOut(await planOf(core, LANE));
+      forgetEverything(box);
+      expect(await core.purge(false)).toEqual(isFinished ? DONE : only('refused', 'unreachable-commits'));
+    });
+  });
+
   test.each<[string, (box) => unknown]>([
     ['an edit', (box) => box.write('D:/wt/a/long.txt', 'edited')],
     [
       "a commit that only the branch's reflog named",
       (box) => {
         const head = box.git(PARENT, 'rev-parse', 'topic/é');
-        const stray = box.git(PARENT, 'commit-tree', '-m', 'Dropped', '-p', head, 'main^{tree}');
+        const stray = box.git(PARENT, 'commit-tree', '-m', 'Dropped', '-p', head, 'main~2^{tree}');
         for (const id of [stray, head]) box.git(PARENT, 'update-ref', 'refs/heads/topic/é', id);
       },
     ],

@@ -221,7 +221,7 @@ test('git-lfs content that only a detached commit names is at risk with that com
     'video.bin',
     `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 1\n`,
   );
-  expect(await risks(box)).toBe('1 commit on no branch');
+  expect(await risks(box)).toMatch(/^1 commit on no branch \(\w{10}\)$/);
 });
 
 test("git's warning that it passed something over makes a checkout unknown", async () => {

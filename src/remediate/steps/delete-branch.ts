@@ -5,6 +5,7 @@ import { listRefs, reflogOf, updateRefs } from '../../git/refs.ts';
 import { addSetting, branchSettings, removeBranchSettings, type Setting } from '../../git/repository.ts';
 import { exists } from '../../host/file-system.ts';
 import { sameName } from '../../paths/windows-path.ts';
+import { DELETED_BRANCH_FILE } from '../../worktree/kept-objects.ts';
 import { usesReftable } from '../../worktree/private-refs.ts';
 import { discardDraft, makeFolders, removeFile, replaceFile } from '../safe-files.ts';
 import type { StepOf } from '../step.ts';
@@ -12,9 +13,6 @@ import { pathsOf } from './entry.ts';
 import type { Handler, StepContext } from './handler.ts';
 import { keepInParked, restoreObjects } from './pack.ts';
 import { isCheckedOut } from './reconcile-branch.ts';
-
-/** Not in the journal, since a setting may be a URL with a token in it. */
-const SAVED_FILE = 'drive-litter-branch.json';
 
 const savedSchema = v.object({
   settings: v.array(v.tuple([v.string(), v.string()])),
@@ -40,14 +38,14 @@ export const deleteBranch: Handler<'delete-branch'> = {
         !usesReftable(disk, commonDir) && exists(disk, logFile) ? disk.readFileSync(logFile, 'latin1') : undefined,
     };
     await keepInParked(entry, [head, ...(await reflogOf(git, commonDir, ref))], context);
-    replaceFile(context, join(parkedDir, SAVED_FILE), JSON.stringify(saved));
+    replaceFile(context, join(parkedDir, DELETED_BRANCH_FILE), JSON.stringify(saved));
     await updateRefs(git, commonDir, ['option no-deref', `delete ${ref} ${head}`]);
     if (saved.settings.length > 0) await removeBranchSettings(git, commonDir, branch);
   },
 
   async reverse(step, context) {
     const { commonDir, parkedDir } = pathsOf(step.entry, context);
-    const savedFile = join(parkedDir, SAVED_FILE);
+    const savedFile = join(parkedDir, DELETED_BRANCH_FILE);
     discardDraft(context, savedFile);
     if (!exists(context.disk, savedFile)) return;
     const saved = v.parse(savedSchema, JSON.parse(context.disk.readFileSync(savedFile, 'utf8')));
