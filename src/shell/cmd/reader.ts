@@ -4,7 +4,9 @@ import { type Reader, type Redirect, type Script, type Surroundings, UNKNOWN, ty
 import { withVariable } from '../variables.ts';
 import { joinWords, programName, resolvePath, spanOf } from '../words.ts';
 
-const TOKEN = /(?<separator>[&|()\n])|(?<operator>\d?(?:>&\d|>>?|<))|(?:"[^"\n]*"?|\^.?|[^\s&|()<>"^]){1,8191}/gs;
+/** A switch needs no space before it, which matters for what destroys: `rd/s/q`. */
+const TOKEN =
+  /(?<separator>[&|()\n])|(?<operator>\d?(?:>&\d|>>?|<))|@?(?:rd|rmdir|del|erase|move|taskkill)(?=\/[a-z]{1,3}\b)|(?:"[^"\n]*"?|\^.?|[^\s&|()<>"^]){1,8191}/gis;
 
 interface Statement {
   words: Word[];
