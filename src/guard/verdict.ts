@@ -118,7 +118,7 @@ function fixFor(call: ToolCall, original: Draft): Fix | undefined {
   if (text === original.text || objections.some(isMistake) || !isPrintable(text.replace(/[\n\t]/g, '')))
     return undefined;
   const hidesCommand = analysis.context.forbidsPrefix && SUPPRESSORS.some((name) => hasMore(name, text, original.text));
-  return { text, isPlain: onlyRespells && objections.length === 0 && !hidesCommand && mayRunUnasked(analysis) };
+  return { text, isPlain: onlyRespells && objections.length === 0 && !hidesCommand && mayRunUnasked(analysis, text) };
 }
 
 function editsFor({ text, objections }: Draft): Edit[] {

@@ -42,6 +42,22 @@ describe('is not corrected:', () => {
       'powershell -c "ps node | % { $_.Kill() }"',
       '$tool 2>nul',
       'cmd /c "git push -f"',
+      'cmd /c "if exist dist rd/s/q dist"',
+      'cmd /c "taskkill/f /im node.exe"',
+      'cmd /c npm run db:reset',
+      'make distclean 2>$null',
+      'docker exec db /usr/bin/dropdb app',
+      'docker exec web /app/wipe_users.sh',
+      `gh api /graphql -f query='mutation { deleteIssue }'`,
+      'git show a/b:.c && git switch -f main',
+      'git show a/b:.c && git push -uf origin a',
+      r`setx PATH "$PATH;C:\tools" /M`,
+      'icacls . /reset /T',
+      'powershell -c "Get-Volume | % { Format-Volume $_ }"',
+      `powershell -c "[Environment]::SetEnvironmentVariable('Path', $null, 'User')"`,
+      'PS> gci 2>/dev/null | % { $_.Delete() }',
+      'PS> gps node 2>/dev/null | % { $_.Kill() }',
+      'PS> gci 2>/dev/null | % { [IO.File]::WriteAllText($_, "") }',
     ],
     'it would write to the wrong place': [
       r`mkdir C:\work\a`,
@@ -70,6 +86,11 @@ describe('is not corrected:', () => {
       'docker run -v /tmp/a:/a img',
       'docker run --mount type=bind,source=/tmp/a,target=/a img',
       'powershell -c "ls $dir | % { $_.Name }"',
+      r`powershell -c "$a = 'b'; $c = 'd'; ls $a\$c"`,
+      r`powershell -c "ls \\host\share | % { $_.Name }"`,
+      'cmd /c curl "https://a.test/?b=1&c=2"',
+      'cmd /c npm install "react@^18"',
+      'findstr /s "/api/users" a.ts',
     ],
     'a prefix would reach a path that is not spelled out': ['git -C "$a" show a/b:.c', 'xargs docker exec web ls /srv'],
     'its line endings would change too': ['ls 2>nul\r\nls'],
@@ -92,6 +113,31 @@ describe('is not corrected:', () => {
       expect([verdictOn(text).action, verdictOn(text, { forbidsPrefix: true }).action]).toEqual(['correct', 'warn']);
     }
   });
+});
+
+test.each([
+  'grep -rn delete src 2>nul',
+  'cat src/remove/DeleteDialog.tsx 2>nul',
+  'dotnet restore /p:A=1',
+  'git branch --list fix-d 2>nul',
+  'cmd /c ver "&&" ver',
+  'PS> gci -Force -ErrorAction Stop 2>/dev/null | Format-Table',
+])('%s only looks as if it destroyed, and is corrected', (text) => expect(verdictOn(text).action).toBe('correct'));
+
+test('a test for WSL keeps its answer', () => {
+  const actionOn = (command) => judge({ shell: 'bash', command }, contextOn('H')).action;
+  expect(['ls /mnt/h/home', 'if ls /mnt/h/home >/dev/null; then a; fi'].map(actionOn)).toEqual(['correct', 'warn']);
+});
+
+test.each([
+  ['GIT_INDEX_FILE=/tmp/a git show a/b:.c', 'MSYS2_ARG_CONV_EXCL="*" GIT_INDEX_FILE=/tmp/a git show a/b:.c'],
+  ['export A=~/a; docker exec web ls /srv', 'export A=~/a; MSYS2_ARG_CONV_EXCL="*" docker exec web ls /srv'],
+])("a variable's path is still converted in %s", (text, fix) => {
+  expect(verdictOn(text)).toMatchObject({ action: 'correct', findings: [{ fix }] });
+});
+
+test("cmd's delete is seen with its switches joined to it", () => {
+  expect(verdictOn('cmd //c "rd/s/q D:\\\\"').findings).toMatchObject([{ rule: 'unsafe-delete', level: 'deny' }]);
 });
 
 test('a fix that would leave another mistake in place is not offered', () => {
@@ -144,8 +190,10 @@ describe('# drive-litter-ignore', () => {
 test('a correction changes only the commands that it names, and a second changes nothing', () => {
   const context = contextOn('H');
   const fixOf = (command) => judge({ shell: 'bash', command }, context).findings[0]?.fix;
+  // An open quote changes how the rest is read, and a variable's path which prefix the rest gets.
   const mistakes = EXAMPLES.filter(
-    ({ shell, kind, setting }) => shell === 'bash' && kind !== 'closing-quote' && !setting.forbidsPrefix,
+    ({ shell, kind, command, setting }) =>
+      shell === 'bash' && kind !== 'closing-quote' && !command.startsWith('A=') && !setting.forbidsPrefix,
   );
   const mistake = fc.constantFrom(...mistakes.map(({ command }) => [command, fixOf(command)]));
   // The same text as data, and harmless commands that look like it.

@@ -31,6 +31,7 @@ export function respellingsOn(letter: string) {
     bash('batch-file', 'cmd //c "build.bat"', 'built'),
     bash('revision', 'git show origin/main:.github/ci.yml', ['show', 'origin/main:.github/ci.yml']),
     bash('revision', `git -C ${root}/home show a/b:.c`, ['-C', `${drive}/home`, 'show', 'a/b:.c']),
+    bash('revision', 'A=/tmp/a git show a/b:.c', ['show', 'a/b:.c']),
     bash('revision-from-top', 'git show a/b:.c/d', ['show', 'a/b:./.c/d'], { forbidsPrefix: true }),
     bash('switch', 'ipconfig /all /X', ['/all', '/X']),
     bash('switch', 'dotnet build /p:Mode=Release', ['build', '/p:Mode=Release']),

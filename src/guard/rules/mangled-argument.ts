@@ -98,7 +98,11 @@ function mangledSwitches(command: Command, context: GuardContext): Hit | undefin
   const mayBeDrive = mangled.some(
     ({ value }) => /^\/[a-z]$/.test(value) && disk.isMounted(value.slice(1).toUpperCase()),
   );
-  const isSure = !mayBeDrive && (doubles ? !mayStartUnconverted(context) : takesPrefix(command));
+  // Such as the pattern of `findstr /s "/api/users"`, which would still be rewritten.
+  const leavesText = command.args.some(
+    (word) => !switches.includes(word) && /^\/(?!tmp\b)\w\w/.test(word.value) && isConverted(word, command),
+  );
+  const isSure = !mayBeDrive && !leavesText && (doubles ? !mayStartUnconverted(context) : takesPrefix(command));
   return {
     span: first,
     message:
@@ -191,11 +195,19 @@ function isGlob({ value, text }: Word): boolean {
   return !isKnown(value) && !text.includes('$') && /[*?[]/.test(text);
 }
 
+const ASSIGNS_PATH = /(?<![\w:-]|-e )[A-Z][A-Z\d_]*=["']?(?:[/~]|\$\{?(?:HOME|PWD)\b|\$\((?:pwd|mktemp))/;
+
+/** MSYS_NO_PATHCONV also stops the conversion of variables, which `KUBECONFIG=~/a` needs. */
+function leaveAllAlone(command: Command): Correction {
+  return (source) =>
+    (ASSIGNS_PATH.test(source) ? insertBefore(command, `${ARG_CONV_EXCL}="*" `) : suppressFor(command))(source);
+}
+
 /** Stops the conversion of these words, and of no other that needs it. */
 function leaveAlone(words: Word[], command: Command): Correction | undefined {
   const chosen = new Set(words);
   const others = command.args.filter((word) => !chosen.has(word) && isConverted(word, command));
-  if (others.length === 0) return suppressFor(command);
+  if (others.length === 0) return leaveAllAlone(command);
   if (words.length > 20) return undefined;
   // A word that Bash fills in, such as `$PWD:/app`, may start otherwise when it runs, so it is given as typed.
   const starts = words.map(({ value, text, expands }) =>

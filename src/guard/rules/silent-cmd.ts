@@ -17,6 +17,7 @@ export const silentCmd: Rule = {
 };
 
 const QUOTE_ADVICE = 'Give each quoted piece as an argument of its own, with call before a quoted program.';
+const CARET_ADVICE = 'Put ^ before each & | < > or ^ inside an argument, since cmd gets it without its quotes.';
 
 function* check({ commands, context }: Analysis): Iterable<Hit> {
   for (const [index, command] of commands.entries()) {
@@ -29,7 +30,8 @@ function* check({ commands, context }: Analysis): Iterable<Hit> {
     const quoted = shell === 'bash' ? args.slice(switchAt).find(({ value }) => value.includes('"')) : undefined;
     if (shell === 'bash' && !word.value.startsWith('//') && !suppressorOf(word.value, env)) {
       const hit = lostSwitch(command, word, batchFiles, context);
-      yield quoted ? { ...hit, message: `${hit.message} ${QUOTE_ADVICE}`, correction: undefined } : hit;
+      const advice = quoted ? QUOTE_ADVICE : args.slice(switchAt + 2).some(losesQuotes) && CARET_ADVICE;
+      yield advice ? { ...hit, message: `${hit.message} ${advice}`, correction: undefined } : hit;
     } else if (quoted) {
       const message = `Git Bash passes each " inside an argument on as \\", which cmd does not read. ${QUOTE_ADVICE}`;
       yield { span: quoted, onlyWarns: true, message };
@@ -61,6 +63,11 @@ function lostSwitch(command: Command, word: Word, batchFiles: BatchFile[], conte
     ]),
     respelling: isSure ? { kind: 'cmd-switch', of: command } : undefined,
   };
+}
+
+/** Only an argument with a space reaches cmd in quotes, so cmd would act on the `&` of `"https://a?b&c"`. */
+function losesQuotes({ value }: Word): boolean {
+  return /\w/.test(value) && /[&|<>^]/.test(value) && !/\s/.test(value);
 }
 
 /** A batch file that is named without a folder, and is not on PATH. */

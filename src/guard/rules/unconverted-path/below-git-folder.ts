@@ -29,7 +29,9 @@ export function* belowGitFolder(use: PathUse, { disk }: GuardContext): Iterable<
   const spelling = handling === 'understood' ? 'msys' : 'slash';
   const drive = spelling === 'msys' ? `/${letterOf(meant).toLowerCase()}` : `${letterOf(meant)}:`;
   const typed = word.text.includes(path) ? path : (prefix ?? path.split('/', 2).join('/'));
-  const isSure = prefix !== undefined && exists && access === 'read' && typed === path;
+  // A command whose output is thrown away is such a test too, and its answer must not change.
+  const isTest = command.redirects.some(({ isStdout, target }) => isStdout && /nul/i.test(target.value));
+  const isSure = prefix !== undefined && exists && access === 'read' && typed === path && !isTest;
   yield {
     span: word,
     onlyWarns: true,

@@ -47,6 +47,8 @@ function isPowerShells(name: string, text: string): boolean {
 function isAllPowerShells({ text, origins, unset = [] }: Word, names: string[]): boolean {
   const mayBeBash = (name: string): boolean =>
     name === '_' ? !text.includes('{') : /^(?:args|error|host|input|matches|pid|profile|ps[a-z]+)$/.test(name);
+  // From one who escaped no other `$`, the backslashes of `$a\$b` and `\\host` may be meant for PowerShell.
+  if (/\\\$|(?<![\w:])\\\\/.test(text)) return false;
   return (
     !origins && unset.length === names.length && !names.some(mayBeBash) && !/\$\{?(?:HOME|PWD|USERPROFILE)\b/.test(text)
   );
