@@ -12,6 +12,8 @@ export interface RecordedCall {
   shell: Shell | undefined;
   /** The command, or the path of the file. */
   text: string;
+  /** What the model wrote, where the record shows that something else may have run, as after a hook's correction. */
+  typed?: string | undefined;
   line: number;
   /** The same in every transcript that repeats the call. */
   id?: string | undefined;

@@ -127,3 +127,15 @@ test('a call that the hook would correct is counted as that, and not as a refusa
   box.config({ autoFix: false });
   expect(counts()).toMatchObject(Array(2).fill({ hits: 3, corrections: 0, refusals: 2 }));
 });
+
+test('a call that the hook did correct is measured as it was typed', () => {
+  const box = sandbox();
+  const call = { type: 'tool_use', id: 'c', name: 'Bash', input: { command: 'ls 2>nul' } };
+  const stdout = JSON.stringify({ hookSpecificOutput: { updatedInput: { command: 'ls 2>/dev/null' } } });
+  const records = [
+    { type: 'assistant', message: { content: [call] } },
+    { type: 'attachment', attachment: { toolUseID: 'c', stdout } },
+  ];
+  const file = writeFile(join(box.home, 's.jsonl'), records.map((record) => JSON.stringify(record)).join('\n'));
+  expect(box.run(['guard', 'measure', file]).stdout).toMatch(/nul-redirect +deny +1 +1 +0/);
+});

@@ -96,6 +96,28 @@ describe.each(Object.entries(RECORDINGS))('the recording %s', (name, expected) =
   });
 });
 
+test('a call that a hook corrected gives what ran, and what was typed', async () => {
+  const [typed, text] = ['ls 2>nul', 'ls 2>/dev/null'];
+  const gemini = (command) => ({
+    id: 'm',
+    type: 'gemini',
+    toolCalls: [{ id: 'c', name: 'run_shell_command', args: { command } }],
+  });
+  const request = { type: 'function_call', name: 'exec_command', arguments: `{"cmd":"${typed}"}`, call_id: 'd' };
+  const item = { type: 'CommandExecution', id: 'd', command: ['/bin/bash', '-lc', text] };
+  const { calls } = await readHome({
+    [PLACES.gemini]: jsonLines(gemini(typed), gemini(text)),
+    [PLACES.codex]: jsonLines(
+      { type: 'response_item', payload: request },
+      { type: 'event_msg', payload: { type: 'item_completed', item } },
+    ),
+  });
+  expect(calls).toMatchObject([
+    { text, typed },
+    { text, typed },
+  ]);
+});
+
 describe('Codex on Windows', () => {
   const start = { type: 'session_meta', payload: { id: 's', cwd: 'D:\\app' } };
   const item = (fields: object) => ({ type: 'event_msg', payload: { type: 'item_completed', item: fields } });

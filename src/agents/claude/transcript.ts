@@ -110,5 +110,6 @@ function noteRewrite({ toolUseID, stdout }: RecordFields, byId: Map<unknown, Rec
   const call = toolUseID === undefined ? undefined : byId.get(toolUseID);
   if (!call || !isGuardedTool(call.tool)) return;
   const { updatedInput } = fieldsOf(parseFields(stdout)?.hookSpecificOutput);
-  call.text = textOf(fieldsOf(updatedInput)[GUARDED_TOOLS[call.tool].field]) ?? call.text;
+  const text = textOf(fieldsOf(updatedInput)[GUARDED_TOOLS[call.tool].field]);
+  if (text !== undefined) Object.assign(call, { text, typed: call.typed ?? call.text });
 }

@@ -102,6 +102,7 @@ export const transcripts: TranscriptFormat = {
       if (!actions) return payload.name === 'write_stdin' ? [{ line, reason: 'indirect' }] : unknownShape(line);
       if (actions.length === 0) return [];
       const calls = actions.map((action) => callOf(action));
+      if (calls[0]?.shell && requested[0]?.shell) calls[0].typed = requested[0].text;
       if (!item.type) requests.set(id, calls);
       else if (requested.length === 0) scripts.noteItem(calls);
       else for (const call of requested) superseded.add(call);

@@ -53,7 +53,7 @@ export const transcripts: TranscriptFormat = {
       const latest = { tool, shell, text, line, id, timeMs, sessionId, cwd, isRefused: isRefused(call), isShellHidden };
       const key = `${textOf(message.id)} ${id ?? text}`;
       const earlier = byId.get(key);
-      if (earlier) Object.assign(earlier, latest);
+      if (earlier) Object.assign(earlier, latest, { typed: earlier.typed ?? earlier.text });
       else byId.set(key, latest);
       return earlier ? [] : [latest];
     }

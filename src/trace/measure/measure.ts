@@ -83,7 +83,9 @@ export function measure(
 
   const coverage = readCalls(
     records,
-    (call, { path: file }) => {
+    (recorded, { path: file }) => {
+      // The hook's own corrections would otherwise hide the mistakes that they mended.
+      const call = { ...recorded, text: recorded.typed ?? recorded.text };
       const [toolCall, context] = [toolCallOf(machine, call), contextOf(call)];
       const analysis = analyse(toolCall, context);
       const channel = channels.find(({ shell }) => shell === (analysis.shell ?? 'file-tool'));
