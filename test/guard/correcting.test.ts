@@ -70,6 +70,7 @@ describe('is not corrected:', () => {
     'it translates between shells': ['Test-Path a', 'dir /b', 'copy a b', 'PS> export A=1', 'cat "%TEMP%/a"'],
     'the mistake is in a script for another shell': ['bash -c "ls 2>nul"', `PS> bash -c 'cmd /c ver'`],
     'something else is left to object to': ['ls 2>nul; git worktree prune', 'ls 2>nul; del a', r`tool a\b 2>nul`],
+    'an argument would still be mangled': ['cmd /c git show origin/main:.github/a'],
     'the text may mean something else': [
       'explorer /d',
       'aws s3 cp /data/a s3://b',

@@ -1,5 +1,5 @@
 import { cmdSwitchIndex } from '../../shell/child-shells.ts';
-import { received, suppressorOf } from '../../shell/conversion.ts';
+import { conversionOf, received, suppressorOf } from '../../shell/conversion.ts';
 import type { Command, Word } from '../../shell/model.ts';
 import { NO_PATHCONV } from '../../shell/variables.ts';
 import { resolvePath } from '../../shell/words.ts';
@@ -46,6 +46,8 @@ function lostSwitch(command: Command, word: Word, batchFiles: BatchFile[], conte
   const single = args.slice(0, args.indexOf(word) + 1).filter(({ value }) => /^\/[^/]/.test(value));
   // With /k, cmd would go on to wait for input.
   const isSure = /c$/i.test(word.value) && batchFiles.every(isPlainlyMeant) && !mayStartUnconverted(context);
+  // Such as `origin/main:.github`, which no rule sees inside cmd's command.
+  const staysMangled = args.some(({ value }) => conversionOf(value).kind === 'list');
   return {
     span: word,
     // It may never be reached.
@@ -61,7 +63,7 @@ function lostSwitch(command: Command, word: Word, batchFiles: BatchFile[], conte
       ...single.map((each) => replaceSpan(each, each.value.replaceAll('/', ' //').trim())),
       ...batchFiles.map(({ name }) => fromCurrentFolder(name, command)),
     ]),
-    respelling: isSure ? { kind: 'cmd-switch', of: command } : undefined,
+    respelling: isSure && !staysMangled ? { kind: 'cmd-switch', of: command } : undefined,
   };
 }
 
