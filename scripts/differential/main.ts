@@ -9,7 +9,7 @@ import { UserError } from '../../src/host/errors.ts';
 import { diskReader } from '../../src/host/file-system.ts';
 import { printable } from '../../src/paths/printable.ts';
 import { describeDifferential } from '../../src/report/differential-text.ts';
-import { counted } from '../../src/report/format.ts';
+import { counted } from '../../src/collections/wording.ts';
 import { buildBaseTree } from './base-tree.ts';
 import { compareTrees, type Trees } from './cells.ts';
 import { DROPPED_LIST, excuses, readDropped } from './dropped.ts';

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { groupBy } from '../collections/maps.ts';
+import { firstNames } from '../collections/wording.ts';
 import { diskReader } from './file-system.ts';
 import { orNothing } from './errors.ts';
 
@@ -21,8 +22,8 @@ export interface RunningProcess extends Holder {
 export type HolderFinder = (hostPath: string) => Holder[];
 
 export function describeHolders(holders: readonly Holder[]): string {
-  const first = holders.slice(0, MOST_NAMED).map(({ name, pid }) => `${name} (${pid})`);
-  return first.join(', ') + (holders.length > MOST_NAMED ? ` and ${holders.length - MOST_NAMED} more` : '');
+  const names = holders.map(({ name, pid }) => `${name} (${pid})`);
+  return firstNames(names, MOST_NAMED);
 }
 
 const MOST_NAMED = 3;

@@ -1,5 +1,5 @@
 // Long lists, cut short.
-import { counted } from './format.ts';
+import { andMore } from '../collections/wording.ts';
 
 export const MOST_LINES = 12;
 
@@ -12,7 +12,7 @@ interface Abridgement<Member, Line> {
 }
 
 /** The first few, and a line that counts the rest. That line never stands for one member, which would save nothing. */
-export function abridge<Member, Line>(
+function abridge<Member, Line>(
   members: readonly Member[],
   { most = MOST_LINES, linesOf, lineForRest }: Abridgement<Member, Line>,
 ): Line[] {
@@ -33,13 +33,4 @@ export function abridgeUnlessVerbose<Member, Line>(
 ): Line[] {
   const most = verbose || members.length <= MOST_LINES ? Infinity : MOST_LINES - 2;
   return abridge(members, { most, linesOf, lineForRest: (text) => lineForRest(`${text}; --verbose lists them all`) });
-}
-
-/** `a, b, c and 23 more`. */
-export function firstNames(names: readonly string[], most: number): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` ${andMore(names.length - most)}` : '');
-}
-
-function andMore(count: number): string {
-  return `and ${counted(count, 'more', 'more')}`;
 }

@@ -1,3 +1,4 @@
+import { andMore, counted } from '../collections/wording.ts';
 import type { Place } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import type { Unreadable } from '../scan/finding.ts';
@@ -10,7 +11,7 @@ import { isoTime } from './blame-json.ts';
 import { coverageLines, excerptLine, landingOf, OUTLINE_NOTE, quote } from './record-text.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { describeKind } from './finding-text.ts';
-import { counted, formatAge } from './format.ts';
+import { formatAge } from './format.ts';
 import type { Style } from './terminal.ts';
 
 export interface BlameView {
@@ -186,7 +187,7 @@ function sessionLines(sessions: SessionUse[], isTraced: boolean, verbose: boolea
       ({ sessionId, calls, lastMs }) =>
         `    ${printable(sessionId)}  ${counted(calls, 'call')}, last ${formatTime(lastMs)}`,
     ),
-    ...(hidden > 0 ? [`    and ${hidden} more, which --verbose lists`] : []),
+    ...(hidden > 0 ? [`    ${andMore(hidden)}, which --verbose lists`] : []),
   ];
 }
 

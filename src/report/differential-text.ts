@@ -1,6 +1,6 @@
+import { andMore, counted } from '../collections/wording.ts';
 import { type Cell, isAnswer, isGained, isLost, type Tally, tally } from '../trace/diff/tally.ts';
 import { printable } from '../paths/printable.ts';
-import { counted } from './format.ts';
 
 const COLUMNS: [keyof Tally, string][] = [
   ['cells', 'cells'],
@@ -44,6 +44,6 @@ function listCells(heading: string, cells: readonly Cell[]): string[] {
     const shown = JSON.stringify(text.slice(0, LONGEST_COMMAND)) + (text.length > LONGEST_COMMAND ? '…' : '');
     return printable(`    ${place}  ${group}  ${base} -> ${branch}  ${shown}`);
   });
-  if (cells.length > MOST_LISTED) lines.push(`    and ${cells.length - MOST_LISTED} more`);
+  if (cells.length > MOST_LISTED) lines.push(`    ${andMore(cells.length - MOST_LISTED)}`);
   return ['', `${heading}: ${counted(cells.length, 'cell')}`, '', ...lines];
 }

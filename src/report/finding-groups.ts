@@ -1,12 +1,12 @@
 // Hundreds of findings in a project are the same mistake again, so reports show them by repository and kind.
 import { dirname, join } from 'node:path';
 import { groupBy, remembering } from '../collections/maps.ts';
+import { counted } from '../collections/wording.ts';
 import { exists } from '../host/file-system.ts';
 import type { Disks } from '../host/locate.ts';
 import { hostPathHolds, type Place, placeOf } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import { KINDS, type Kind } from '../scan/kinds/index.ts';
-import { counted } from './format.ts';
 
 export interface FindingGroup<Item> {
   /** The checkout that holds them, or else the project. */

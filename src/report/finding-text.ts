@@ -1,3 +1,4 @@
+import { andMore, counted, firstNames } from '../collections/wording.ts';
 import { hostSegmentsBelow, pathBelow } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import type { Candidate, Finding } from '../scan/finding.ts';
@@ -5,8 +6,7 @@ import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
-import { firstNames } from './abridge.ts';
-import { counted, formatAge, formatBytes, formatTable } from './format.ts';
+import { formatAge, formatBytes, formatTable } from './format.ts';
 import { describeFacts, describeRisks, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
@@ -88,9 +88,8 @@ function openingLines(finding: Finding, view: FindingView): string[] {
 /** The names say more of a small folder than its size does. */
 function heldLines({ hostPath, files, firstFiles = [], repositories }: Finding): string[] {
   if (files === 0 || files > SMALL_FINDING || repositories.length > 0 || firstFiles[0] === hostPath) return [];
-  const names = firstFiles.map((file) => hostSegmentsBelow(hostPath, file)?.join('\\'));
-  const rest = files > names.length ? ` and ${counted(files - names.length, 'more', 'more')}` : '';
-  return names.length > 0 ? [printable(`  It holds ${names.join(', ')}${rest}.`)] : [];
+  const names = firstFiles.map((file) => hostSegmentsBelow(hostPath, file)?.join('\\') ?? '');
+  return names.length > 0 ? [printable(`  It holds ${firstNames(names, names.length, files)}.`)] : [];
 }
 
 function describeOwners({ owned = [] }: Finding): string {
@@ -167,7 +166,7 @@ function blockerLines({ blockers, isTracked }: Finding): string[] {
     ...blockers
       .slice(0, MAX_BLOCKERS_SHOWN)
       .flatMap(({ reason, wayForward }) => [`  ${reason}`, `    → ${wayForward}`]),
-    ...(hidden > 0 ? [`  and ${hidden} more, which --json lists`] : []),
+    ...(hidden > 0 ? [`  ${andMore(hidden)}, which --json lists`] : []),
   ];
 }
 

@@ -1,9 +1,6 @@
-import stringWidth from 'string-width';
+import { counted } from '../collections/wording.ts';
 
-/** `1 file`, `1,290 files`. */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? singular : plural}`;
-}
+import stringWidth from 'string-width';
 
 const BYTE_UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
 

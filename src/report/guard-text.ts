@@ -1,8 +1,9 @@
+import { counted } from '../collections/wording.ts';
 import type { ListedRule } from '../guard/catalogue.ts';
 import type { LintReport } from '../guard/lint/lint.ts';
 import type { RuleFinding, Verdict } from '../guard/verdict.ts';
 import { printable } from '../paths/printable.ts';
-import { counted, formatTable } from './format.ts';
+import { formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const MOST_JUDGED_LINES = 10;

@@ -1,3 +1,4 @@
+import { firstNames } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import { spell } from '../paths/spellings.ts';
 import type { RunEntry } from '../remediate/store/contents.ts';
@@ -5,7 +6,7 @@ import { type History, itemsOf, type Run, totalSize } from '../remediate/store/r
 import type { Match } from '../remediate/store/search.ts';
 import type { Unreadable } from '../scan/finding.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
-import { abridgeUnlessVerbose, firstNames } from './abridge.ts';
+import { abridgeUnlessVerbose } from './abridge.ts';
 import { formatAge, formatBytes, formatTable } from './format.ts';
 import type { PlanView } from './plan-groups.ts';
 import { describeRisks } from './repository-text.ts';

@@ -1,8 +1,9 @@
+import { counted, formatCount } from '../collections/wording.ts';
 import type { Channel, ChannelRates, Measurement, Rate } from '../trace/measure/measure.ts';
 import type { Shell } from '../shell/model.ts';
 import { printable } from '../paths/printable.ts';
 import { coverageLines, excerpt, excerptLine, OUTLINE_NOTE, quote } from './record-text.ts';
-import { counted, formatTable } from './format.ts';
+import { formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const CHANNEL_NAMES: Record<Channel, string> = { bash: 'Bash', powershell: 'PowerShell', 'file-tool': 'File tools' };
@@ -29,7 +30,7 @@ function tableLines({ shell, seen, flagged, rules, overall, baseline }: ChannelR
   const row = (name: string, level: string, { hits, corrections, refusals, rate }: Rate): string[] => [
     name,
     level,
-    ...[hits, corrections, refusals].map((count) => count.toLocaleString('en').padStart(9)),
+    ...[hits, corrections, refusals].map((count) => formatCount(count).padStart(9)),
     formatRate(rate).padStart(9),
   ];
   // Few rules can fire on a file tool, and the budget is not a rule.
@@ -41,7 +42,7 @@ function tableLines({ shell, seen, flagged, rules, overall, baseline }: ChannelR
     row(BASELINE, '', baseline),
   ]);
   const total = counted(seen, shell === 'file-tool' ? 'call' : 'command');
-  const unread = flagged > 0 ? `, ${flagged.toLocaleString('en')} with a part that could not be read` : '';
+  const unread = flagged > 0 ? `, ${formatCount(flagged)} with a part that could not be read` : '';
   return [`${style.bold(CHANNEL_NAMES[shell])}: ${total}${unread}`, ...table.map((line) => `  ${line}`)];
 }
 

@@ -1,9 +1,9 @@
 // What the model is told when a shell call has left litter behind.
+import { counted } from '../collections/wording.ts';
 import { isOnDrive } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import type { News, NewsItem } from '../trace/observe/news.ts';
 import { describeKind } from './finding-text.ts';
-import { counted } from './format.ts';
 
 const ITEMS_SHOWN = 8;
 const WRITES_SHOWN = 3;

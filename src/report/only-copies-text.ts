@@ -1,7 +1,8 @@
+import { counted, firstNames } from '../collections/wording.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
 import type { OnlyCopies, Proof } from '../scan/second-copies/prove.ts';
 import { risksIn } from '../worktree/risks.ts';
-import { counted, formatBytes } from './format.ts';
+import { formatBytes } from './format.ts';
 import { describeRisks } from './repository-text.ts';
 
 /** `No second copy was found of 5 files (1.2 KB): a, b, c and 2 more`. Empty when there are none. */
@@ -9,8 +10,7 @@ export function describeOnlyCopies(onlyCopies: OnlyCopies): string {
   const { files, bytes, paths } = onlyCopies;
   if (files === 0) return '';
   const subject = `No second copy was found of ${counted(files, 'file')} (${formatBytes(bytes)})${pushedClause(onlyCopies)}`;
-  const rest = files > paths.length ? ` and ${counted(files - paths.length, 'more', 'more')}` : '';
-  return `${subject}${paths.length > 0 ? `: ${paths.join(', ')}${rest}` : ''}`;
+  return `${subject}${paths.length > 0 ? `: ${firstNames(paths, paths.length, files)}` : ''}`;
 }
 
 /** The fields by which every JSON document gives them. */

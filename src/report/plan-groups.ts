@@ -1,8 +1,7 @@
 // Long lists in a plan are shown as groups.
 import { groupBy, type Some } from '../collections/maps.ts';
+import { andMore, firstNames, formatCount } from '../collections/wording.ts';
 import { type OnlyCopies, totalOnlyCopies } from '../scan/second-copies/prove.ts';
-import { firstNames } from './abridge.ts';
-import { counted } from './format.ts';
 import type { Style } from './terminal.ts';
 
 export interface PlanView {
@@ -44,8 +43,8 @@ export function blockLines(blocks: readonly Block[], room: number): string[] {
   if (hidden.length === 0) return shown;
   const count = (some: Block[]): number => some.reduce((sum, { members }) => sum + members, 0);
   const warned = count(hidden.filter(({ isPlain }) => isPlain === false));
-  const rest = `${counted(count(hidden), 'more', 'more')}${warned > 0 ? `, ${counted(warned, 'of them', 'of them')} with a remark` : ''}`;
-  return [...shown, `… and ${rest}; --verbose lists them all.`];
+  const remark = warned > 0 ? `, ${formatCount(warned)} of them with a remark` : '';
+  return [...shown, `… ${andMore(count(hidden))}${remark}; --verbose lists them all.`];
 }
 
 /** Members that share a key come as one list if there are more than a few. Any other comes in a list of its own. */

@@ -1,12 +1,12 @@
 // The plan of a clean or a rescue, and its result.
 import type { Some } from '../collections/maps.ts';
+import { counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Group, Outcome, Plan, PlannedItem } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
 import { totalRisks } from '../worktree/risks.ts';
-import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';

@@ -1,6 +1,6 @@
+import { counted } from '../collections/wording.ts';
 import type { Place } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
-import { counted } from './format.ts';
 
 export interface Progress {
   /** Fits the walk's `keepGoing`, and never stops it. */

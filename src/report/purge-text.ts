@@ -1,12 +1,12 @@
 // The plan of a purge, its questions and its result.
+import { counted, firstNames } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Outcome } from '../remediate/plan.ts';
 import type { Deletion, PurgedItem, PurgePlan, PurgeRefusal } from '../remediate/purge/plan.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { inWords } from '../selection/verdict.ts';
-import { firstNames } from './abridge.ts';
-import { counted, formatBytes } from './format.ts';
+import { formatBytes } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
 import { describeRisks } from './repository-text.ts';

@@ -1,5 +1,6 @@
 // What blame and guard measure both say of recorded calls: how many were read, and a part of one.
 import type { SkipReason } from '../agents/recorded-call.ts';
+import { counted } from '../collections/wording.ts';
 import { cleanScript } from '../guard/analysis.ts';
 import { pathUses } from '../guard/paths/uses.ts';
 import type { Shell } from '../shell/model.ts';
@@ -8,7 +9,6 @@ import type { Suspect } from '../trace/blame/suspects.ts';
 import { outlineOf, pathIn, type Quotation } from '../trace/outline.ts';
 import type { Coverage, OnProgress } from '../trace/records/read.ts';
 import { printable } from '../paths/printable.ts';
-import { counted } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const SKIP_REASONS: Record<SkipReason, string> = {

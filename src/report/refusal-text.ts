@@ -1,8 +1,8 @@
 // What a clean or a rescue leaves where it is, and why.
 import type { Some } from '../collections/maps.ts';
+import { counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Outcome, Refusal } from '../remediate/plan.ts';
-import { counted } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { firstFew, onlyCopiesIn } from './plan-groups.ts';
 import { outcomeLines } from './step-text.ts';

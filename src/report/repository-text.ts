@@ -1,8 +1,9 @@
+import { counted } from '../collections/wording.ts';
 import type { State } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import type { LockHolder } from '../worktree/pointer-files.ts';
 import { type Risk, type RiskCounts, type RiskNames, risksIn } from '../worktree/risks.ts';
-import { counted, formatAge, formatBytes } from './format.ts';
+import { formatAge, formatBytes } from './format.ts';
 
 const STATES: Record<State, (parent: string) => string> = {
   registered: (parent) => `registered worktree of ${parent}`,

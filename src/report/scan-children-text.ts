@@ -1,10 +1,11 @@
 // What `scan PATH` adds to a finding: its children, largest first.
+import { counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Contents, Entry } from '../selection/contents.ts';
 import { checkoutOf, type Item } from '../selection/item.ts';
 import { mayGo, reasonsToKeep } from '../selection/verdict.ts';
 import { adviceLines, describeFinding } from './finding-text.ts';
-import { counted, formatAge, formatBytes, formatTable } from './format.ts';
+import { formatAge, formatBytes, formatTable } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { joinParagraphs, type ScanView } from './scan-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';

@@ -1,3 +1,4 @@
+import { counted } from '../collections/wording.ts';
 import { MOUNT_ROOT_VARIABLE } from '../host/drive-source.ts';
 import type { Disks } from '../host/locate.ts';
 import { onDrive } from '../paths/windows-path.ts';
@@ -12,7 +13,7 @@ import { mayGo } from '../selection/verdict.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { briefLines, type FindingView, findingLines, headline } from './finding-text.ts';
-import { counted, formatBytes } from './format.ts';
+import { formatBytes } from './format.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
 export const NOT_WINDOWS = [

@@ -1,12 +1,12 @@
 // The note at the start of a session. A model reads it too, so it states facts and gives no orders.
 import { basename } from 'node:path';
+import { andMore, counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import { actionFor, type Unreadable } from '../scan/finding.ts';
 import type { TopLitter } from '../scan/project/top.ts';
 import type { Survey, Surveyed } from '../scan/survey.ts';
 import type { Checkout } from '../worktree/checkout.ts';
 import { describeKind } from './finding-text.ts';
-import { counted } from './format.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
 const MAX_FINDINGS = 8;
@@ -40,7 +40,7 @@ function topLines({ project, candidates }: TopLitter): string[] {
   return [
     `drive-litter found ${counted(candidates.length, 'name')} at the top of the repository ${quoted(project.path)} that may be litter:`,
     ...shown.map((candidate) => `- ${quoted(basename(candidate.hostPath))}: ${shortened(describeKind(candidate))}.`),
-    ...(candidates.length > shown.length ? [`- and ${candidates.length - shown.length} more`] : []),
+    ...(candidates.length > shown.length ? [`- ${andMore(candidates.length - shown.length)}`] : []),
     ...(command ? [`A search of the whole repository, which changes nothing: ${command}`] : []),
   ];
 }
@@ -54,7 +54,7 @@ function litterLines(litter: Surveyed[]): string[] {
     `drive-litter found ${counted(litter.length, 'item')} that an unconverted path may have left at a drive root:`,
     ...shown.flatMap(findingLines),
     ...(litter.length > shown.length
-      ? [`- and ${litter.length - shown.length} more, which may hold worktrees too`]
+      ? [`- ${andMore(litter.length - shown.length)}, which may hold worktrees too`]
       : []),
     "Such a folder can hold the only copy of someone's work, so deleting it by hand is unsafe.",
     ...(needsLook
@@ -106,7 +106,7 @@ function unreadLines(unreadable: Unreadable[]): string[] {
   return [
     'drive-litter could not read these, so they are not known to be clean:',
     ...[...causes].map((cause) => `- ${pathsWith(cause).join(', ')}: ${shortened(cause)}`),
-    ...(unreadable.length > shown.length ? [`- and ${unreadable.length - shown.length} more`] : []),
+    ...(unreadable.length > shown.length ? [`- ${andMore(unreadable.length - shown.length)}`] : []),
   ];
 }
 

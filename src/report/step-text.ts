@@ -1,4 +1,5 @@
 // How the steps of a plan, and what became of them, are worded.
+import { counted } from '../collections/wording.ts';
 import { type Place, pathBelow } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
 import type { Item, Outcome } from '../remediate/plan.ts';
@@ -7,7 +8,7 @@ import type { Step, StepOf } from '../remediate/step.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
 import type { RiskCounts } from '../worktree/risks.ts';
 import { MOST_LINES } from './abridge.ts';
-import { counted, formatBytes, formatTable } from './format.ts';
+import { formatBytes, formatTable } from './format.ts';
 import { blockLines, grouped, isLong, type PlanView, ROOM } from './plan-groups.ts';
 import type { Style } from './terminal.ts';
 

@@ -1,10 +1,11 @@
+import { counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Proven } from '../selection/item.ts';
 import { DAY_MS, inWords, mayGo, type ReasonName, reasonsToKeep } from '../selection/verdict.ts';
 import { withVerdict } from '../selection/worktrees.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
-import { counted, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
+import { formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
 import { whyNotSpare } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';

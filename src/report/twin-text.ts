@@ -1,6 +1,7 @@
 // How the files of a rescue compare with what is at their intended paths.
+import { counted } from '../collections/wording.ts';
 import type { Commit, Comparison, Difference, Warning } from '../remediate/plan.ts';
-import { counted, formatDuration, formatTable } from './format.ts';
+import { formatDuration, formatTable } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const MAX_ROWS = { missing: 10, identical: 5, different: 40 };

@@ -1,6 +1,6 @@
 // The plan of an undo.
+import { counted } from '../collections/wording.ts';
 import type { UndoItem, UndoPlan } from '../remediate/undo.ts';
-import { counted } from './format.ts';
 import { blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
 import {
   backwardRows,

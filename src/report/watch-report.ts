@@ -1,9 +1,9 @@
+import { counted } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import { outlineOfWords } from '../trace/outline.ts';
 import type { Write } from '../trace/watch/snapshot.ts';
 import type { ChangedLitter, WatchResult } from '../trace/watch/watch.ts';
 import { describeKind, type FindingView, findingLines } from './finding-text.ts';
-import { counted } from './format.ts';
 import { findingDocument } from './scan-json.ts';
 
 const LITTER_IN_TEXT = 10;

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections/maps.ts';
+import { counted, firstNames } from '../collections/wording.ts';
 import { describeHolders } from '../host/processes.ts';
 import { printable } from '../paths/printable.ts';
 import type { LeftoverKind } from '../scan/finding.ts';
@@ -15,8 +16,8 @@ import {
 } from '../selection/worktrees.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
-import { abridgeLines, firstNames } from './abridge.ts';
-import { counted, formatAge, formatBytes, formatTable } from './format.ts';
+import { abridgeLines } from './abridge.ts';
+import { formatAge, formatBytes, formatTable } from './format.ts';
 import { describeOnlyCopies, onlyCopyFields } from './only-copies-text.ts';
 import { describeLock, describeRisks, describeState, repositoryJson } from './repository-text.ts';
 import { commandLine, commandLines, pathArgument } from './suggest.ts';

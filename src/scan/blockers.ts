@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { firstNames } from '../collections/wording.ts';
 import { causeOf, orNothing } from '../host/errors.ts';
 import { exists } from '../host/file-system.ts';
 import { routeFrom } from '../host/locate.ts';
@@ -99,10 +100,11 @@ function borrowerFinder(
   ];
 }
 
-function ignoredBlocker({ path }: Place, [first, ...others]: readonly string[]): Blocker[] {
+function ignoredBlocker({ path }: Place, ignored: readonly string[]): Blocker[] {
+  const [first] = ignored;
   if (!first) return [];
   if (first === path) return [{ reason: 'the config ignores it', wayForward: 'take it out of the ignore list' }];
-  const held = others.length > 0 ? `${first} and ${others.length} more` : first;
+  const held = firstNames(ignored, 1);
   return [{ reason: `it holds ${held}, which the config ignores`, wayForward: 'name the other parts one by one' }];
 }
 

@@ -1,4 +1,5 @@
 // May it go? Every command asks here, and differs only in the reasons that it heeds. Pure.
+import { counted } from '../collections/wording.ts';
 import { describeHolders } from '../host/processes.ts';
 import { actionFor } from '../scan/finding.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
@@ -33,9 +34,7 @@ const REASONS = {
   },
   'only-copy': ({ proof }) => {
     if (!proof?.onlyCopies.files) return false;
-    const { files } = proof.onlyCopies;
-    const count = `${files.toLocaleString('en-US')} file${files === 1 ? '' : 's'}`;
-    return `no second copy was found of ${count}${pushedClause(proof.onlyCopies)}`;
+    return `no second copy was found of ${counted(proof.onlyCopies.files, 'file')}${pushedClause(proof.onlyCopies)}`;
   },
   'git-work': (item) => workIn(item).length > 0 && `it holds work (${workIn(item).join(', ')})`,
   needed: ({ neededBecause }) => neededBecause?.[0],

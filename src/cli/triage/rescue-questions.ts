@@ -1,4 +1,5 @@
 // The questions that a rescue raises. A trial plan, which changes nothing, shows which of them must be asked.
+import { counted } from '../../collections/wording.ts';
 import { UserError } from '../../host/errors.ts';
 import { printable } from '../../paths/printable.ts';
 import type { Comparison, Plan } from '../../remediate/plan.ts';
@@ -6,7 +7,6 @@ import { plan, type RescueChoice } from '../../remediate/planning/plan-choices.t
 import { type Preference, twinDiff } from '../../remediate/planning/twins.ts';
 import { runHostOf } from '../../remediate/run-host.ts';
 import { abridgeLines } from '../../report/abridge.ts';
-import { counted } from '../../report/format.ts';
 import { pathArgument } from '../../report/suggest.ts';
 import { colouredDiff, describeDifference, describeWarning } from '../../report/twin-text.ts';
 import type { Finding } from '../../scan/finding.ts';

@@ -1,9 +1,9 @@
 // From the scan, through the questions, to one plan and one run.
+import { counted } from '../../collections/wording.ts';
 import { type IgnorePlan, type ListName, planIgnore } from '../../config/edit-ignore.ts';
 import { replaceText } from '../../host/text-file.ts';
 import { printable } from '../../paths/printable.ts';
 import { abridgeLines } from '../../report/abridge.ts';
-import { counted } from '../../report/format.ts';
 import { ignoreLines } from '../../report/ignore-text.ts';
 import { begin, Cancelled, end, show } from '../../report/prompts.ts';
 import { commandLine } from '../../report/suggest.ts';

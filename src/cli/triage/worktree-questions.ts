@@ -1,8 +1,8 @@
 // The worktrees outside the litter. An ignored name that keeps many of them is asked about once.
 import { groupBy } from '../../collections/maps.ts';
+import { counted } from '../../collections/wording.ts';
 import { PathSet } from '../../paths/path-set.ts';
 import { printable } from '../../paths/printable.ts';
-import { counted } from '../../report/format.ts';
 import { sizeOf } from '../../report/worktrees-report.ts';
 import type { Coverage } from '../../scan/sweep/search.ts';
 import { listWorktrees } from '../../scan/worktrees.ts';

@@ -1,5 +1,6 @@
 // What a user should know of the things that a rescue brings to their intended paths.
 import { isAbsolute, join } from 'node:path';
+import { andMore } from '../../collections/wording.ts';
 import { errorCode } from '../../host/errors.ts';
 import { namesIn } from '../../host/file-system.ts';
 import { readingsOf, routeFrom } from '../../host/locate.ts';
@@ -100,7 +101,7 @@ export function danglingLinkNotes(host: RunHost, { hostPath, path }: Item, arriv
   }
   const [first] = dangling.sort();
   if (!first) return [];
-  const links = dangling.length === 1 ? 'is a link that leads' : `and ${dangling.length - 1} more are links that lead`;
+  const links = dangling.length === 1 ? 'is a link that leads' : `${andMore(dangling.length - 1)} are links that lead`;
   return [
     `${shown(host, first)} ${links} into ${path} by an absolute path, and will dangle. If a package manager such as pnpm made them, reinstall the packages afterwards.`,
   ];

@@ -1,4 +1,5 @@
 // Decides what a clean takes, and says why it leaves the rest.
+import { formatCount } from '../../collections/wording.ts';
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { hostPathHolds } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
@@ -87,7 +88,7 @@ function refuseRest(planner: Planner, item: Proven): void {
 }
 
 function postponedNote(count: number): string {
-  const [most, more] = [MOST_PIECES, count].map((number) => number.toLocaleString('en-US'));
+  const [most, more] = [MOST_PIECES, count].map(formatCount);
   return `A run takes the ${most} largest spare pieces of a folder, which leaves ${more} for later runs.`;
 }
 

@@ -1,3 +1,4 @@
+import { formatCount } from '../../collections/wording.ts';
 import { NAMES_SHOWN } from '../../worktree/risks.ts';
 
 /** Files of which no second copy was found. A link counts as a file of no size. */
@@ -24,7 +25,7 @@ export function totalOnlyCopies(all: readonly OnlyCopies[]): OnlyCopies {
 /** To follow a count of only copies. A remote is not asked, so it is no second copy, but this much is known. */
 export function pushedClause({ files, pushed }: OnlyCopies): string {
   if (!pushed) return '';
-  const share = pushed < files ? `${pushed.toLocaleString('en-US')} of them ` : '';
+  const share = pushed < files ? `${formatCount(pushed)} of them ` : '';
   return `, ${share}in a clone whose commits were all on its remote at the last fetch`;
 }
 

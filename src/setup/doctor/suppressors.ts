@@ -1,7 +1,7 @@
 // The three places where a variable that turns off path conversion may be set.
+import { counted } from '../../collections/wording.ts';
 import { readStartupFiles, suppressorsAmong } from '../../guard/startup-files.ts';
 import type { Environment } from '../../host/environment.ts';
-import { counted } from '../../report/format.ts';
 import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
 import { type AgentSetup, variablesOf } from './agent-setup.ts';
 import { type Check, orOk } from './check.ts';

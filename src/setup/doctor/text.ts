@@ -1,5 +1,5 @@
+import { counted } from '../../collections/wording.ts';
 import { printable } from '../../paths/printable.ts';
-import { counted } from '../../report/format.ts';
 import type { Style } from '../../report/terminal.ts';
 import { type Check, REPAIR_COMMAND } from './check.ts';
 
