@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
+import { checkoutTopOf } from '../host/dot-git.ts';
 import { type Environment, homeFolder } from '../host/environment.ts';
 import { causeOf, UserError } from '../host/errors.ts';
-import { entryAt, exists, type FileReader, unlessMissing } from '../host/file-system.ts';
-import { ancestry } from '../paths/drive-map.ts';
+import { entryAt, type FileReader, unlessMissing } from '../host/file-system.ts';
 import type { ConfigLimits } from './schema.ts';
 import type { Config, RuleLevel } from './vocabulary.ts';
 
@@ -74,7 +74,7 @@ export async function loadConfig(
 function projectFileAbove(files: FileReader, folder: string): string | undefined {
   let path: string | undefined;
   try {
-    const root = ancestry(folder).find((above) => exists(files, join(above, '.git')));
+    const root = checkoutTopOf(files, folder);
     path = root && join(root, PROJECT_FILE);
   } catch {
     return undefined;

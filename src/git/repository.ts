@@ -1,5 +1,6 @@
 // Git itself, and a repository as a whole: its worktrees, its config and its remotes.
 import { basename, dirname, resolve } from 'node:path';
+import { isDotGit } from '../host/dot-git.ts';
 import type { Git, GitCall } from '../host/git.ts';
 import { inGitDir, recordsOf } from './calls.ts';
 
@@ -9,7 +10,7 @@ export async function gitVersion(git: Git): Promise<string> {
 
 /** Lets git find the repository by itself, so that it checks who owns it. */
 function withOwnershipCheck(commonDir: string): GitCall {
-  if (basename(commonDir).toLowerCase() === '.git') return { cwd: dirname(commonDir) };
+  if (isDotGit(basename(commonDir))) return { cwd: dirname(commonDir) };
   // That setting guards against programs in a repository's config, and no call of ours runs one.
   return { cwd: commonDir, config: ['safe.bareRepository=all'] };
 }

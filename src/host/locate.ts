@@ -1,5 +1,13 @@
 import { dirname, join, resolve } from 'node:path';
-import { ancestry, type Drive, hostPathHolds, hostSegmentsBelow, isOnDrive, toHostPath } from '../paths/drive-map.ts';
+import {
+  ancestry,
+  type Drive,
+  driveHolding,
+  hostPathHolds,
+  hostSegmentsBelow,
+  isOnDrive,
+  toHostPath,
+} from '../paths/drive-map.ts';
 import { readDrivePath } from '../paths/spellings.ts';
 import { letterOf, normalizeOnDrive, segmentsOf, type WindowsPath } from '../paths/windows-path.ts';
 import { UserError } from './errors.ts';
@@ -55,7 +63,7 @@ export function readingsOf(disks: Disks, text: string, base: string): string[] {
   const holdsLiteral = ({ hostRoot }: Drive): boolean =>
     dirname(hostRoot) !== hostRoot && hostPathHolds(hostRoot, literal ?? '');
   if (literal && disks.platform === 'win32' && disks.drives.some(holdsLiteral)) return [literal];
-  const isLost = literal && disks.lostDrives.some(({ hostRoot }) => hostPathHolds(hostRoot, literal));
+  const isLost = literal && driveHolding(disks.lostDrives, literal);
   const readings = [spelled && locate(disks, spelled.path), isLost ? undefined : literal];
   return [...new Set(readings.filter((reading) => reading !== undefined))];
 }

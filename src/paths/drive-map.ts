@@ -38,6 +38,10 @@ export function isDriveRoot(drives: readonly Drive[], hostPath: string): boolean
   return drives.some(({ hostRoot }) => hostRoot === hostPath);
 }
 
+export function driveHolding<Each extends Drive>(drives: readonly Each[], hostPath: string): Each | undefined {
+  return drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
+}
+
 export function placeOf(drives: readonly Drive[], hostPath: string): Place {
   return { path: toWindowsPath(drives, hostPath) ?? hostPath, hostPath };
 }

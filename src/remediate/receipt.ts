@@ -2,6 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { indexEntries } from '../git/files.ts';
+import { isDotGit } from '../host/dot-git.ts';
 import { entryAt, exists, namesIn } from '../host/file-system.ts';
 import { GitError } from '../host/git.ts';
 import { digestOf, haveSameContent } from './digest.ts';
@@ -17,7 +18,7 @@ function isGitDir({ disk }: RunHost, folder: string): boolean {
 /** The files that later steps of the same run rewrite, which are not the user's changes. Stored receipts rely on it. */
 function isRelinked(host: RunHost, folder: string, name: string): boolean {
   const finalName = name.endsWith(DRAFT_SUFFIX) ? name.slice(0, -DRAFT_SUFFIX.length) : name;
-  return finalName.toLowerCase() === '.git' || (RELINKED_IN_GIT_DIR.has(finalName) && isGitDir(host, folder));
+  return isDotGit(finalName) || (RELINKED_IN_GIT_DIR.has(finalName) && isGitDir(host, folder));
 }
 
 export function receiptFor(host: RunHost, tree: string): Promise<string> {

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { entryAt, exists } from '../host/file-system.ts';
 import { locateReported } from '../host/locate.ts';
-import { ancestry, hostPathHolds } from '../paths/drive-map.ts';
+import { ancestry, hostPathHolds, isDriveRoot } from '../paths/drive-map.ts';
 import type { Machine } from './machine.ts';
 
 /** The link or file on the way to a path. A drive's root or a project may itself be behind a link. */
@@ -23,7 +23,7 @@ export function canRescue(machine: Machine, hostPath: string, intendedPath: stri
     const destination = locateReported(machine, intendedPath);
     if (!destination || obstacleOnRoute(machine, destination, project)) return false;
     const there = entryAt(files, destination);
-    const takesMerge = there?.isDirectory() || drives.some(({ hostRoot }) => hostRoot === destination);
+    const takesMerge = there?.isDirectory() || isDriveRoot(drives, destination);
     return !there || (takesMerge && files.lstatSync(hostPath).isDirectory() && !exists(files, join(hostPath, '.git')));
   } catch {
     // A rescue would meet the same failure.

@@ -3,7 +3,7 @@ import type { Dirent } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
 import { locateReported, routeFrom } from '../host/locate.ts';
-import { hostPathHolds, placeOf } from '../paths/drive-map.ts';
+import { driveHolding, hostPathHolds, isDriveRoot, placeOf } from '../paths/drive-map.ts';
 import type { Candidate, IncomingLink } from './finding.ts';
 import type { Machine } from './machine.ts';
 
@@ -40,10 +40,7 @@ function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Cand
   if (!top || !stats) return [];
 
   const links = stats.isSymbolicLink() ? [top] : [];
-  const twins =
-    stats.isDirectory() || machine.drives.some(({ hostRoot }) => hostRoot === top)
-      ? [{ stray: hostPath, intended: top }]
-      : [];
+  const twins = stats.isDirectory() || isDriveRoot(machine.drives, top) ? [{ stray: hostPath, intended: top }] : [];
   for (const { stray, intended } of twins) {
     const entries = list(intended);
     links.push(...linksAmong(intended, entries));
@@ -63,8 +60,7 @@ function linkInto({ files, drives, lostDrives }: Machine, link: string, litter: 
   const route = unlessFailing(() => {
     // A link to a share or a drive that does not answer could block for good.
     const target = resolve(dirname(link), linkTargetOf(files, link).toString());
-    if (/^\\\\(?![?.]\\(?!UNC))/.test(target) || lostDrives.some(({ hostRoot }) => hostPathHolds(hostRoot, target)))
-      return undefined;
+    if (/^\\\\(?![?.]\\(?!UNC))/.test(target) || driveHolding(lostDrives, target)) return undefined;
     return routeFrom(files, litter, files.realpathSync.native(link));
   });
   return route && { path: placeOf(drives, link).path, target: join(litter, ...route) };

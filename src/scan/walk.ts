@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import type { IgnorePolicy } from '../config/ignore.ts';
+import { isDotGit } from '../host/dot-git.ts';
 import { causeOf, isMissing } from '../host/errors.ts';
 import { exists, type FileReader, isMountPoint } from '../host/file-system.ts';
 import { childOf, hostSegmentsBelow, type Place } from '../paths/drive-map.ts';
@@ -149,8 +150,8 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
       tree.stopped = entries++ % ENTRIES_PER_CHECK === 0 && keepGoing?.(root, tree.files) === false;
       if (tree.stopped) return;
       const hostPath = folder + sep + name;
-      const isDotGit = name.length === 4 && name.toLowerCase() === '.git';
-      if (isDotGit) tree.gitFolders.push({ ...placeAt(folder), bare: false });
+      const isGitEntry = isDotGit(name);
+      if (isGitEntry) tree.gitFolders.push({ ...placeAt(folder), bare: false });
       try {
         if (ignored?.covers(hostPath)) tree.ignored.push(placeAt(hostPath).path);
         else if (isGarbled(name, hostPath)) noteUnreadable(hostPath, INVALID_NAME);
@@ -158,8 +159,14 @@ export function walkTree(files: FileReader, root: Place, { ignored, keepGoing, o
           const stats = files.lstatSync(hostPath);
           const bytes = spaceOf(stats);
           addEntry(own, stats, bytes);
-          count(hostPath, stats, bytes, inGitDir || isDotGit, listsChildren ? beginChild(name, stats, bytes) : within);
-          if (isDotGit && stats.isFile()) worktree = tree.gitFolders.at(-1);
+          count(
+            hostPath,
+            stats,
+            bytes,
+            inGitDir || isGitEntry,
+            listsChildren ? beginChild(name, stats, bytes) : within,
+          );
+          if (isGitEntry && stats.isFile()) worktree = tree.gitFolders.at(-1);
         }
       } catch (error) {
         noteFailure(hostPath, error);

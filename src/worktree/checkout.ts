@@ -1,5 +1,6 @@
 // What the files alone say of a `.git` entry. Nothing here starts a process, so the hooks can use it.
 import { basename, dirname, join } from 'node:path';
+import { isDotGit } from '../host/dot-git.ts';
 import { causeOf, UserError } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import { type Disks, listedAs, matchCase, readingsOf } from '../host/locate.ts';
@@ -210,5 +211,5 @@ export function unlessLocked(files: FileReader, adminDir: string, state: State):
 
 /** The folder that people call the repository: the main checkout, or the bare repository itself. */
 export function parentFolder(commonDir: string): string {
-  return basename(commonDir).toLowerCase() === '.git' ? dirname(commonDir) : commonDir;
+  return isDotGit(basename(commonDir)) ? dirname(commonDir) : commonDir;
 }

@@ -1,6 +1,8 @@
 import type { LintReport } from '../../guard/lint/lint.ts';
-import { repositoryAround, scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
+import { scriptsAt, trackedScripts } from '../../guard/lint/scripts.ts';
 import { localContext } from '../../guard/local-context.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
+import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
 import { lintLines } from '../../report/guard-text.ts';
 import { showProgress } from '../../report/progress.ts';
@@ -46,7 +48,9 @@ export const guardLintCommand = defineCommand({
     if (json) terminal.printJson(report);
     else
       terminal.print(
-        sarif ? [sarifLog(report, context.cwd, repositoryAround(context.cwd))] : lintLines(report, terminal.style),
+        sarif
+          ? [sarifLog(report, context.cwd, checkoutTopOf(diskReader, context.cwd))]
+          : lintLines(report, terminal.style),
       );
     return report.findings.some(({ level }) => level === 'deny') ? EXIT.found : EXIT.ok;
   },

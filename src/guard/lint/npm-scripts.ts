@@ -1,13 +1,13 @@
 // The scripts of a package.json, in the shell that runs them on Windows: cmd, unless the project names another.
 import { dirname, join } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import { diskReader, exists } from '../../host/file-system.ts';
 import { readTextFile } from '../../host/text-file.ts';
 import { parseJsonc } from '../../json/jsonc.ts';
 import { ancestry } from '../../paths/drive-map.ts';
 import type { Dialect } from '../../shell/model.ts';
 import { dialectOf, type Passage } from './passage.ts';
-import { repositoryAround } from './scripts.ts';
 import type { Fields } from './windows-runs.ts';
 
 /** Yarn from version 2 and Bun have shells of their own, as has pnpm when it is asked to. */
@@ -46,7 +46,7 @@ function allowsWindows(systems: string[]): boolean {
 /** A workspace takes its settings from the project above it. */
 function scriptShell(folder: string): Dialect | undefined {
   const above = ancestry(folder);
-  for (const project of above.slice(0, above.indexOf(repositoryAround(folder) ?? folder) + 1)) {
+  for (const project of above.slice(0, above.indexOf(checkoutTopOf(diskReader, folder) ?? folder) + 1)) {
     const read = (name: string): string => readTextFile(join(project, name)).text;
     const settings = `${read('.npmrc')}\n${read('pnpm-workspace.yaml')}`;
     if (SHELL_EMULATOR.test(settings) || OWN_SHELL_MANAGER.test(read('package.json'))) return undefined;

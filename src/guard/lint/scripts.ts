@@ -3,11 +3,10 @@ import { extname, join, relative, sep } from 'node:path';
 import { trackedFiles } from '../../git/files.ts';
 import type { Environment } from '../../host/environment.ts';
 import { UserError } from '../../host/errors.ts';
-import { diskReader, entryAt, exists } from '../../host/file-system.ts';
+import { diskReader, entryAt } from '../../host/file-system.ts';
 import { type Git, GitError } from '../../host/git.ts';
 import { findTypedPath } from '../../host/locate.ts';
 import { decodeText } from '../../host/text-file.ts';
-import { ancestry } from '../../paths/drive-map.ts';
 import type { Shell } from '../../shell/model.ts';
 import { localDisks } from '../local-context.ts';
 
@@ -88,11 +87,6 @@ function asScript(hostPath: string, cwd: string, all = false): ScriptFile[] {
     (all && [WORKFLOW, INSTRUCTIONS, PACKAGE].some((pattern) => pattern.test(slashed)));
   const format = isWanted && entryAt(diskReader, hostPath)?.isFile() && formatOf(hostPath, all);
   return format ? [{ file: shownFrom(cwd, hostPath), hostPath, format }] : [];
-}
-
-/** The top of the checkout that holds a folder. */
-export function repositoryAround(folder: string): string | undefined {
-  return ancestry(folder).find((above) => exists(diskReader, join(above, '.git')));
 }
 
 function shownFrom(cwd: string, hostPath: string): string {

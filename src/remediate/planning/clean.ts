@@ -1,7 +1,7 @@
 // Decides what a clean takes, and says why it leaves the rest.
 import { formatCount } from '../../collections/wording.ts';
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
-import { hostPathHolds } from '../../paths/drive-map.ts';
+import { driveHolding } from '../../paths/drive-map.ts';
 import { readDrivePath } from '../../paths/spellings.ts';
 import type { Unreadable } from '../../scan/finding.ts';
 import { childParts, type Part } from '../../scan/parts.ts';
@@ -133,7 +133,7 @@ async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoi
 }
 
 function foreignDriveOf({ machine }: Planner, { hostPath }: Item, volumes: Volume[]): Facts['foreignDrive'] {
-  const drive = machine.drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
+  const drive = driveHolding(machine.drives, hostPath);
   const kind = drive && detailsOf(drive, volumes).kind;
   return kind === 'removable' || kind === 'remote' ? kind : undefined;
 }

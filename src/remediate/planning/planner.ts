@@ -1,9 +1,10 @@
 // What the items of one plan need to know of each other.
 import { basename, dirname, join } from 'node:path';
 import { remembering } from '../../collections/maps.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import { exists, identityOf, namesIn } from '../../host/file-system.ts';
 import { foldersHolding } from '../../host/locate.ts';
-import { ancestry, hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
+import { hostPathHolds, type Place, placeOf } from '../../paths/drive-map.ts';
 import { PathSet } from '../../paths/path-set.ts';
 import type { Blocker, Candidate } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
@@ -43,7 +44,7 @@ export class Planner {
     this.machine = host.machine;
     this.#holdingCwd = foldersHolding(files, cwd);
     this.#groupFolderOf = remembering((folder) => {
-      const checkout = project && ancestry(folder).find((above) => exists(files, join(above, '.git')));
+      const checkout = project && checkoutTopOf(files, folder);
       return placeOf(drives, checkout ?? project?.hostPath ?? folder).path;
     });
     this.#stayingIn = remembering(

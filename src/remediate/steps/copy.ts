@@ -4,7 +4,7 @@ import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { exists, linkTargetOf } from '../../host/file-system.ts';
 import { routeFrom } from '../../host/locate.ts';
-import { hostPathHolds, placeOf } from '../../paths/drive-map.ts';
+import { driveHolding, placeOf } from '../../paths/drive-map.ts';
 import type { Blocker } from '../../scan/finding.ts';
 import { hasInvalidName, walkTree } from '../../scan/walk.ts';
 import { deleteTree } from '../delete-tree.ts';
@@ -105,7 +105,7 @@ export async function obstacleToCopy(
   if (shortage) return { reason: shortage, wayForward: 'free some space there' };
 
   const link = trees.find((tree) => tree.link)?.link;
-  const drive = host.machine.drives.find(({ hostRoot }) => hostPathHolds(hostRoot, folder));
+  const drive = driveHolding(host.machine.drives, folder);
   const fileSystem = link && drive && detailsOf(drive, await listVolumes()).fileSystem;
   if (!fileSystem || !/fat/i.test(fileSystem)) return undefined;
   return {

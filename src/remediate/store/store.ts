@@ -6,7 +6,7 @@ import { homeFolder } from '../../host/environment.ts';
 import { causeOf, errorCode, UserError } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn, unlessMissing, volumeOf } from '../../host/file-system.ts';
 import { decodeText } from '../../host/text-file.ts';
-import { ancestry, childOf, hostPathHolds, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
+import { ancestry, childOf, driveHolding, isDriveRoot, type Place, placeOf, rootOf } from '../../paths/drive-map.ts';
 import { QUARANTINE_FOLDER } from '../../scan/finding.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { JOURNAL_FILE, PURGING_FILE, PURGING_SPARE_FILE } from './journal.ts';
@@ -36,7 +36,7 @@ export function storeFor(machine: Machine, hostPath: string, project: Place | un
   const volumeBehind = (folder: string): bigint => volumeOf(files, files.realpathSync.native(folder));
   const volume = volumeBehind(existing.find((path) => path !== hostPath) ?? hostPath);
   const isRenameAway = (folder: string): boolean => unlessMissing(() => volumeBehind(folder)) === volume;
-  const drive = drives.find(({ hostRoot }) => hostPathHolds(hostRoot, hostPath));
+  const drive = driveHolding(drives, hostPath);
   if (drive && isRenameAway(drive.hostRoot)) return childOf(rootOf(drive), QUARANTINE_FOLDER);
   const isGitDir = (folder: string): boolean => Boolean(entryAt(files, folder)?.isDirectory()) && isRenameAway(folder);
   const gitDir = project && gitDirsAround(project.hostPath).find(isGitDir);

@@ -1,24 +1,21 @@
 // Projects that are known only from a PATH, as in `scan .` and `clean nul`.
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { groupBy, remembering } from '../../collections/maps.ts';
 import { loadConfig } from '../../config/load.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
+import { entryAt } from '../../host/file-system.ts';
 import type { Git } from '../../host/git.ts';
-import { ancestry, hostPathHolds, placeOf } from '../../paths/drive-map.ts';
+import { hostPathHolds, isDriveRoot, placeOf } from '../../paths/drive-map.ts';
 import { PathSet } from '../../paths/path-set.ts';
 import type { Search } from '../finding.ts';
 import type { Machine } from '../machine.ts';
 import { searchProject } from './search.ts';
 
-function checkoutAround({ files }: Machine, folder: string): string | undefined {
-  return ancestry(folder).find((above) => exists(files, join(above, '.git')));
-}
-
 /** A folder in a git checkout is one, and so is the current folder. A drive's root never is. */
 export function isProject(machine: Machine, hostPath: string): boolean {
   const { files, drives, cwd } = machine;
-  if (dirname(hostPath) === hostPath || drives.some(({ hostRoot }) => hostRoot === hostPath)) return false;
-  return hostPath === cwd || Boolean(entryAt(files, hostPath)?.isDirectory() && checkoutAround(machine, hostPath));
+  if (dirname(hostPath) === hostPath || isDriveRoot(drives, hostPath)) return false;
+  return hostPath === cwd || Boolean(entryAt(files, hostPath)?.isDirectory() && checkoutTopOf(files, hostPath));
 }
 
 /**
@@ -31,7 +28,7 @@ export async function searchAbove(
   hostPaths: readonly string[],
 ): Promise<{ machine: Machine; search: Search }> {
   const projectOf = remembering(
-    (folder) => checkoutAround(given, folder) ?? (hostPathHolds(given.cwd, folder) ? given.cwd : folder),
+    (folder) => checkoutTopOf(given.files, folder) ?? (hostPathHolds(given.cwd, folder) ? given.cwd : folder),
   );
   const projects = groupBy(hostPaths, (hostPath) => projectOf(dirname(hostPath)));
   const ignore = new Set(given.config.ignore);

@@ -1,9 +1,10 @@
 import { dirname, join, sep } from 'node:path';
 import { trackedFiles } from '../../git/files.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import { causeOf } from '../../host/errors.ts';
-import { entryAt, exists, leadsElsewhere } from '../../host/file-system.ts';
+import { entryAt, leadsElsewhere } from '../../host/file-system.ts';
 import type { Git } from '../../host/git.ts';
-import { ancestry, childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
+import { childOf, hostSegmentsBelow, type Place } from '../../paths/drive-map.ts';
 import type { PathSet } from '../../paths/path-set.ts';
 import { type Candidate, QUARANTINE_FOLDER, type Search } from '../finding.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
@@ -21,7 +22,7 @@ export async function searchProject(machine: Machine, git: Git, project: Place, 
   const trackedIn = new Map<string, Promise<Set<string>>>();
 
   async function isTracked({ hostPath }: Candidate): Promise<boolean> {
-    const checkout = ancestry(dirname(hostPath)).find((folder) => exists(machine.files, join(folder, '.git')));
+    const checkout = checkoutTopOf(machine.files, dirname(hostPath));
     if (!checkout) return false;
     const paths = trackedIn.get(checkout) ?? trackedPaths(git, checkout);
     trackedIn.set(checkout, paths);

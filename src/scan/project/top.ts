@@ -1,10 +1,11 @@
 // A glance at the top of the current repository, for the start note and a bare scan. It starts no process.
 import { join } from 'node:path';
 import { ignorePolicy } from '../../config/ignore.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import { errorCode } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
+import { entryAt } from '../../host/file-system.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
-import { ancestry, childOf, type Place, placeOf } from '../../paths/drive-map.ts';
+import { childOf, type Place, placeOf } from '../../paths/drive-map.ts';
 import type { Candidate } from '../finding.ts';
 import { projectJudge } from '../kinds/index.ts';
 import type { Machine } from '../machine.ts';
@@ -20,7 +21,7 @@ const MAX_INDEX_BYTES = 64 * 1024 * 1024;
 export async function litterAtTop(machine: Machine): Promise<TopLitter | undefined> {
   const { files, cwd, drives } = machine;
   try {
-    const top = ancestry(cwd).find((folder) => exists(files, join(folder, '.git')));
+    const top = checkoutTopOf(files, cwd);
     if (!top) return undefined;
     const project = placeOf(drives, top);
     const judge = projectJudge(machine, project);

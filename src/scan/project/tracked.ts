@@ -1,12 +1,13 @@
 // Litter that git tracks. It is found by the names in the index, since such a name may be one that no disk can hold.
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { groupBy } from '../../collections/maps.ts';
 import { ignorePolicy } from '../../config/ignore.ts';
 import { addedFiles, trackedFiles } from '../../git/files.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import { UserError } from '../../host/errors.ts';
-import { entryAt, exists } from '../../host/file-system.ts';
+import { entryAt } from '../../host/file-system.ts';
 import type { GitCall } from '../../host/git.ts';
-import { ancestry, childOf, type Place } from '../../paths/drive-map.ts';
+import { childOf, type Place } from '../../paths/drive-map.ts';
 import type { Candidate, Finding, Skipped } from '../finding.ts';
 import { stray } from '../kinds/detector.ts';
 import { type KindMatch, projectJudge } from '../kinds/index.ts';
@@ -58,12 +59,11 @@ export async function searchIndex(
 }
 
 function indexCall({ files, env, cwd }: Machine, project: Place, tracking: Tracking): GitCall {
-  const topOf = (hostPath: string): string | undefined =>
-    ancestry(hostPath).find((folder) => exists(files, join(folder, '.git')));
-  const top = topOf(project.hostPath);
+  const top = checkoutTopOf(files, project.hostPath);
   if (!top) throw new UserError(`--${tracking} needs a git repository, and ${project.path} is not in one`);
   // For `git commit -a` and `git commit PATH`, git gives its hook a temporary index.
-  const isHookIndex = env.GIT_INDEX_FILE && topOf(files.realpathSync.native(cwd)) === files.realpathSync.native(top);
+  const isHookIndex =
+    env.GIT_INDEX_FILE && checkoutTopOf(files, files.realpathSync.native(cwd)) === files.realpathSync.native(top);
   const hookEnv = isHookIndex ? { GIT_INDEX_FILE: resolve(top, env.GIT_INDEX_FILE ?? '') } : undefined;
   return { cwd: project.hostPath, searchUpwards: true, env: hookEnv };
 }

@@ -1,6 +1,7 @@
 // The walk of a proof. It passes over every file that has a second copy on disk, or needs none.
 import type { Dirent, Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
+import { isDotGit } from '../../host/dot-git.ts';
 import { orNothing } from '../../host/errors.ts';
 import { entryAt, requireSameVolume } from '../../host/file-system.ts';
 import { locateReported } from '../../host/locate.ts';
@@ -247,8 +248,4 @@ function indexFor({ checkout, intended }: Folder): string | undefined {
 
 function lastNameOf(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/')) + 1);
-}
-
-function isDotGit(name: string): boolean {
-  return name.length === 4 && name.toLowerCase() === '.git';
 }

@@ -1,6 +1,7 @@
 // The search of whole drives for git checkouts. It lists folders, and opens no file.
 import type { Dirent } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
+import { isDotGit } from '../../host/dot-git.ts';
 import { detailsOf, type Volume } from '../../host/drive-details.ts';
 import { homeFolder } from '../../host/environment.ts';
 import { errorCode, isMissing } from '../../host/errors.ts';
@@ -91,7 +92,7 @@ export function searchForCheckouts({ machine, keepGoing }: Scanner, roots: reado
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const entry of listing) {
       const { name } = entry;
-      if (name.length === 4 && name.toLowerCase() === '.git') search.folders.push(folder);
+      if (isDotGit(name)) search.folders.push(folder);
       if (!entry.isDirectory() || NEVER_ENTERED.has(name.toLowerCase())) continue;
       if (system?.test(name)) search.notSearched.push({ path: pathOf(prefix + name), reason: 'system' });
       else if (name === 'worktrees' && looksBare(listing)) search.folders.push(folder);

@@ -1,16 +1,16 @@
 // Which of our hooks each agent would run, whether they work, and how to mend those that do not.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
 import { startsDependency } from '../../agents/hook-command.ts';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { packageDist } from '../../bundles/installation.ts';
 import { trackedFiles } from '../../git/files.ts';
+import { checkoutTopOf } from '../../host/dot-git.ts';
 import type { Environment } from '../../host/environment.ts';
 import { causeOf } from '../../host/errors.ts';
-import { diskReader, exists } from '../../host/file-system.ts';
+import { diskReader } from '../../host/file-system.ts';
 import { createGit } from '../../host/git.ts';
-import { ancestry } from '../../paths/drive-map.ts';
 import { hasWholeCopy, hooksFolder, readInstallation, relayScript } from '../install/hooks-folder.ts';
 import { isSameFile, listsDependency } from '../program.ts';
 import type { AgentSetup, ScopedFile } from './agent-setup.ts';
@@ -150,7 +150,7 @@ async function withRemedy(check: Check, { owner, file, entry }: PlacedHook, envi
 /** Also true when git cannot say. */
 async function isCommitted(path: string, { env }: Environment): Promise<boolean> {
   const cwd = dirname(path);
-  if (!ancestry(cwd).some((folder) => exists(diskReader, join(folder, '.git')))) return false;
+  if (!checkoutTopOf(diskReader, cwd)) return false;
   const tracked = await trackedFiles(createGit(env), { cwd, searchUpwards: true }).catch(() => undefined);
   return tracked?.includes(basename(path)) ?? true;
 }
