@@ -11,7 +11,7 @@ import { isoTime } from './blame-json.ts';
 import { coverageLines, excerptLine, landingOf, OUTLINE_NOTE, quote } from './record-text.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { describeKind } from './finding-text.ts';
-import { formatAge } from './format.ts';
+import { describeUnreadable, formatAge } from './format.ts';
 import type { Style } from './terminal.ts';
 
 export interface BlameView {
@@ -45,7 +45,7 @@ const SHELL_NAMES = { bash: 'Bash', powershell: 'PowerShell' };
 export function blameLines(blame: Blame, unreadable: Unreadable[], view: BlameView): string[] {
   const { traces, coverage, unanalysedCalls, searched, startupExports } = blame;
   const { style } = view;
-  const gaps = unreadable.map(({ path, reason }) => style.yellow(printable(`Could not read ${path}: ${reason}.`)));
+  const gaps = unreadable.map((each) => style.yellow(describeUnreadable(each)));
   if (traces.length === 0) {
     const where = gaps.length > 0 ? ' in what could be read' : '';
     return [...gaps, `No litter found${where}, so there is nothing to trace.`];

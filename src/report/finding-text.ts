@@ -6,7 +6,7 @@ import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn } from '../worktree/risks.ts';
-import { formatAge, formatBytes, formatTable } from './format.ts';
+import { describeSize, formatAge, formatTable } from './format.ts';
 import { describeFacts, describeRisks, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
@@ -36,7 +36,7 @@ export function describeKind(candidate: Candidate): string {
 export function headline(finding: Finding, { style, now }: FindingView): string {
   const colour = finding.confidence === 'high' ? style.red : style.yellow;
   if (finding.gone) return `${colour.bold(printable(finding.path))}  gone, but git still lists it as a worktree`;
-  const size = `${counted(finding.files, 'file')}, ${formatBytes(finding.bytes)}`;
+  const size = describeSize(finding);
   const [created, changed] = [finding.createdAt, finding.modifiedAt].map((time) => formatAge(time, now));
   const age = `created ${created}${changed !== created && finding.modifiedAt > finding.createdAt ? `, changed ${changed}` : ''}`;
   return `${colour.bold(printable(finding.path))}  ${[printable(describeKind(finding)), size, age].join('  ·  ')}`;

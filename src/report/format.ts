@@ -1,4 +1,6 @@
 import { counted } from '../collections/wording.ts';
+import { printable } from '../paths/printable.ts';
+import type { Unreadable } from '../scan/finding.ts';
 
 import stringWidth from 'string-width';
 
@@ -8,6 +10,20 @@ const BYTE_UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
 export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(bytes) / 10), BYTE_UNITS.length);
   return power < 1 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(1)} ${BYTE_UNITS[power - 1]}`;
+}
+
+/** Of all of them together. */
+export function formatTotalBytes(items: readonly { bytes: number }[]): string {
+  return formatBytes(items.reduce((sum, { bytes }) => sum + bytes, 0));
+}
+
+/** `3 files, 1.2 KB`. */
+export function describeSize({ files, bytes }: { files: number; bytes: number }): string {
+  return `${counted(files, 'file')}, ${formatBytes(bytes)}`;
+}
+
+export function describeUnreadable({ path, reason }: Unreadable): string {
+  return printable(`Could not read ${path}: ${reason}.`);
 }
 
 const AGE_UNITS = [

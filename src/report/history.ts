@@ -7,10 +7,9 @@ import type { Match } from '../remediate/store/search.ts';
 import type { Unreadable } from '../scan/finding.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { abridgeUnlessVerbose } from './abridge.ts';
-import { formatAge, formatBytes, formatTable } from './format.ts';
+import { describeSize, formatAge, formatBytes, formatTable } from './format.ts';
 import type { PlanView } from './plan-groups.ts';
 import { describeRisks } from './repository-text.ts';
-import { describeSize } from './step-text.ts';
 import { commandLine } from './suggest.ts';
 import { interruptedRunLines } from './scan-text.ts';
 

@@ -7,11 +7,12 @@ import { displayed } from '../remediate/run-host.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
 import { totalRisks } from '../worktree/risks.ts';
+import { describeSize } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
 import { describeRisks } from './repository-text.ts';
-import { branchesIn, describeSize, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
+import { branchesIn, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
 import { comparisonLines, warningLines } from './twin-text.ts';
 
 /** What the plan does, and then what it leaves. */

@@ -9,6 +9,7 @@ import type { Suspect } from '../trace/blame/suspects.ts';
 import { outlineOf, pathIn, type Quotation } from '../trace/outline.ts';
 import type { Coverage, OnProgress } from '../trace/records/read.ts';
 import { printable } from '../paths/printable.ts';
+import { describeUnreadable } from './format.ts';
 import type { Style } from './terminal.ts';
 
 const SKIP_REASONS: Record<SkipReason, string> = {
@@ -38,7 +39,7 @@ export function coverageLines(coverage: Coverage, style: Style): string[] {
       count > 0 ? `Skipped ${counted(count, 'line')} ${SKIP_REASONS[reason as SkipReason]}.` : [],
     ),
     ...skippedSamples.map(({ file, line, reason }) => `  ${file}:${line}  ${SKIP_REASONS[reason]}`),
-    ...unreadable.slice(0, MAX_PATHS_SHOWN).map(({ path, reason }) => `Could not read ${path}: ${reason}.`),
+    ...unreadable.slice(0, MAX_PATHS_SHOWN).map(describeUnreadable),
     ...(hidden > 0 ? [`Could not read ${counted(hidden, 'more path')}, which --json lists.`] : []),
     ...coverage.unsupported.map(
       ({ agent, path, reason }) => `${agent}'s transcripts are not read: ${reason}, ${path}.`,

@@ -13,7 +13,7 @@ import { mayGo } from '../selection/verdict.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { describeGroup, type FindingGroup, groupFindings, MOST_UNGROUPED } from './finding-groups.ts';
 import { briefLines, type FindingView, findingLines, headline } from './finding-text.ts';
-import { formatBytes } from './format.ts';
+import { describeUnreadable, formatBytes, formatTotalBytes } from './format.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
 export const NOT_WINDOWS = [
@@ -112,7 +112,7 @@ function groupLines(groups: readonly FindingGroup<Finding>[], { style }: ScanVie
     const low = items.filter(({ confidence }) => confidence === 'low').length;
     const facts = [
       describeGroup(group),
-      formatBytes(items.reduce((sum, { bytes }) => sum + bytes, 0)),
+      formatTotalBytes(items),
       ...(low > 0 ? [style.yellow(low === items.length ? 'low confidence' : `${low} of low confidence`)] : []),
     ];
     const heading = sorted[index - 1]?.folder.path === folder.path ? [] : [style.bold(printable(folder.path))];
@@ -145,7 +145,7 @@ function skippedLines({ skipped, drives }: ScanResult, { tracking }: Scope, { st
 }
 
 function unreadableLines({ unreadable }: ScanResult, { style }: ScanView): string[] {
-  return unreadable.map(({ path, reason }) => style.yellow(printable(`Could not read ${path}: ${reason}.`)));
+  return unreadable.map((each) => style.yellow(describeUnreadable(each)));
 }
 
 function summary({ findings, drives, unreadable, skipped }: ScanResult, { project, sinceMs, tracking }: Scope): string {
@@ -166,8 +166,7 @@ function summary({ findings, drives, unreadable, skipped }: ScanResult, { projec
 function tallyLines(findings: readonly Finding[]): string[] {
   const tally = (confidence: Finding['confidence'], meaning: string): string[] => {
     const some = findings.filter((finding) => finding.confidence === confidence);
-    const size = formatBytes(some.reduce((sum, { bytes }) => sum + bytes, 0));
-    return some.length > 0 ? [`  ${counted(some.length, 'is', 'are')} ${meaning} (${size}).`] : [];
+    return some.length > 0 ? [`  ${counted(some.length, 'is', 'are')} ${meaning} (${formatTotalBytes(some)}).`] : [];
   };
   const checkouts = findings.flatMap(({ repositories }) => repositories);
   const withWork = checkouts.filter(({ riskCounts }) => risksIn(riskCounts).length > 0).length;

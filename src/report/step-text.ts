@@ -2,13 +2,13 @@
 import { counted } from '../collections/wording.ts';
 import { type Place, pathBelow } from '../paths/drive-map.ts';
 import { printable } from '../paths/printable.ts';
-import type { Item, Outcome } from '../remediate/plan.ts';
+import type { Outcome } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
 import type { RiskCounts } from '../worktree/risks.ts';
 import { MOST_LINES } from './abridge.ts';
-import { formatBytes, formatTable } from './format.ts';
+import { formatTable } from './format.ts';
 import { blockLines, grouped, isLong, type PlanView, ROOM } from './plan-groups.ts';
 import type { Style } from './terminal.ts';
 
@@ -119,10 +119,6 @@ export function workOf({ risks, onlyCopies }: { risks: RiskCounts; onlyCopies?: 
 
 export function firstAndCount([first = '', ...others]: readonly string[]): string {
   return others.length > 0 ? `${first} and ${counted(others.length, 'more path')}` : first;
-}
-
-export function describeSize({ files, bytes }: Pick<Item, 'files' | 'bytes'>): string {
-  return `${counted(files, 'file')}, ${formatBytes(bytes)}`;
 }
 
 export function outcomeLines(outcomes: readonly Outcome[], doneWord: string, style: Style): string[] {

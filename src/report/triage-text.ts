@@ -5,7 +5,7 @@ import { DAY_MS, inWords, mayGo, type ReasonName, reasonsToKeep } from '../selec
 import { withVerdict } from '../selection/worktrees.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
-import { formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
+import { describeSize, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
 import { whyNotSpare } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
@@ -66,20 +66,8 @@ function briefVerdict(item: Proven): string {
 
 /** All that a person should know before deciding on one finding. */
 export function triageSummary(finding: Proven, style: Style, now: number): string[] {
-  const {
-    path,
-    files,
-    bytes,
-    modifiedAt,
-    confidence,
-    evidence,
-    repositories,
-    blockers,
-    proof,
-    owner,
-    owned = [],
-  } = finding;
-  const facts = `${counted(files, 'file')}, ${formatBytes(bytes)}, changed ${formatAge(modifiedAt, now)}`;
+  const { path, modifiedAt, confidence, evidence, repositories, blockers, proof, owner, owned = [] } = finding;
+  const facts = `${describeSize(finding)}, changed ${formatAge(modifiedAt, now)}`;
   const checkouts = repositories.map((repository) => {
     const name = repository.path.slice(path.length + 1);
     const risks = describeRisks(repository.riskCounts);

@@ -1,16 +1,9 @@
 // The plan of an undo.
 import { counted } from '../collections/wording.ts';
 import type { UndoItem, UndoPlan } from '../remediate/undo.ts';
+import { describeSize } from './format.ts';
 import { blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
-import {
-  backwardRows,
-  branchesIn,
-  describeSize,
-  firstAndCount,
-  itemLines,
-  outcomeSummary,
-  worktreesIn,
-} from './step-text.ts';
+import { backwardRows, branchesIn, firstAndCount, itemLines, outcomeSummary, worktreesIn } from './step-text.ts';
 
 export function undoLines({ run, items, refusals }: UndoPlan, view: PlanView): string[] {
   const runId = run?.runId ?? '';

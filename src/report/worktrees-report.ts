@@ -17,7 +17,7 @@ import {
 import type { Repository } from '../worktree/classify.ts';
 import { risksIn, totalRisks } from '../worktree/risks.ts';
 import { abridgeLines } from './abridge.ts';
-import { formatAge, formatBytes, formatTable } from './format.ts';
+import { describeUnreadable, formatAge, formatBytes, formatTable, formatTotalBytes } from './format.ts';
 import { describeOnlyCopies, onlyCopyFields } from './only-copies-text.ts';
 import { describeLock, describeRisks, describeState, repositoryJson } from './repository-text.ts';
 import { commandLine, commandLines, pathArgument } from './suggest.ts';
@@ -101,14 +101,12 @@ export function worktreesLines(list: WorktreeList, view: WorktreesView): string[
   const none = `No linked worktrees were found${unreadable.length > 0 ? ', but the search is incomplete' : ''}.`;
   return [
     ...[...families].flatMap(([parent, family]) => [
-      `${view.style.bold(printable(parent ?? 'No known repository'))}  ${countWorktrees(family)}, ${sizeOf(family)}`,
+      `${view.style.bold(printable(parent ?? 'No known repository'))}  ${countWorktrees(family)}, ${formatTotalBytes(family)}`,
       ...tableOf(family, view),
       '',
     ]),
     ...coverageLines(list),
-    ...abridgeLines(unreadable.map(({ path, reason }) => printable(`Could not read ${path}: ${reason}.`))).map((line) =>
-      view.style.yellow(line),
-    ),
+    ...abridgeLines(unreadable.map(describeUnreadable)).map((line) => view.style.yellow(line)),
     ...(worktrees.length === 0 ? [none] : [...removableLines(list, view), ...hintLines(worktrees, view)]),
   ];
 }
@@ -134,10 +132,6 @@ function countWorktrees(worktrees: readonly Worktree[]): string {
   return [linked && counted(linked, 'linked worktree'), leftovers && counted(leftovers, 'leftover')]
     .filter(Boolean)
     .join(' and ');
-}
-
-export function sizeOf(items: readonly { bytes: number }[]): string {
-  return formatBytes(items.reduce((sum, { bytes }) => sum + bytes, 0));
 }
 
 /** Why a worktree is kept, each reason in a word or two. */
@@ -223,7 +217,7 @@ function removableLines(list: WorktreeList, view: WorktreesView): string[] {
     return ['None is removable. For that, a worktree must be merged, idle for a day and not in use, and hold no work.'];
   const [are, them] = removable.length === 1 ? ['is', 'it'] : ['are', 'them'];
   return [
-    `${counted(removable.length, 'worktree')} (${sizeOf(removable)}) ${are} removable. To see the plan for ${them}, which can be undone:`,
+    `${counted(removable.length, 'worktree')} (${formatTotalBytes(removable)}) ${are} removable. To see the plan for ${them}, which can be undone:`,
     `  ${printable(commandFor(['clean', '--merged'], list, view))}`,
   ];
 }
@@ -233,13 +227,13 @@ function hintLines(worktrees: readonly Worktree[], { scopeArguments }: Worktrees
   const more = worktrees.some(isRemovable) ? 'more' : 'merged worktrees';
   const common = commonNames(worktrees).flatMap(({ names, worktrees: held }) => {
     const command = commandLine('ignore', '--disposable', ...names, ...config, '--apply');
-    const fact = `${counted(held.length, more, more)} (${sizeOf(held)}) hold only ${names.join(', ')}.`;
+    const fact = `${counted(held.length, more, more)} (${formatTotalBytes(held)}) hold only ${names.join(', ')}.`;
     return command ? [[`${fact} If that can be made again, call it disposable:`, `  ${command}`]] : [];
   });
   const spare = worktrees.filter(isSpareLeftover);
   const [holds, them] = spare.length === 1 ? ['holds', 'it'] : ['hold', 'them'];
   const leftovers = [
-    `${counted(spare.length, 'leftover')} (${sizeOf(spare)}) ${holds} no only copy. To see the plan for ${them}:`,
+    `${counted(spare.length, 'leftover')} (${formatTotalBytes(spare)}) ${holds} no only copy. To see the plan for ${them}:`,
     ...commandLines(['clean'], spare.map(pathArgument), scopeArguments).map((line) => `  ${line}`),
   ];
   return [...common.slice(0, MOST_HINTS).flat(), ...(spare.length > 0 ? leftovers : [])].map(printable);

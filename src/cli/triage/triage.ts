@@ -4,10 +4,11 @@ import { type IgnorePlan, type ListName, planIgnore } from '../../config/edit-ig
 import { replaceText } from '../../host/text-file.ts';
 import { printable } from '../../paths/printable.ts';
 import { abridgeLines } from '../../report/abridge.ts';
+import { describeUnreadable, formatTotalBytes } from '../../report/format.ts';
 import { ignoreLines } from '../../report/ignore-text.ts';
 import { begin, Cancelled, end, show } from '../../report/prompts.ts';
 import { commandLine } from '../../report/suggest.ts';
-import { coverageLines, sizeOf } from '../../report/worktrees-report.ts';
+import { coverageLines } from '../../report/worktrees-report.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import type { Coverage } from '../../scan/sweep/search.ts';
@@ -32,7 +33,7 @@ export async function runTriage(options: ChangeOptions, context: Context): Promi
   const { machine } = opened.scanner;
   const selection = new Selection(opened.scanner, opened.scope);
   const { litter, worktrees, ...coverage } = await opened.withProgress(() => gather(selection));
-  const unread = coverage.unreadable.map(({ path, reason }) => printable(`Could not read ${path}: ${reason}.`));
+  const unread = coverage.unreadable.map(describeUnreadable);
   const gaps = [
     ...coverageLines(coverage).map((line) => style.dim(line)),
     ...abridgeLines([...new Set(unread)]).map((line) => style.yellow(line)),
@@ -47,7 +48,7 @@ export async function runTriage(options: ChangeOptions, context: Context): Promi
     worktrees.length > 0 && counted(worktrees.length, 'worktree'),
   ];
   begin(
-    `${counts.filter(Boolean).join(', ')}, ${sizeOf([...litter, ...worktrees])}. Nothing changes until you confirm.`,
+    `${counts.filter(Boolean).join(', ')}, ${formatTotalBytes([...litter, ...worktrees])}. Nothing changes until you confirm.`,
   );
   show(gaps);
   const dialogue = new Dialogue(style);

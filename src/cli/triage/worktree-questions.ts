@@ -3,7 +3,7 @@ import { groupBy } from '../../collections/maps.ts';
 import { counted } from '../../collections/wording.ts';
 import { PathSet } from '../../paths/path-set.ts';
 import { printable } from '../../paths/printable.ts';
-import { sizeOf } from '../../report/worktrees-report.ts';
+import { formatTotalBytes } from '../../report/format.ts';
 import type { Coverage } from '../../scan/sweep/search.ts';
 import { listWorktrees } from '../../scan/worktrees.ts';
 import type { Item, Proven } from '../../selection/item.ts';
@@ -31,7 +31,9 @@ export async function reviewWorktrees(triage: Triage, found: readonly Proven[]):
     const [name, held = []] = commonestName(worktrees, asked) ?? [];
     if (!name || held.length < 2) return review(triage, worktrees);
     dialogue.show([
-      printable(`${counted(held.length, 'merged worktree')} (${sizeOf(held)}) are kept by ${name}, which git ignores.`),
+      printable(
+        `${counted(held.length, 'merged worktree')} (${formatTotalBytes(held)}) are kept by ${name}, which git ignores.`,
+      ),
     ]);
     const answer = await dialogue.chooseOne(printable(`Can ${name} always be made again?`), [
       { value: 'no', label: 'No, decide on each worktree' },
