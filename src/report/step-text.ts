@@ -6,7 +6,7 @@ import type { Outcome } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import type { Step, StepOf } from '../remediate/step.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
-import type { RiskCounts } from '../worktree/risks.ts';
+import { type RiskCounts, withoutLooseFiles } from '../worktree/risks.ts';
 import { MOST_LINES } from './abridge.ts';
 import { formatTable } from './format.ts';
 import { blockLines, grouped, isLong, type PlanView, ROOM } from './plan-groups.ts';
@@ -114,7 +114,7 @@ export function branchesIn(steps: readonly Step[]): string {
 
 /** A file that git does not track is no work once it has a second copy. */
 export function workOf({ risks, onlyCopies }: { risks: RiskCounts; onlyCopies?: OnlyCopies }): RiskCounts {
-  return onlyCopies?.files === 0 ? { ...risks, untracked: 0, ignored: 0 } : risks;
+  return onlyCopies?.files === 0 ? withoutLooseFiles(risks) : risks;
 }
 
 export function firstAndCount([first = '', ...others]: readonly string[]): string {

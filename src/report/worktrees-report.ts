@@ -4,8 +4,8 @@ import { describeHolders } from '../host/processes.ts';
 import { printable } from '../paths/printable.ts';
 import type { LeftoverKind } from '../scan/finding.ts';
 import type { Coverage, Unsearched } from '../scan/sweep/search.ts';
-import { checkoutOf } from '../selection/item.ts';
-import type { Reason, ReasonName } from '../selection/verdict.ts';
+import { checkoutOf, risksOfItem } from '../selection/item.ts';
+import { type Reason, type ReasonName, withoutRepeats } from '../selection/verdict.ts';
 import {
   commonNames,
   isRemovable,
@@ -15,7 +15,7 @@ import {
   type WorktreeList,
 } from '../selection/worktrees.ts';
 import type { Repository } from '../worktree/classify.ts';
-import { risksIn, totalRisks } from '../worktree/risks.ts';
+import { risksIn, withoutLooseFiles } from '../worktree/risks.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeUnreadable, formatAge, formatBytes, formatTable, formatTotalBytes } from './format.ts';
 import { describeOnlyCopies, onlyCopyFields } from './only-copies-text.ts';
@@ -81,7 +81,7 @@ function worktreeJson(worktree: Worktree): object {
     ...(checkout ? repositoryJson(checkout) : { path, ...NO_CHECKOUT }),
     ...(leftover && { state: 'leftover', leftover: leftover.kind, parent: leftover.parent }),
     hostPath,
-    risks: risksIn(proof?.risks ?? totalRisks(repositories.map(({ riskCounts }) => riskCounts))),
+    risks: risksIn(risksOfItem(worktree)),
     files,
     bytes,
     modifiedAt,
@@ -141,15 +141,11 @@ export function briefReasons(worktree: Worktree): string[] {
   return toldReasons(worktree).map(({ name, text }) => BRIEFLY[name]?.(worktree) ?? text);
 }
 
-/** Less those that only repeat another: an untracked only copy is work too, and what cannot be read cannot be moved. */
+/** An untracked only copy counts as work too, and is told once. */
 function toldReasons({ keptBecause, proof }: Worktree): Reason[] {
-  const isBlocked = keptBecause.some(({ name }) => name === 'blocked');
-  const isOnlyFiles = proof && risksIn({ ...proof.risks, untracked: 0, ignored: 0 }).length === 0;
-  return keptBecause.filter(({ name }) =>
-    name === 'git-work'
-      ? !(isOnlyFiles && proof.onlyCopies.files > 0)
-      : !(isBlocked && /^(unread|ignored)$/.test(name)),
-  );
+  const isOnlyFiles = proof && risksIn(withoutLooseFiles(proof.risks)).length === 0;
+  const isToldAlready = isOnlyFiles && proof.onlyCopies.files > 0;
+  return withoutRepeats(keptBecause).filter(({ name }) => name !== 'git-work' || !isToldAlready);
 }
 
 function tableOf(worktrees: readonly Worktree[], { style, now }: WorktreesView): string[] {
@@ -179,7 +175,7 @@ function notesOn(worktree: Worktree): string[] {
   const checkout = checkoutOf(worktree);
   const { state, reason, riskCounts = {}, riskNames } = checkout ?? {};
   // Once there is a proof, it speaks for the files that git does not track.
-  const risks = proof ? { ...riskCounts, untracked: 0, ignored: 0 } : riskCounts;
+  const risks = proof ? withoutLooseFiles(riskCounts) : riskCounts;
   const isExplained = state === 'locked' || state === 'unknown';
   return [
     leftover && describeLeftover(leftover.kind),

@@ -7,6 +7,7 @@ import type { Part } from '../scan/parts.ts';
 import type { Proof } from '../scan/second-copies/prove.ts';
 import type { ChildTotals } from '../scan/walk.ts';
 import type { Repository } from '../worktree/classify.ts';
+import { type RiskCounts, totalRisks } from '../worktree/risks.ts';
 
 type Examined = Pick<Finding, 'confidence' | 'unreadable' | 'ignored' | 'blockers' | 'owned' | 'activeAt' | 'leftover'>;
 
@@ -37,6 +38,11 @@ export type Proven = Item & { proof: Proof };
 /** The checkout that an item is, as opposed to those inside it. */
 export function checkoutOf({ hostPath, repositories = [] }: Facts): Repository | undefined {
   return repositories.find((repository) => repository.hostPath === hostPath);
+}
+
+/** The work in an item: by its proof, or else by what git said of its checkouts. */
+export function risksOfItem({ proof, repositories = [] }: Facts): RiskCounts {
+  return proof?.risks ?? totalRisks(repositories.map(({ riskCounts }) => riskCounts));
 }
 
 /** The highest folder that goes along with an item, once it is empty. */

@@ -3,8 +3,8 @@ import { counted } from '../collections/wording.ts';
 import { describeHolders } from '../host/processes.ts';
 import { actionFor } from '../scan/finding.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
-import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
-import { checkoutOf, type Facts } from './item.ts';
+import { type Risk, risksIn, withoutLooseFiles } from '../worktree/risks.ts';
+import { checkoutOf, type Facts, risksOfItem } from './item.ts';
 
 export const DAY_MS = 86_400_000;
 
@@ -101,11 +101,16 @@ export function mayGo(item: Facts, filter: Filter, clock?: Clock): boolean {
   return reasonsToKeep(item, filter, clock).length === 0;
 }
 
-export function inWords(reasons: readonly Reason[]): string {
-  // A blocker says in its own words what could not be read, or is ignored.
+/** A blocker says in its own words what could not be read, or is ignored. */
+export function withoutRepeats(reasons: readonly Reason[]): Reason[] {
   const isBlocked = reasons.some(({ name }) => name === 'blocked');
-  const told = reasons.filter(({ name }) => !isBlocked || (name !== 'unread' && name !== 'ignored'));
-  return told.map(({ text }) => text).join(', and ');
+  return reasons.filter(({ name }) => !isBlocked || (name !== 'unread' && name !== 'ignored'));
+}
+
+export function inWords(reasons: readonly Reason[]): string {
+  return withoutRepeats(reasons)
+    .map(({ text }) => text)
+    .join(', and ');
 }
 
 function unmerged(item: Facts): string | false {
@@ -121,10 +126,11 @@ function needsReview({ repositories = [], named }: Facts): string | false | unde
 }
 
 /** A file that git does not track is no work once a second copy of it has been found. */
-function workIn({ proof, repositories = [] }: Facts): Risk[] {
-  const risks = proof?.risks ?? totalRisks(repositories.map(({ riskCounts }) => riskCounts));
+function workIn(item: Facts): Risk[] {
+  const { proof } = item;
+  const risks = risksOfItem(item);
   const isAllCopied = proof?.onlyCopies.files === 0 && proof.doubts.length === 0;
-  return risksIn(isAllCopied ? { ...risks, untracked: 0, ignored: 0 } : risks);
+  return risksIn(isAllCopied ? withoutLooseFiles(risks) : risks);
 }
 
 function unread({ proof, unreadable: [first] = [], repositories = [] }: Facts): string | undefined {

@@ -6,8 +6,8 @@ import type { Proof } from '../scan/second-copies/prove.ts';
 import type { FoundWorktrees, WorktreePlaces } from '../scan/sweep/find.ts';
 import type { Coverage } from '../scan/sweep/search.ts';
 import { listWorktrees } from '../scan/worktrees.ts';
-import { risksIn, totalRisks } from '../worktree/risks.ts';
-import { checkoutOf, type Item, type Proven } from './item.ts';
+import { risksIn, withoutLooseFiles } from '../worktree/risks.ts';
+import { checkoutOf, type Item, type Proven, risksOfItem } from './item.ts';
 import type { Selection } from './selection.ts';
 import { type Clock, type Reason, reasonsToKeep } from './verdict.ts';
 
@@ -37,8 +37,8 @@ export async function judgeWorktrees(
 /** Where `git status` saw no edit, it is believed about the tracked files. `purge` reads those too before it deletes. */
 export async function proveWorktrees(selection: Selection, items: readonly Item[]): Promise<Proven[]> {
   const withSuspects = items.map(async (item) => {
-    const { state, gitDir, hostPath = '', riskCounts, loose } = checkoutOf(item) ?? {};
-    const isUnedited = risksIn({ ...riskCounts, untracked: 0, ignored: 0 }).length === 0;
+    const { state, gitDir, hostPath = '', riskCounts = {}, loose } = checkoutOf(item) ?? {};
+    const isUnedited = risksIn(withoutLooseFiles(riskCounts)).length === 0;
     if (!loose || !isUnedited || item.repositories.length > 1 || (state !== 'registered' && state !== 'locked'))
       return item;
     const call = { cwd: hostPath, gitDir, workTree: hostPath };
@@ -55,8 +55,8 @@ export function withVerdict(item: Item, clock?: Clock): Worktree {
 }
 
 /** What a proof would say if every file had a second copy. */
-function bestProofFor({ repositories }: Item): Proof {
-  const risks = { ...totalRisks(repositories.map(({ riskCounts }) => riskCounts)), untracked: 0, ignored: 0 };
+function bestProofFor(item: Item): Proof {
+  const risks = withoutLooseFiles(risksOfItem(item));
   return { onlyCopies: { files: 0, bytes: 0, paths: [] }, risks, doubts: [] };
 }
 

@@ -29,6 +29,11 @@ export function risksIn(counts: RiskCounts): Risk[] {
   return RISKS.filter((risk) => counts[risk]);
 }
 
+/** Less the untracked and ignored files, which are work only while they have no second copy. */
+export function withoutLooseFiles(counts: RiskCounts): RiskCounts {
+  return { ...counts, untracked: 0, ignored: 0 };
+}
+
 export function totalRisks(all: readonly RiskCounts[]): RiskCounts {
   const total: RiskCounts = {};
   for (const counts of all) for (const risk of risksIn(counts)) total[risk] = (total[risk] ?? 0) + (counts[risk] ?? 0);
