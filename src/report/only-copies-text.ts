@@ -1,9 +1,7 @@
 import { counted, firstNames } from '../collections/wording.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
-import type { OnlyCopies, Proof } from '../scan/second-copies/prove.ts';
-import { risksIn } from '../worktree/risks.ts';
+import type { OnlyCopies } from '../scan/second-copies/prove.ts';
 import { formatBytes } from './format.ts';
-import { describeRisks } from './repository-text.ts';
 
 /** `No second copy was found of 5 files (1.2 KB): a, b, c and 2 more`. Empty when there are none. */
 export function describeOnlyCopies(onlyCopies: OnlyCopies): string {
@@ -20,10 +18,4 @@ export function onlyCopyFields({ files, bytes, paths }: OnlyCopies): {
   onlyCopyPaths: string[];
 } {
   return { onlyCopies: files, onlyCopyBytes: bytes, onlyCopyPaths: paths };
-}
-
-/** Empty for a tree that is spare. */
-export function whyNotSpare({ onlyCopies, risks, doubts }: Proof): string {
-  const work = risksIn(risks).length > 0 ? `it holds ${describeRisks(risks)}` : '';
-  return [describeOnlyCopies(onlyCopies), work, doubts[0]].filter(Boolean).join('; ');
 }

@@ -6,7 +6,7 @@ import { withVerdict } from '../selection/worktrees.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
 import { describeSize, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
-import { whyNotSpare } from './only-copies-text.ts';
+import { describeOnlyCopies } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 import { briefReasons, describeLeftover } from './worktrees-report.ts';
@@ -66,7 +66,7 @@ function briefVerdict(item: Proven): string {
 
 /** All that a person should know before deciding on one finding. */
 export function triageSummary(finding: Proven, style: Style, now: number): string[] {
-  const { path, modifiedAt, confidence, evidence, repositories, blockers, proof, owner, owned = [] } = finding;
+  const { path, modifiedAt, confidence, evidence, repositories, blockers, owner, owned = [] } = finding;
   const facts = `${describeSize(finding)}, changed ${formatAge(modifiedAt, now)}`;
   const checkouts = repositories.map((repository) => {
     const name = repository.path.slice(path.length + 1);
@@ -91,9 +91,20 @@ export function triageSummary(finding: Proven, style: Style, now: number): strin
     ),
     mayGo(finding, 'spare')
       ? style.green('Everything in it has a second copy, or needs none.')
-      : style.yellow(printable(whyNotSpare({ ...proof, risks: {} }) || 'No second copy was found of its git work.')),
+      : style.yellow(printable(whyNotSpare(finding))),
     ...abridgeLines(
       blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
     ),
   ];
+}
+
+/** The lines on its checkouts have spelled out their work. */
+function whyNotSpare(finding: Proven): string {
+  const { onlyCopies, doubts } = finding.proof;
+  const lacking = [describeOnlyCopies(onlyCopies), doubts[0]].filter(Boolean).join('; ');
+  if (lacking) return lacking;
+  const reasons = reasonsToKeep(finding, 'spare');
+  return reasons.some(({ name }) => name === 'git-work')
+    ? 'No second copy was found of its git work.'
+    : `It does not count as spare, since ${inWords(reasons)}.`;
 }
