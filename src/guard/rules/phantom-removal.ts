@@ -55,7 +55,7 @@ function ofCheckout(removal: Removal, context: GuardContext): Hit | undefined {
   const loss = worktree
     ? `the git worktree ${shown(worktree)} with any work in it${by === 'delete' ? ', and leave it registered' : ''}`
     : `the git clone ${shown(checkout)} with any commits that were never pushed`;
-  const remedy = worktree ? 'deregisters it first' : 'says what exists nowhere else';
+  const remedy = worktree ? 'deregisters it first' : 'looks for second copies first';
   // Cleaning must take no more than the delete would have.
   const asked = isAtOrBelow(litter, tree) ? tree : litter;
   return {
