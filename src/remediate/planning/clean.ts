@@ -76,9 +76,8 @@ export async function planClean(
 async function planMerged(planner: Planner, selection: Selection, choice: CleanChoice, clock: Clock): Promise<void> {
   planner.worktrees = await judgeWorktrees(selection, { folders: choice.paths, all: choice.all }, clock);
   const { worktrees, unreadable } = planner.worktrees;
-  const unread = worktrees.filter(isUnread).map(({ path, keptBecause }) => ({ path, reason: inWords(keptBecause) }));
   refuseUnread(planner, unreadable);
-  for (const { path, reason } of unread) planner.refusals.set(path, { path, outcome: 'refused', reason });
+  for (const { path, keptBecause } of worktrees.filter(isUnread)) planner.refusePath(path, inWords(keptBecause));
   for (const worktree of worktrees.filter(isRemovable)) planner.items.push(cleanItem(planner, worktree, choice));
 }
 
@@ -98,13 +97,12 @@ function unattended(planner: Planner, selection: Selection): Otherwise {
     const path = readDrivePath(typed)?.path;
     if (!path || !isNamedLikeLitter(planner.machine, path)) throw error;
     if (selection.isAbsent(typed)) planner.notes.push(`Nothing is at ${path} on this machine.`);
-    else planner.refusals.set(path, { path, outcome: 'refused', reason: error.message });
+    else planner.refusePath(path, error.message);
   };
 }
 
 function refuseUnread(planner: Planner, unreadable: readonly Unreadable[] = []): void {
-  for (const { path, reason } of unreadable)
-    planner.refusals.set(path, { path, outcome: 'refused', reason: `it could not be read: ${reason}` });
+  for (const { path, reason } of unreadable) planner.refusePath(path, `it could not be read: ${reason}`);
 }
 
 async function itemsOf(planner: Planner, selection: Selection, choice: CleanChoice, clock: Clock): Promise<Item[]> {

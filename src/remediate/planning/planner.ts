@@ -78,6 +78,11 @@ export class Planner {
     });
   }
 
+  /** For a path that there is no way forward with, such as one that could not be read. */
+  refusePath(path: string, reason: string): void {
+    this.refusals.set(path, { path, outcome: 'refused', reason });
+  }
+
   holdsCwd(hostPath: string): boolean {
     return this.#holdingCwd.has(identityOf(this.machine.files, hostPath));
   }
