@@ -9,7 +9,7 @@ import { onlyCopyFields } from '../report/only-copies-text.ts';
 import { planLines, planQuestion, resultLines } from '../report/plan-text.ts';
 import { commandLine } from '../report/suggest.ts';
 import { colouredDiff } from '../report/twin-text.ts';
-import { keptLines } from '../report/worktrees-report.ts';
+import { keptWorktreeLines } from '../report/worktrees-report.ts';
 import type { Context } from './command.ts';
 import { type ChangeOptions, planAndApply } from './plan-and-apply.ts';
 import { scopeArguments } from './scope.ts';
@@ -43,7 +43,7 @@ export function changeFor(
         lines: [
           ...diffs.flatMap((diff) => [...colouredDiff(diff, view.style), '']),
           ...planLines(planned, view),
-          ...(planned.worktrees ? keptLines(planned.worktrees, where) : []),
+          ...(planned.worktrees ? keptWorktreeLines(planned.worktrees, where) : []),
         ],
         resultLines({ runId, outcomes }) {
           const command = (verb: string): string | null | undefined =>

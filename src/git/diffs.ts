@@ -10,7 +10,7 @@ export interface CommitPair {
 }
 
 /** What became of one file. Each side is a mode and a blob, and all zeros where there is no file. */
-export interface Edit {
+export interface FileEdit {
   /** As git prints it, so in quotes if it is unusual. */
   path: string;
   before: string;
@@ -18,7 +18,7 @@ export interface Edit {
 }
 
 export interface TreeDiff extends CommitPair {
-  edits: Map<string, Edit>;
+  edits: Map<string, FileEdit>;
 }
 
 /** `at` and `newAt` count the lines that come before it, in the old file and in the new. */
@@ -64,7 +64,7 @@ async function readDiffs(
 export async function readChanges(git: Git, gitDir: string, pairs: readonly CommitPair[]): Promise<TreeDiff[]> {
   const changes: TreeDiff[] = [];
   await readDiffs(git, gitDir, ['--raw', '--no-abbrev'], pairs, (pair) => {
-    const edits = new Map<string, Edit>();
+    const edits = new Map<string, FileEdit>();
     changes.push({ ...pair, edits });
     return (line) => {
       const [, oldMode, mode, oldBlob, blob, path] = /^:(\d+) (\d+) (\w+) (\w+) \w+\t(.*)$/s.exec(line) ?? [];

@@ -70,13 +70,13 @@ export async function listRemotes(git: Git, gitDir: string): Promise<{ name: str
   return Array.from(output.matchAll(/^(\S+)\t(.*) \(fetch\)/gm), ([, name = '', url = '']) => ({ name, url }));
 }
 
-export type Setting = [key: string, value: string];
+export type ConfigEntry = [key: string, value: string];
 
 /** What the repository's own config file says under `[branch "NAME"]`. */
-export async function branchSettings(git: Git, gitDir: string, branch: string): Promise<Setting[]> {
+export async function branchSettings(git: Git, gitDir: string, branch: string): Promise<ConfigEntry[]> {
   const prefix = `branch.${branch}.`;
   return recordsOf(await git(['config', '--local', '--list', '-z'], inGitDir(gitDir)), '\0').flatMap(
-    (record): Setting[] => {
+    (record): ConfigEntry[] => {
       const [, key = '', value = 'true'] = /^([^\n]*)(?:\n(.*))?$/s.exec(record) ?? [];
       return key.startsWith(prefix) && !key.includes('.', prefix.length) ? [[key, value]] : [];
     },
@@ -87,6 +87,6 @@ export async function removeBranchSettings(git: Git, gitDir: string, branch: str
   await git(['config', '--local', '--remove-section', `branch.${branch}`], inGitDir(gitDir));
 }
 
-export async function addSetting(git: Git, gitDir: string, [key, value]: Setting): Promise<void> {
+export async function addSetting(git: Git, gitDir: string, [key, value]: ConfigEntry): Promise<void> {
   await git(['config', '--local', '--add', '--', key, value], inGitDir(gitDir));
 }

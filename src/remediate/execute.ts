@@ -2,7 +2,7 @@ import { exists } from '../host/file-system.ts';
 import { childOf, type Place, placeOf } from '../paths/drive-map.ts';
 import { runSteps } from './interpreter.ts';
 import { FORMAT_VERSION, type Journal, writeJournal } from './store/journal.ts';
-import type { Item, Outcome, Plan, PlannedItem } from './plan.ts';
+import type { ItemRecord, Outcome, Plan, PlannedItem } from './plan.ts';
 import type { RunPart } from './store/runs.ts';
 import { explain, explainFailure } from './safe-files.ts';
 import type { StepContext } from './steps/handler.ts';
@@ -47,7 +47,7 @@ export async function execute(host: RunHost, { command, items, project }: Plan):
   }
 
   const outcomes: Outcome[] = [];
-  const leftNoTrace = new Set<Item>();
+  const leftNoTrace = new Set<ItemRecord>();
   let state: Journal['state'] = 'complete';
   for (const item of items) {
     const [reason] = storesOf(host, item).flatMap(({ hostPath }) => unwritten.get(hostPath) ?? []);

@@ -6,7 +6,7 @@ import type { RiskCounts, RiskNames } from '../worktree/risks.ts';
 import type { Step } from './step.ts';
 
 /** One tree and the steps that deal with it. It happens whole, or is rolled back whole. */
-export interface Item {
+export interface ItemRecord {
   path: string;
   /** What it puts into quarantine. */
   files: number;
@@ -16,7 +16,7 @@ export interface Item {
   steps: Step[];
 }
 
-export interface PlannedItem extends Item {
+export interface PlannedItem extends ItemRecord {
   action: 'clean' | 'rescue';
   group: Group;
   /** The quarantine folder that takes its journal. */

@@ -3,7 +3,7 @@ import { printable } from '../paths/printable.ts';
 import { spell } from '../paths/spellings.ts';
 import type { RunEntry } from '../remediate/store/contents.ts';
 import { type History, itemsOf, type Run, totalSize } from '../remediate/store/runs.ts';
-import type { Match } from '../remediate/store/search.ts';
+import type { NameMatch } from '../remediate/store/search.ts';
 import type { Unreadable } from '../scan/finding.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { abridgeUnlessVerbose } from './abridge.ts';
@@ -120,7 +120,7 @@ function entryLines(entry: RunEntry, verbose: boolean): string[] {
 
 export function matchLines(
   typed: string,
-  { matches, unreadable }: { matches: Match[]; unreadable: Unreadable[] },
+  { matches, unreadable }: { matches: NameMatch[]; unreadable: Unreadable[] },
   projectArguments: string[],
   verbose: boolean,
 ): string[] {

@@ -105,21 +105,21 @@ export function worktreesLines(list: WorktreeList, view: WorktreesView): string[
       ...tableOf(family, view),
       '',
     ]),
-    ...coverageLines(list),
+    ...searchedLines(list),
     ...abridgeLines(unreadable.map(describeUnreadable)).map((line) => view.style.yellow(line)),
     ...(worktrees.length === 0 ? [none] : [...removableLines(list, view), ...hintLines(worktrees, view)]),
   ];
 }
 
 /** What a `clean --merged` leaves, and why. */
-export function keptLines(list: WorktreeList, view: WorktreesView): string[] {
+export function keptWorktreeLines(list: WorktreeList, view: WorktreesView): string[] {
   const kept = list.worktrees.filter((worktree) => !isRemovable(worktree));
   const command = commandFor(['worktrees'], list, view);
   const reasons = [...groupBy(kept, (worktree) => briefReasons(worktree)[0])]
     .sort(([, left], [, right]) => right.length - left.length)
     .map(([reason, group]) => `${reason} (${group.length})`);
   const lines = [`Keeping ${countWorktrees(kept)}: ${firstNames(reasons, 5)}. To list them:`, `  ${command}`];
-  return [...coverageLines(list), ...(kept.length > 0 ? lines.map(printable) : []), ...hintLines(list.worktrees, view)];
+  return [...searchedLines(list), ...(kept.length > 0 ? lines.map(printable) : []), ...hintLines(list.worktrees, view)];
 }
 
 export function describeLeftover(kind: LeftoverKind): string {
@@ -191,7 +191,7 @@ function notesOn(worktree: Worktree): string[] {
   ].flatMap((note) => note || []);
 }
 
-export function coverageLines({ searched, notSearched }: Coverage): string[] {
+export function searchedLines({ searched, notSearched }: Coverage): string[] {
   const stops = [...groupBy(notSearched, ({ reason }) => reason)].map(([reason, places]) => {
     const paths = places.map(({ path }) => path);
     return `Did not search ${UNSEARCHED[reason]}: ${firstNames(paths, 3)}.`;

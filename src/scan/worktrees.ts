@@ -28,7 +28,7 @@ import type { Coverage } from './sweep/search.ts';
 import { walkTree } from './walk.ts';
 
 /** The largest comes first. */
-export async function listWorktrees(
+export async function examineWorktreesIn(
   scanner: Scanner,
   scope: Scope,
   places: WorktreePlaces,
@@ -136,7 +136,7 @@ async function examineTrees({ machine, git }: Scanner, trees: Surveyed[], parent
 }
 
 /** What a user named: linked worktrees, their leftovers, and stale entries of the known repositories. */
-export async function examineWorktrees(
+export async function examineNamedWorktrees(
   scanner: Scanner,
   scope: Scope,
   typedPaths: readonly string[],

@@ -23,7 +23,7 @@ import { proveSpare, type Subject } from '../scan/second-copies/prove.ts';
 import { createSurveyor } from '../scan/survey.ts';
 import { type Expansion, pathExpander } from '../scan/typed-paths.ts';
 import { lastChangeIn } from '../scan/walk.ts';
-import { examineWorktrees, findStaleEntry, isWorktreeAt } from '../scan/worktrees.ts';
+import { examineNamedWorktrees, findStaleEntry, isWorktreeAt } from '../scan/worktrees.ts';
 import type { Item, Proven } from './item.ts';
 
 /** What was selected, before the costly questions. `Selection.items` asks them. */
@@ -137,7 +137,7 @@ export class Selection {
 
     const inParts = new PathSet(parts.map(({ part }) => part.hostPath));
     const apart = [...worktrees.keys()].filter((hostPath) => !inParts.hasAtOrAbove(hostPath));
-    const trees = apart.length > 0 ? await examineWorktrees(this.scanner, this.scope, apart) : [];
+    const trees = apart.length > 0 ? await examineNamedWorktrees(this.scanner, this.scope, apart) : [];
     const inTrees = new PathSet(trees.map(({ hostPath }) => hostPath));
     return {
       parts: parts.filter(({ part }) => !inTrees.hasAtOrAbove(part.hostPath)),
@@ -192,7 +192,7 @@ export class Selection {
       for (const match of matches) matched.add(match);
       return matches;
     });
-    const found = await examineWorktrees(this.scanner, this.scope, paths);
+    const found = await examineNamedWorktrees(this.scanner, this.scope, paths);
     return {
       parts: [],
       others: found.map((each) => ({ ...each, named: matched.has(each.hostPath) ? 'above' : 'itself' })),

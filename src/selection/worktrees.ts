@@ -5,7 +5,7 @@ import type { Scanner } from '../scan/scan.ts';
 import type { Proof } from '../scan/second-copies/prove.ts';
 import type { FoundWorktrees, WorktreePlaces } from '../scan/sweep/find.ts';
 import type { Coverage } from '../scan/sweep/search.ts';
-import { listWorktrees } from '../scan/worktrees.ts';
+import { examineWorktreesIn } from '../scan/worktrees.ts';
 import { risksIn, withoutLooseFiles } from '../worktree/risks.ts';
 import { checkoutOf, type Item, type Proven, risksOfItem } from './item.ts';
 import type { Selection } from './selection.ts';
@@ -26,7 +26,7 @@ export async function judgeWorktrees(
   places: WorktreePlaces,
   clock?: Clock,
 ): Promise<WorktreeList> {
-  const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, places);
+  const { findings, ...coverage } = await examineWorktreesIn(selection.scanner, selection.scope, places);
   const items = await withHolders(selection.scanner, findings);
   const open = items.filter((item) => withVerdict(item, clock).keptBecause.every(({ name }) => name === 'leftover'));
   const proven = await proveWorktrees(selection, open);

@@ -3,7 +3,7 @@ import { addTo } from '../collections/maps.ts';
 import type { TreeDiff } from '../git/diffs.ts';
 import { all, type PatchReader, repeats, takesBack, those, touchSameFiles } from './same-change.ts';
 
-export interface Comparison {
+export interface BranchHistory {
   /** From where the branch left the default branch to its head. */
   whole: TreeDiff;
   /** Newest first. None if one is a merge, whose own edits are in no other commit. */
@@ -18,7 +18,7 @@ export interface Comparison {
 /** The default branch's commits that brought the changes in, each with the files that it answers for. */
 type Landings = Map<TreeDiff, string[]>;
 
-type Way = (branch: Comparison) => Promise<Landings | undefined> | Landings | undefined;
+type Way = (branch: BranchHistory) => Promise<Landings | undefined> | Landings | undefined;
 
 /** The first that holds gives the name. */
 const WAYS = { squash, rebase, 'same-files': sameFiles } satisfies Record<string, Way>;
@@ -26,13 +26,13 @@ const WAYS = { squash, rebase, 'same-files': sameFiles } satisfies Record<string
 export type CopiedBy = keyof typeof WAYS;
 
 /** One commit makes the whole branch's change. */
-async function squash(branch: Comparison): Promise<Landings | undefined> {
+async function squash(branch: BranchHistory): Promise<Landings | undefined> {
   const [copy] = await copiesOf(branch.whole, branch);
   return copy && new Map([[copy, [...copy.edits.keys()]]]);
 }
 
 /** Each commit has a copy of its own. */
-async function rebase(branch: Comparison): Promise<Landings | undefined> {
+async function rebase(branch: BranchHistory): Promise<Landings | undefined> {
   if (branch.commits.length < 2) return undefined;
   const landings: Landings = new Map();
   for (const copies of await Promise.all(branch.commits.map((commit) => copiesOf(commit, branch)))) {
@@ -44,7 +44,7 @@ async function rebase(branch: Comparison): Promise<Landings | undefined> {
 }
 
 /** Every file arrived just as the branch left it, in whichever commits. */
-function sameFiles({ whole, laterIn }: Comparison): Landings | undefined {
+function sameFiles({ whole, laterIn }: BranchHistory): Landings | undefined {
   const landings: Landings = new Map();
   for (const { path, after } of whole.edits.values()) {
     const commit = laterIn(path).find(({ edits }) => edits.get(path)?.after === after);
@@ -55,13 +55,13 @@ function sameFiles({ whole, laterIn }: Comparison): Landings | undefined {
 }
 
 /** Newest first, so that a change which was reverted and landed again is judged by its second landing. */
-function copiesOf(change: TreeDiff, branch: Comparison): Promise<TreeDiff[]> {
+function copiesOf(change: TreeDiff, branch: BranchHistory): Promise<TreeDiff[]> {
   return those(withSameFiles(change, branch), (copy) =>
     all(change.edits.values(), (edit) => repeats(branch.read, change, copy, edit)),
   );
 }
 
-function withSameFiles(change: TreeDiff, { laterIn }: Comparison): TreeDiff[] {
+function withSameFiles(change: TreeDiff, { laterIn }: BranchHistory): TreeDiff[] {
   const [path] = change.edits.keys();
   return path === undefined ? [] : laterIn(path).filter((other) => touchSameFiles(change, other));
 }
@@ -70,7 +70,7 @@ function withSameFiles(change: TreeDiff, { laterIn }: Comparison): TreeDiff[] {
  * The commits that revert one of the landings exactly, or that between them take every file back. To take back only
  * some of a commit's files is to build on it, as when a release deletes a changeset.
  */
-async function revertsOf(landings: Landings, branch: Comparison): Promise<TreeDiff[]> {
+async function revertsOf(landings: Landings, branch: BranchHistory): Promise<TreeDiff[]> {
   const { laterIn, ageOf, read } = branch;
   const follows = (commit: TreeDiff) => (other: TreeDiff) => ageOf(other) < ageOf(commit) && !landings.has(other);
   const exact = [...landings.keys()].map((commit) =>
@@ -89,7 +89,7 @@ async function revertsOf(landings: Landings, branch: Comparison): Promise<TreeDi
 }
 
 /** False if the changes never landed, or were reverted after they last did. */
-export async function copiedBy(branch: Comparison): Promise<CopiedBy | false> {
+export async function copiedBy(branch: BranchHistory): Promise<CopiedBy | false> {
   const found = await Promise.all(
     (Object.entries(WAYS) as [CopiedBy, Way][]).map(async ([name, way]) => {
       const landings = await way(branch);

@@ -7,7 +7,7 @@ import { exists } from '../host/file-system.ts';
 import { type Git, GitError } from '../host/git.ts';
 import { sameName } from '../paths/windows-path.ts';
 import { defaultBranchOf } from './default-branch.ts';
-import { type Comparison, type CopiedBy, copiedBy } from './merged-ways.ts';
+import { type BranchHistory, type CopiedBy, copiedBy } from './merged-ways.ts';
 import type { GitHost } from './private-refs.ts';
 import { patchReader } from './same-change.ts';
 
@@ -139,7 +139,7 @@ async function compare(
   unmerged: CommitGraph,
   branches: Branch[],
   tips: readonly string[],
-): Promise<Comparison[]> {
+): Promise<BranchHistory[]> {
   const recent = await readRecent(git, commonDir, branches, tips);
   const ages = new Map([...recent.keys()].map((id, age) => [id, age]));
   const ageOf = (id: string): number => ages.get(id) ?? 0;
@@ -155,7 +155,7 @@ async function compare(
   }
 
   const read = patchReader(git, commonDir);
-  return based.map(({ from, commits }, index): Comparison => {
+  return based.map(({ from, commits }, index): BranchHistory => {
     let earlier: Set<string> | undefined;
     const own = commits.flatMap((id) => byCommit.get(id) ?? []);
     return {

@@ -1,5 +1,5 @@
 // Whether one commit repeats or takes back what another did. Blobs decide where they can, and lines otherwise.
-import { type CommitPair, type Edit, type Hunk, type Patch, readPatches, type TreeDiff } from '../git/diffs.ts';
+import { type CommitPair, type FileEdit, type Hunk, type Patch, readPatches, type TreeDiff } from '../git/diffs.ts';
 import type { Git } from '../host/git.ts';
 
 export type PatchReader = (pair: CommitPair, path: string) => Promise<Patch | undefined>;
@@ -51,7 +51,7 @@ export function touchSameFiles(left: TreeDiff, right: TreeDiff): boolean {
 const modeOf = (side: string): string => side.slice(0, side.indexOf(' '));
 
 /** `copy` leaves the file as `change` did, or changes the same lines at the same place in it. */
-export async function repeats(read: PatchReader, change: TreeDiff, copy: TreeDiff, edit: Edit): Promise<boolean> {
+export async function repeats(read: PatchReader, change: TreeDiff, copy: TreeDiff, edit: FileEdit): Promise<boolean> {
   const { path, before, after } = edit;
   const copied = copy.edits.get(path);
   if (copied?.after === after) return true;
@@ -89,6 +89,6 @@ export async function takesBack(read: PatchReader, commit: TreeDiff, later: Tree
 
 const isAbsent = (side: string): boolean => side.startsWith('000000 ');
 
-function isMoved({ before }: Edit, { edits }: TreeDiff): boolean {
+function isMoved({ before }: FileEdit, { edits }: TreeDiff): boolean {
   return [...edits.values()].some((other) => isAbsent(other.before) && other.after === before);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { examineStaleEntries, knownParents } from '../../src/scan/examine.ts';
-import { examineWorktrees, findStaleEntry } from '../../src/scan/worktrees.ts';
+import { examineNamedWorktrees, findStaleEntry } from '../../src/scan/worktrees.ts';
 import { addWorktree, incident, openScanner, PARENT, remove, TREE } from '../support/incident.ts';
 
 describe('a worktree that is named', () => {
@@ -12,7 +12,7 @@ describe('a worktree that is named', () => {
     ['D:/wt/b', 'does not exist'],
   ])('%s %s', async (typed, message) => {
     const box = incident('D:/wt/a');
-    await expect(examineWorktrees(await openScanner(box), {}, [typed])).rejects.toThrow(message);
+    await expect(examineNamedWorktrees(await openScanner(box), {}, [typed])).rejects.toThrow(message);
   });
 
   test.each([
@@ -20,14 +20,14 @@ describe('a worktree that is named', () => {
     ['D:wtb', 'forward slashes'],
   ])('and is missing, as %s is, gets a hint about %s', async (typed, advice) => {
     const scanner = await openScanner(incident('D:/wt/a'));
-    await expect(examineWorktrees(scanner, {}, [typed])).rejects.toMatchObject({
+    await expect(examineNamedWorktrees(scanner, {}, [typed])).rejects.toMatchObject({
       hint: expect.stringContaining(advice),
     });
   });
 
   test('is examined once, however it is spelled', async () => {
     const box = incident('D:/wt/a');
-    expect(await examineWorktrees(await openScanner(box), {}, ['/d/WT/A', 'D:\\wt\\a\\'])).toMatchObject([
+    expect(await examineNamedWorktrees(await openScanner(box), {}, ['/d/WT/A', 'D:\\wt\\a\\'])).toMatchObject([
       { path: 'D:\\wt\\a', files: 4, blockers: [], repositories: [{ state: 'registered' }] },
     ]);
   });

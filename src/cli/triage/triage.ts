@@ -8,7 +8,7 @@ import { describeUnreadable, formatTotalBytes } from '../../report/format.ts';
 import { ignoreLines } from '../../report/ignore-text.ts';
 import { begin, Cancelled, end, show } from '../../report/prompts.ts';
 import { commandLine } from '../../report/suggest.ts';
-import { coverageLines } from '../../report/worktrees-report.ts';
+import { searchedLines } from '../../report/worktrees-report.ts';
 import type { Machine } from '../../scan/machine.ts';
 import { hasPlaceToLook } from '../../scan/scan.ts';
 import type { Coverage } from '../../scan/sweep/search.ts';
@@ -35,7 +35,7 @@ export async function runTriage(options: ChangeOptions, context: Context): Promi
   const { litter, worktrees, ...coverage } = await opened.withProgress(() => gather(selection));
   const unread = coverage.unreadable.map(describeUnreadable);
   const gaps = [
-    ...coverageLines(coverage).map((line) => style.dim(line)),
+    ...searchedLines(coverage).map((line) => style.dim(line)),
     ...abridgeLines([...new Set(unread)]).map((line) => style.yellow(line)),
   ];
   if (litter.length + worktrees.length === 0) {

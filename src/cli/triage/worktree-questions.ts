@@ -5,7 +5,7 @@ import { PathSet } from '../../paths/path-set.ts';
 import { printable } from '../../paths/printable.ts';
 import { formatTotalBytes } from '../../report/format.ts';
 import type { Coverage } from '../../scan/sweep/search.ts';
-import { listWorktrees } from '../../scan/worktrees.ts';
+import { examineWorktreesIn } from '../../scan/worktrees.ts';
 import type { Item, Proven } from '../../selection/item.ts';
 import type { Selection } from '../../selection/selection.ts';
 import { namesThatKeep, proveWorktrees, withHolders, withVerdict } from '../../selection/worktrees.ts';
@@ -16,7 +16,7 @@ export async function worktreesBeside(
   selection: Selection,
   litter: readonly Item[],
 ): Promise<Coverage & { worktrees: Proven[] }> {
-  const { findings, ...coverage } = await listWorktrees(selection.scanner, selection.scope, { all: true });
+  const { findings, ...coverage } = await examineWorktreesIn(selection.scanner, selection.scope, { all: true });
   const inLitter = new PathSet(litter.map(({ hostPath }) => hostPath));
   const wanted = findings.filter((each) => !inLitter.hasAtOrAbove(each.hostPath) && !each.ignored.includes(each.path));
   return { ...coverage, worktrees: await proveWorktrees(selection, await withHolders(selection.scanner, wanted)) };

@@ -12,7 +12,7 @@ import { type ProvenHolding, parkedDirsOf, proveItems, type StoredItem, treesOf 
 import { dependantsOf } from './dependants.ts';
 import { proofOfOriginal } from './rescued-copy.ts';
 
-export interface Candidate extends StoredItem {
+export interface PurgeCandidate extends StoredItem {
   /** The journal's item, of which `item` may be only a part. */
   listed: JournalItem;
   /** An earlier purge began to delete it. */
@@ -24,7 +24,7 @@ export type StoredProof = NonNullable<Facts['proof']>;
 type Proven<Stored> = Stored & { holdings: ProvenHolding[] };
 
 /** `repositories` are the common dirs that may borrow objects from a clone in the quarantine. */
-export async function withFacts<Stored extends Candidate>(
+export async function withFacts<Stored extends PurgeCandidate>(
   host: RunHost,
   candidates: readonly Stored[],
   repositories: ReadonlySet<string>,
@@ -62,7 +62,7 @@ export async function withFacts<Stored extends Candidate>(
 }
 
 /** Half a tree may have lost the marker that made it rebuildable, so only what was written since is proven again. */
-function provenEarlier({ item: { provenAt }, context }: Candidate): StoredItem['disregard'] {
+function provenEarlier({ item: { provenAt }, context }: PurgeCandidate): StoredItem['disregard'] {
   if (provenAt === undefined) return undefined;
   const provenMs = Date.parse(provenAt);
   return (hostPath) => {
@@ -71,7 +71,7 @@ function provenEarlier({ item: { provenAt }, context }: Candidate): StoredItem['
   };
 }
 
-function outside({ item, context }: Candidate): StoredItem['disregard'] {
+function outside({ item, context }: PurgeCandidate): StoredItem['disregard'] {
   const own = new Set([...treesOf(item.steps, context), ...parkedDirsOf(item.steps, context)]);
   return (hostPath) => !own.has(hostPath) && !ancestry(dirname(hostPath)).some((folder) => own.has(folder));
 }

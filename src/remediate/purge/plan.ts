@@ -28,7 +28,7 @@ import { DISCARDED_SLOT, slotsIn } from '../store/store.ts';
 import { parkedDirsOf } from './contents.ts';
 import { checkDeletable, type Deletable, type SpaceOf, storedTreesOf } from './deletable.ts';
 import { knownRepositories } from './dependants.ts';
-import { type Candidate, type StoredProof, withFacts } from './judge.ts';
+import { type PurgeCandidate, type StoredProof, withFacts } from './judge.ts';
 
 export interface PurgeChoices {
   /** As the user typed them. With none, every run that is old enough. */
@@ -93,7 +93,7 @@ export interface PurgePlan {
   absent: string[];
 }
 
-interface RunItem extends Candidate {
+interface RunItem extends PurgeCandidate {
   run: Run;
   folder: Place;
   index: number;

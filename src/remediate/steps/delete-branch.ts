@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { listRefs, reflogOf, updateRefs } from '../../git/refs.ts';
-import { addSetting, branchSettings, removeBranchSettings, type Setting } from '../../git/repository.ts';
+import { addSetting, branchSettings, type ConfigEntry, removeBranchSettings } from '../../git/repository.ts';
 import { exists } from '../../host/file-system.ts';
 import { sameName } from '../../paths/windows-path.ts';
 import { DELETED_BRANCH_FILE } from '../../worktree/kept-objects.ts';
@@ -94,13 +94,13 @@ async function recreate(
 /** A key to which someone has given another value since is theirs. */
 async function restoreSettings(
   branch: string,
-  saved: readonly Setting[],
+  saved: readonly ConfigEntry[],
   commonDir: string,
   { git }: StepContext,
 ): Promise<void> {
   if (saved.length === 0) return;
   const current = await branchSettings(git, commonDir, branch);
-  const isAmong = (settings: readonly Setting[], [key, value]: Setting): boolean =>
+  const isAmong = (settings: readonly ConfigEntry[], [key, value]: ConfigEntry): boolean =>
     settings.some((other) => other[0] === key && other[1] === value);
   const changed = new Set(current.filter((setting) => !isAmong(saved, setting)).map(([key]) => key));
   for (const setting of saved) {

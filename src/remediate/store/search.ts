@@ -12,7 +12,7 @@ import { shown } from '../safe-files.ts';
 import { takenBy } from './contents.ts';
 import type { History } from './runs.ts';
 
-export interface Match {
+export interface NameMatch {
   runId: string;
   /** As it was before the run. */
   path: string;
@@ -37,13 +37,13 @@ export function searchRuns(
   host: RunHost,
   history: History,
   typed: string,
-): { matches: Match[]; unreadable: Unreadable[] } {
+): { matches: NameMatch[]; unreadable: Unreadable[] } {
   const { disk, keepGoing } = host;
   const pattern = patternOf(host, typed);
   const endsLikeIt = (names: readonly string[]): boolean =>
     names.length >= pattern.length &&
     pattern.every((wanted, index) => matchesWildcard(wanted, names.at(index - pattern.length) ?? ''));
-  const matches: Match[] = [];
+  const matches: NameMatch[] = [];
   const unreadable = [...history.unreadable, ...history.runs.flatMap(({ problems }) => problems)];
   let seen = 0;
 
