@@ -100,6 +100,12 @@ test('a worktree at a flattened path is classified, and rescued to where it was 
 describe('cleaning a project', () => {
   const LITTER = ['nul', '~/x', '%APPDATA%/y', ...LFS_HOOKS.map((hook) => `dev/null/${hook}`)];
 
+  test('what a program dropped unasked needs no second copy', () => {
+    const box = project('bash.exe.stackdump', 'logo.png\uf03aZone.Identifier', 'tmpclaude-0a1f-cwd');
+    const { status, stdout } = box.run('clean', '--safe');
+    expect([status, stdout]).toEqual([0, expect.stringContaining('3 files')]);
+  });
+
   test('takes the litter to the root of the drive, and undo brings it back', () => {
     const box = project(...LITTER);
     const before = snapshot(box.mountRoot);

@@ -25,7 +25,7 @@ export interface NameMatch {
   evidence: string[];
   /** Where it was meant to go, if that can be worked out. */
   intendedPath: string | null;
-  /** What it holds was sent to a null device, so nobody meant to keep it. */
+  /** Nobody meant to keep it: it was sent to a null device, or a program dropped it unasked. */
   isThrowaway?: boolean;
   /** The folder above exists only for it, as `C:\mnt` does, and goes along once it is empty. */
   ownsParent?: boolean;

@@ -155,5 +155,10 @@ function judgeCwdNote(machine: Machine, name: string): NameMatch | undefined {
   const [note] = CWD_NOTE.exec(name) ?? [];
   if (!note) return undefined;
   const temp = tempPath(machine);
-  return { confidence: 'high', evidence: [CWD_NOTE_CAUSE], intendedPath: temp ? pathBelow(temp, note) : null };
+  return {
+    confidence: 'high',
+    evidence: [CWD_NOTE_CAUSE],
+    intendedPath: temp ? pathBelow(temp, note) : null,
+    isThrowaway: true,
+  };
 }

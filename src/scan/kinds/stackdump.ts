@@ -9,7 +9,7 @@ export const stackdump: KindDefinition = {
   inProject: () => ({
     names: SUFFIX,
     only: 'files',
-    judge: () => stray('high', CAUSE),
+    judge: () => ({ ...stray('high', CAUSE), isThrowaway: true }),
   }),
   origin: (name) => ({ by: 'side-effect', reason: CAUSE, program: name.replace(SUFFIX, '') }),
 };

@@ -8,7 +8,7 @@ export const zoneIdentifier: KindDefinition = {
   inProject: () => ({
     names: /[:\uf03a]Zone\.Identifier(?:[:\uf03a]\$DATA)?$/i,
     only: 'files',
-    judge: () => stray('high', CAUSE),
+    judge: () => ({ ...stray('high', CAUSE), isThrowaway: true }),
   }),
   origin: () => ({ by: 'no-command', reason: CAUSE }),
 };
