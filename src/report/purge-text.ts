@@ -85,11 +85,13 @@ export function keptLines({ refusals }: PurgePlan, willAsk: boolean, view: PlanV
   ];
 }
 
-function refusalLines({ path, runId, keptBecause, reason, proof }: PurgeRefusal, { style }: PlanView): string[] {
-  const place = runId && !path.endsWith(runId) ? `${path} in run ${runId}` : path;
+function refusalLines(refusal: PurgeRefusal, { style }: PlanView): string[] {
+  const { path, runId, keptBecause, reason, proof } = refusal;
+  const subject = refusal.paths?.length ? firstAndCount(refusal.paths) : path;
+  const place = runId && !path.endsWith(runId) ? `${subject} in run ${runId}` : subject;
   const lines = outcomeLines([{ path: place, outcome: 'refused', reason: keptBecause ?? reason }], '', style);
   const { files = 0, bytes = 0, paths = [] } = (keptBecause && proof?.onlyCopies) || {};
-  if (files === 0 || paths[0] === path) return lines;
+  if (files === 0 || paths[0] === subject) return lines;
   return [...lines, printable(`  ${paths.join(', ')}${files > paths.length ? ', …' : ''} (${formatBytes(bytes)})`)];
 }
 

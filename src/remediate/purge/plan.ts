@@ -79,6 +79,8 @@ export interface PurgeRefusal extends Outcome {
   /** The reason alone, if --discard-work would delete it. */
   keptBecause?: string;
   proof?: StoredProof;
+  /** The named parts of one item, which stay together. */
+  paths?: string[];
   /** An earlier purge began to delete it, so it cannot be undone. */
   isBegun?: boolean;
 }
@@ -212,7 +214,8 @@ function weigh(judged: JudgedItem, discardWork: boolean | undefined, spaceOf: Sp
   const { run, index, item, rest, paths, context, isBegun, facts } = judged;
   const { proof } = facts;
   const reasons = reasonsToKeep(facts, 'purge');
-  if (reasons.length > 0 && !discardWork) return { ...kept(item.path, run.runId, inWords(reasons)), proof, isBegun };
+  if (reasons.length > 0 && !discardWork)
+    return { ...kept(item.path, run.runId, inWords(reasons)), proof, paths, isBegun };
 
   // The digest of a rescued copy is no file of the user's.
   const steps = item.steps.filter(({ type }) => type !== 'copy');
