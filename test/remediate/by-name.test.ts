@@ -67,12 +67,18 @@ describe('purge PATH', () => {
     commitFile(box, TREE, 'package.json', '{}');
     box.write(`${TREE}/a.txt`, 'edited');
     const state = gitState(box, TREE);
-    box.write(`${TREE}/node_modules/x/index.js`, 'built');
+    box.write(`${TREE}/node_modules/x/package.json`, '{}');
     const core = await openCore(box);
     await core.clean([TREE]);
     expect(await core.purgeSafely([`${TREE}/a.txt`])).toEqual(keptFor(`${TREE}/a.txt`));
     expect([await core.purgeSafely([`${TREE}/node_modules`]), await core.undo()]).toEqual([DONE, DONE]);
     expect(gitState(box, TREE)).toEqual(state);
+  });
+
+  test('does not blame the first named part for an only copy in another', async () => {
+    const { box } = await cleanedTwice();
+    const { stdout } = box.run(['purge', 'D:/d/same', 'D:/d/docs/old']);
+    expect(stdout).toMatch(/Left D:\S+ and 1 more path in run \S+ no second copy was found of 1 file/);
   });
 
   test('does not take a tracked node_modules for an install', async () => {

@@ -124,7 +124,7 @@ test('what format 1 recorded as ignored needs no --discard-work if it can be reb
   const box = incident();
   commitFile(box, TREE, 'package.json', '{}');
   commitFile(box, TREE, '.gitignore', 'node_modules\n');
-  box.write(`${TREE}/node_modules/x/index.js`, 'built');
+  box.write(`${TREE}/node_modules/x/package.json`, '{}');
   storeClean(box, 1, { ignored: 1 });
   expect(await (await openCore(box)).purge(false)).toEqual(DONE);
 });

@@ -50,7 +50,7 @@ function stagingTools(box: Sandbox) {
     commit(folder, 'init');
   }
   function packages(folder: string) {
-    for (const name of ['a', 'b', 'c']) put(`${folder}/node_modules/${name}/index.js`, name.repeat(20_000));
+    for (const name of ['a', 'b', 'c']) put(`${folder}/node_modules/${name}/package.json`, name.repeat(20_000));
   }
   return { ...box, age, put, commit, repository, packages };
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, renameSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
-import { relative } from 'node:path';
+import { relative, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { diskReader } from '../../src/host/file-system.ts';
 import { proveSpare } from '../../src/scan/second-copies/prove.ts';
@@ -54,7 +54,7 @@ describe('node_modules', () => {
 
   test('a later install does not hide an edit', async () => {
     const box = sandbox();
-    write(box, MODULES, INSTALLED);
+    write(box, MODULES, [...INSTALLED, 'a/binding.gyp']);
     write(box, MODULES, ['a/build/a.node', 'a/early.js'], 5 * MINUTE);
     write(box, MODULES, ['a/late.js'], 3 * DAY - 10);
     write(box, MODULES, ['mine/i.js']);
@@ -65,12 +65,64 @@ describe('node_modules', () => {
     expect(lost).toEqual(['a/early.js', 'a/edited.js', 'a/late.js', 'mine/i.js']);
   });
 
+  const LATER_INSTALL = ['new/package.json', '.yarn-integrity'];
+
+  test.each([
+    ['another install follows', LATER_INSTALL],
+    ['there is no marker', []],
+  ])('a change that is made soon after an install is kept if %s', async (_, later) => {
+    const box = sandbox();
+    box.write(`${APP}/package.json`);
+    write(box, MODULES, [...INSTALLED, 'c/index.js', 'built/index.js']);
+    write(box, MODULES, ['built/package.json'], 0, '{ "scripts": { "postinstall": "node fetch.js" } }');
+    write(box, MODULES, ['a/edited.js', 'a/new.js', 'c/package.json', 'mine/i.js', 'built/fetched.exe'], 20);
+    write(box, MODULES, ['a/copied-in.js'], -DAY);
+    write(box, MODULES, later, 40);
+    const { lost } = await prove(box, MODULES, null, { 'new.js': 20, 'copied-in.js': 20, '.yarn-integrity': 40 });
+    expect(lost).toEqual(['a/copied-in.js', 'a/edited.js', 'a/new.js', 'c/package.json', 'mine/i.js']);
+  });
+
+  test('a slow install is one install, until the birth of its marker', async () => {
+    const box = sandbox();
+    write(box, MODULES, [...INSTALLED, 'b/package.json']);
+    for (let step = 1; step <= 20; step++) write(box, MODULES, [`${step % 10 ? 'b' : 'a'}/${step}.js`], 5 * step);
+    write(box, MODULES, ['a/large.wasm'], 130, 'x'.repeat(3_000_000));
+    write(box, MODULES, ['a/edited.js'], 135);
+    write(box, MODULES, ['.package-lock.json'], 138);
+    expect((await prove(box, MODULES, null, { '.package-lock.json': 131 })).lost).toEqual(['a/edited.js']);
+  });
+
+  test("an edit is kept when all of its package's other files have their store's times", async () => {
+    const box = sandbox();
+    write(box, MODULES, ['a/package.json']);
+    write(box, MODULES, ['a/edited.js'], DAY + 30);
+    write(box, MODULES, ['.modules.yaml'], DAY + MINUTE);
+    expect((await prove(box, MODULES, null, { [`${sep}a`]: DAY })).lost).toEqual(['a/edited.js']);
+  });
+
+  test('a package that Yarn upgrades in its old folder is still its own', async () => {
+    const box = sandbox();
+    write(box, MODULES, ['a/package.json', 'a/added.js'], -DAY);
+    write(box, MODULES, ['.yarn-integrity'], DAY);
+    expect((await prove(box, MODULES, null, { 'added.js': DAY, '.yarn-integrity': DAY })).lost).toEqual([]);
+  });
+
+  test.each([
+    ['isolated', ['mine/package.json']],
+    ['hoisted', []],
+  ])("a folder at the top of pnpm's %s layout leaves %j", async (layout, lost) => {
+    const box = sandbox();
+    write(box, MODULES, ['mine/package.json', '.pnpm/a@1/node_modules/a/package.json', '.pnpm/lock.yaml']);
+    write(box, MODULES, ['.modules.yaml'], 0, `nodeLinker: ${layout}\n`);
+    expect(await lostIn(box, MODULES)).toEqual(lost);
+  });
+
   test('nor does a copy of the whole, in which everything is born anew', async () => {
     const box = sandbox();
     write(box, MODULES, INSTALLED, -3 * DAY);
-    write(box, MODULES, ['a/edited.js'], -2 * DAY);
+    write(box, MODULES, ['a/edited.js', 'a/package.json'], -2 * DAY);
     write(box, MODULES, ['.package-lock.json'], -DAY);
-    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js']);
+    expect(await lostIn(box, MODULES)).toEqual(['a/edited.js', 'a/package.json']);
   });
 
   test('a file that was copied in later is told by its birth', async () => {
@@ -151,6 +203,14 @@ describe('a venv', () => {
     write(box, VENV, edited, DAY, 'edit');
     expect(await lostIn(box, VENV)).toEqual([...own, ...edited].sort());
   });
+
+  test('does not adopt a library that was there first, or activators that were all edited', async () => {
+    const box = sandbox();
+    write(box, APP, ['lib/mine.py'], -DAY);
+    write(box, APP, ['pyvenv.cfg']);
+    write(box, APP, ['bin/activate', 'bin/activate.fish'], DAY);
+    expect(await lostIn(box, APP)).toEqual(['bin/activate', 'bin/activate.fish', 'lib/mine.py']);
+  });
 });
 
 test.each([
@@ -173,6 +233,29 @@ test('a tag does not make a cache of a folder that was in use, or that every pro
   const lost = ['CACHEDIR.TAG', 'app/CACHEDIR.TAG', 'app/entry', 'app/thesis.md', 'notes.md'];
   expect(await lostIn(box, 'C:/tmp')).toEqual(lost);
   expect(await lostIn(box, 'C:/tmp/notes.md')).toHaveLength(1);
+});
+
+test('a tag that comes soon after the files makes a cache only of a folder that is named like one', async () => {
+  const box = sandbox();
+  for (const folder of ['.mypy_cache', 'app', 'edited']) {
+    write(box, `C:/tmp/${folder}`, ['a'], folder === 'edited' ? DAY : 0);
+    write(box, `C:/tmp/${folder}`, ['CACHEDIR.TAG'], MINUTE, CACHE_TAG);
+  }
+  const { lost } = await prove(box, 'C:/tmp', null, { 'CACHEDIR.TAG': MINUTE });
+  expect(lost).toEqual(['app/CACHEDIR.TAG', 'app/a', 'edited/CACHEDIR.TAG', 'edited/a']);
+});
+
+test("a loose file in Cargo's target is a person's", async () => {
+  const box = sandbox();
+  write(
+    box,
+    `${APP}/target`,
+    ['CACHEDIR.TAG'],
+    0,
+    `${CACHE_TAG}# This file is a cache directory tag created by cargo.\n`,
+  );
+  write(box, `${APP}/target`, ['.rustc_info.json', 'debug/app.exe', 'results.csv']);
+  expect(await lostIn(box, APP)).toEqual(['target/results.csv']);
 });
 
 describe('disposable', () => {

@@ -31,7 +31,8 @@ describe('what can be rebuilt', () => {
     const box = incident();
     box.write(`${PARENT}/.git/info/exclude`, ignoreRules);
     commitFile(box, TREE, 'package.json', '{}');
-    for (const name of ['node_modules/p/i.js', 'target/x', '.venv/pyvenv.cfg']) box.write(`${TREE}/${name}`, 'x');
+    for (const name of ['node_modules/p/package.json', 'target/x', '.venv/pyvenv.cfg'])
+      box.write(`${TREE}/${name}`, 'x');
     box.write(`${TREE}/target/CACHEDIR.TAG`, CACHE_TAG);
     for (const name of ['lib/__pycache__/b.pyc', 'dev/null/pre-push']) box.write(`${TREE}/${name}`, 'x');
     return box;

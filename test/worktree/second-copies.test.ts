@@ -271,7 +271,7 @@ describe('what needs no copy', () => {
   test('is spare, and its look-alikes are not', async () => {
     const box = sandbox();
     const spare = ['node_modules/p/i.js', 'target/CACHEDIR.TAG', 'target/a/b', 'env/pyvenv.cfg', 'env/lib/x.py'];
-    spare.push('__pycache__/x.pyc', 'NUL', 'dev/null', 'sub/dev/null/pre-push');
+    spare.push('node_modules/p/package.json', '__pycache__/x.pyc', 'NUL', 'dev/null', 'sub/dev/null/pre-push');
     const alike = ['lone/node_modules/i.js', 'null', 'pre-push', 'sub/dev/null/notes', 'x/nul/inside'];
     spare.push('tools/pyvenv.cfg', 'tools/Scripts/pip.exe');
     spare.push('app/pyvenv.cfg', 'app/CACHEDIR.TAG');

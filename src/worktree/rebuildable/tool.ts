@@ -23,6 +23,8 @@ export interface Suspect {
 
 /** FAT rounds a file's time to two seconds, and a tool's last files follow its marker closely. */
 export const SAME_MOMENT_MS = 2000;
+/** Long enough to compile a native package, or to fill a large folder. */
+export const INSTALL_MS = 10 * 60_000;
 
 const MAX_RECORD_BYTES = 16 * 1024 * 1024;
 

@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { entryAt, type FileReader, namesIn } from '../../host/file-system.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
-import { fileAt, readRecord, SAME_MOMENT_MS, type Suspect, type Tool } from './tool.ts';
+import { fileAt, INSTALL_MS, readRecord, SAME_MOMENT_MS, type Suspect, type Tool } from './tool.ts';
 
 const MARKER = 'pyvenv.cfg';
 const OWN_ENTRY = /^(bin|scripts|lib|lib64|include|share|etc|pyvenv\.cfg|cachedir\.tag|\.gitignore|\.lock)$/i;
@@ -28,17 +28,19 @@ interface Installed {
 
 export function venvAt(files: FileReader, { hostPath, name, hasFile }: Suspect): Tool | undefined {
   if (!hasFile(MARKER)) return undefined;
+  const madeMs = files.lstatSync(join(hostPath, MARKER)).mtimeMs;
   let installed: Map<string, Installed> | undefined;
 
   /** With no package that keeps a RECORD, the libraries can only be those that came with the environment. */
   function cameWithIt(route: string, { mtimeMs }: Stats): boolean {
     if (!/^(lib|lib64|include)\//.test(route)) return false;
-    if (mtimeMs > files.lstatSync(join(hostPath, MARKER)).mtimeMs + SAME_MOMENT_MS) return false;
+    if (Math.abs(mtimeMs - madeMs) > SAME_MOMENT_MS) return false;
     return USUAL_NAME.test(name) || namesIn(files, hostPath).every((entry) => OWN_ENTRY.test(entry));
   }
 
   /** They are written together, so one that is later was edited, as it is to set a secret. */
   function isUntouchedActivator(route: string, { mtimeMs }: Stats): boolean {
+    if (mtimeMs > madeMs + INSTALL_MS) return false;
     const folder = posix.dirname(route);
     return namesIn(files, join(hostPath, folder))
       .filter((other) => ACTIVATOR.test(`${folder}/${other}`.toLowerCase()))
