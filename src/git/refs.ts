@@ -56,6 +56,12 @@ export async function reftableRefs(git: Git, gitDir: string): Promise<Map<string
   return new Map(refs.filter(([name]) => isPrivate(name)));
 }
 
+/** The names of a worktree's own refs that hold a blob, a tree or an annotated tag, which no walk over commits meets. */
+export async function refsToOtherObjects(git: Git, gitDir: string): Promise<string[]> {
+  const output = await git(['for-each-ref', '--format=%(objecttype) %(refname)', 'refs/worktree'], inGitDir(gitDir));
+  return recordsOf(output).flatMap((line) => (line.startsWith('commit ') ? [] : line.replace(/^\w+ /, '')));
+}
+
 /** The commits in every reflog that is visible from a git dir, shared ones included. */
 export async function reflogCommits(git: Git, gitDir: string): Promise<string[]> {
   // With no reflog at all, git would find the list of commits empty and call that wrong usage.

@@ -1,6 +1,6 @@
 // The refs and reflogs that belong to one worktree, and that git forgets along with it.
 import { join } from 'node:path';
-import { PRIVATE_NAMESPACES, reflogCommits, reftableRefs } from '../git/refs.ts';
+import { PRIVATE_NAMESPACES, reflogCommits, refsToOtherObjects, reftableRefs } from '../git/refs.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 
@@ -18,6 +18,12 @@ export function filesUnder(files: FileReader, hostPath: string): string[] {
   const stats = entryAt(files, hostPath);
   if (!stats?.isDirectory()) return stats?.isFile() ? [hostPath] : [];
   return namesIn(files, hostPath).flatMap((name) => filesUnder(files, join(hostPath, name)));
+}
+
+/** Hardly any worktree has a ref of its own, and then git is not asked. */
+export async function privateObjectRefs({ files, git }: GitHost, gitDir: string): Promise<string[]> {
+  const mayHaveAny = usesReftable(files, gitDir) || exists(files, join(gitDir, 'refs', 'worktree'));
+  return mayHaveAny ? refsToOtherObjects(git, gitDir) : [];
 }
 
 /** The object ids that a worktree's private refs and reflogs name. */

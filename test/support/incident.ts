@@ -131,6 +131,13 @@ export const KINDS_OF_WORK: Record<string, { risks: string[]; make: (box: Sandbo
       box.git(tree, 'checkout', 'feature');
     },
   },
+  'a blob that only a per-worktree ref keeps': {
+    risks: ['unreachable-commits'],
+    make(box, tree) {
+      const blob = box.git(tree, 'hash-object', '-w', box.write('D:/repos/notes.txt', 'notes'));
+      box.git(tree, 'update-ref', 'refs/worktree/notes', blob);
+    },
+  },
   'a per-worktree ref and tag object': {
     risks: ['unreachable-commits'],
     make(box, tree) {
