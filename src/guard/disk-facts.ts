@@ -1,6 +1,7 @@
 // What the rules ask of this machine's disks. A drive is touched only when one asks, since a lost network drive blocks.
 import type { Dirent } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { orNothing } from '../host/errors.ts';
 import { exists, type FileReader } from '../host/file-system.ts';
 import { type Disks, locate } from '../host/locate.ts';
 import { decodeText } from '../host/text-file.ts';
@@ -37,8 +38,8 @@ export function diskFacts(disks: Disks, hostCwd: string): DiskFacts {
     const queue: Place[] = [{ path, hostPath }];
     for (const folder of queue) {
       if (--foldersLeft < 0) return undefined;
-      for (const entry of orAbsent(() => files.readdirSync(folder.hostPath, { withFileTypes: true })) ?? []) {
-        if (orAbsent(() => test(entry, folder, hostPath))) return folder.path;
+      for (const entry of orNothing(() => files.readdirSync(folder.hostPath, { withFileTypes: true })) ?? []) {
+        if (orNothing(() => test(entry, folder, hostPath))) return folder.path;
         const isSearched = entry.isDirectory() && entry.name !== '.git' && !folder.path.endsWith('node_modules');
         if (isSearched && queue.length < mostFolders) queue.push(childOf(folder, entry.name));
       }
@@ -99,23 +100,15 @@ function isGitFolder(files: FileReader): EntryTest {
 function leadsOut(files: FileReader, entry: Dirent, { hostPath }: Place, top: string): boolean {
   if (!entry.isSymbolicLink()) return false;
   // Node cannot read a link that WSL or Cygwin made, so that one may lead anywhere.
-  const target = orAbsent(() => files.readlinkSync(join(hostPath, entry.name)));
+  const target = orNothing(() => files.readlinkSync(join(hostPath, entry.name)));
   return target === undefined || !hostPathHolds(top, resolve(hostPath, target));
-}
-
-function orAbsent<Fact>(read: () => Fact): Fact | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function remembered<Fact>(read: (path: string) => Fact): (path: string) => Fact | undefined {
   const facts = new Map<string, Fact | undefined>();
   return (path) => {
     if (facts.has(path) || facts.size >= MOST_PATHS_PER_QUESTION) return facts.get(path);
-    const fact = orAbsent(() => read(path));
+    const fact = orNothing(() => read(path));
     facts.set(path, fact);
     return fact;
   };

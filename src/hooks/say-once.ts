@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Reply } from '../agents/agent.ts';
+import { hashOf } from '../collections/hash.ts';
 import type { Environment } from '../host/environment.ts';
 import { errorCode } from '../host/errors.ts';
 import type { JsonObject } from '../json/plain.ts';
@@ -73,9 +74,7 @@ function created(path: string, content: string): boolean {
   }
 }
 
-/** FNV-1a, since loading node:crypto would slow every call. */
+/** For a file's name. */
 export function digest(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(16);
+  return (hashOf(text) >>> 0).toString(16);
 }

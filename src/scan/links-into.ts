@@ -1,6 +1,8 @@
 // `D:\work` may be a link to `D:\d\work`: someone found their files in the litter, and went on using them there.
+// This only gathers evidence. The walk reports whatever cannot be read in the litter itself.
 import type { Dirent } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { orNothing } from '../host/errors.ts';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
 import { locateReported, routeFrom } from '../host/locate.ts';
 import { driveHolding, hostPathHolds, isDriveRoot, placeOf } from '../paths/drive-map.ts';
@@ -32,11 +34,10 @@ function linksAmong(folder: string, entries: Dirent[]): string[] {
 /** No search can find every link, so this one looks where such a link is made: where the files were meant to be. */
 function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Candidate): string[] {
   const { files } = machine;
-  const list = (folder: string): Dirent[] =>
-    unlessFailing(() => files.readdirSync(folder, { withFileTypes: true })) ?? [];
-  const isFolder = intendedPath && unlessFailing(() => files.lstatSync(hostPath).isDirectory());
-  const top = isFolder && unlessFailing(() => locateReported(machine, intendedPath));
-  const stats = top ? unlessFailing(() => entryAt(files, top)) : undefined;
+  const list = (folder: string): Dirent[] => orNothing(() => files.readdirSync(folder, { withFileTypes: true })) ?? [];
+  const isFolder = intendedPath && orNothing(() => files.lstatSync(hostPath).isDirectory());
+  const top = isFolder && orNothing(() => locateReported(machine, intendedPath));
+  const stats = top ? orNothing(() => entryAt(files, top)) : undefined;
   if (!top || !stats) return [];
 
   const links = stats.isSymbolicLink() ? [top] : [];
@@ -57,20 +58,11 @@ function linksAtIntendedPaths(machine: Machine, { hostPath, intendedPath }: Cand
 }
 
 function linkInto({ files, drives, lostDrives }: Machine, link: string, litter: string): IncomingLink | undefined {
-  const route = unlessFailing(() => {
+  const route = orNothing(() => {
     // A link to a share or a drive that does not answer could block for good.
     const target = resolve(dirname(link), linkTargetOf(files, link).toString());
     if (/^\\\\(?![?.]\\(?!UNC))/.test(target) || driveHolding(lostDrives, target)) return undefined;
     return routeFrom(files, litter, files.realpathSync.native(link));
   });
   return route && { path: placeOf(drives, link).path, target: join(litter, ...route) };
-}
-
-/** This only gathers evidence. The walk reports whatever cannot be read in the litter itself. */
-function unlessFailing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

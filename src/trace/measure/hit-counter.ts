@@ -1,5 +1,5 @@
+import { hashOf } from '../../collections/hash.ts';
 import type { Action } from '../../guard/verdict.ts';
-import { hashOf } from '../records/read.ts';
 
 export interface Sample {
   /** The command, or a file tool's target. */

@@ -5,6 +5,7 @@ import {
   type SkippedLine,
   type SkipReason,
 } from '../../agents/recorded-call.ts';
+import { hashOf } from '../../collections/hash.ts';
 import { causeOf } from '../../host/errors.ts';
 import { readLines } from '../../host/lines.ts';
 import { streamCorpus } from './corpus.ts';
@@ -115,11 +116,4 @@ function countFile({ files, agents, skippedFiles }: Coverage, file: RecordFile):
   const counted = agents.find((agent) => agent.name === name);
   if (counted) counted.transcripts++;
   else agents.push({ name, title, transcripts: 1 });
-}
-
-/** FNV-1a. */
-export function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash;
 }
