@@ -3,6 +3,8 @@ import { pushedClause } from '../scan/second-copies/only-copies.ts';
 import type { OnlyCopies } from '../scan/second-copies/prove.ts';
 import { formatBytes } from './format.ts';
 
+export const ALL_SPARE = 'Everything in it has a second copy, or needs none.';
+
 /** `No second copy was found of 5 files (1.2 KB): a, b, c and 2 more`. Empty when there are none. */
 export function describeOnlyCopies(onlyCopies: OnlyCopies): string {
   const { files, bytes, paths } = onlyCopies;

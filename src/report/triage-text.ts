@@ -6,7 +6,7 @@ import { withVerdict } from '../selection/worktrees.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
 import { describeSize, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
-import { describeOnlyCopies } from './only-copies-text.ts';
+import { ALL_SPARE, describeOnlyCopies } from './only-copies-text.ts';
 import { describeRisks, describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 import { briefReasons, describeLeftover } from './worktrees-report.ts';
@@ -89,9 +89,7 @@ export function triageSummary(finding: Proven, style: Style, now: number): strin
     ...owners.map((each) =>
       style.yellow(printable(`${each.name} belongs to ${each.owner}, which keeps it here on purpose.`)),
     ),
-    mayGo(finding, 'spare')
-      ? style.green('Everything in it has a second copy, or needs none.')
-      : style.yellow(printable(whyNotSpare(finding))),
+    mayGo(finding, 'spare') ? style.green(ALL_SPARE) : style.yellow(printable(whyNotSpare(finding))),
     ...abridgeLines(
       blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
     ),
