@@ -120,7 +120,7 @@ function holdingsOf({ item: { steps }, context, disregard }: StoredItem): Holdin
 }
 
 /** Where the quarantined trees of these steps lie now. */
-export function treesOf(steps: readonly Step[], context: StepContext): string[] {
+export function quarantinedTreesOf(steps: readonly Step[], context: StepContext): string[] {
   return steps.flatMap(
     (step) => (step.type === 'quarantine' && unlessUnreachable(() => endsOf(step, context).current)) || [],
   );

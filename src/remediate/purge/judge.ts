@@ -8,7 +8,7 @@ import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
 import type { RunHost } from '../run-host.ts';
 import { explain } from '../safe-files.ts';
 import type { JournalItem } from '../store/journal.ts';
-import { type ProvenHolding, parkedDirsOf, proveItems, type StoredItem, treesOf } from './contents.ts';
+import { type ProvenHolding, parkedDirsOf, proveItems, type StoredItem, quarantinedTreesOf } from './contents.ts';
 import { dependantsOf } from './dependants.ts';
 import { proofOfOriginal } from './rescued-copy.ts';
 
@@ -72,7 +72,7 @@ function provenEarlier({ item: { provenAt }, context }: PurgeCandidate): StoredI
 }
 
 function outside({ item, context }: PurgeCandidate): StoredItem['disregard'] {
-  const own = new Set([...treesOf(item.steps, context), ...parkedDirsOf(item.steps, context)]);
+  const own = new Set([...quarantinedTreesOf(item.steps, context), ...parkedDirsOf(item.steps, context)]);
   return (hostPath) => !own.has(hostPath) && !ancestry(dirname(hostPath)).some((folder) => own.has(folder));
 }
 
