@@ -2,9 +2,9 @@
 // and a hidden child gets one.
 const { spawn } = require('node:child_process');
 const { readFileSync, writeSync } = require('node:fs');
-const { join } = require('node:path');
+const path = require('node:path');
 
-const { program, args, env = process.env } = JSON.parse(readFileSync(join(__dirname, 'start.json'), 'utf8'));
+const { program, args, env = process.env } = JSON.parse(readFileSync(path.join(__dirname, 'start.json'), 'utf8'));
 // Node 22 aborts in a console that has no title (nodejs/node#58695).
 const child = spawn(program, args, { env: { ...env, NODE_OPTIONS: '--title=node' }, windowsHide: true });
 child.stdin.end();

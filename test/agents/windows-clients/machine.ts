@@ -62,7 +62,7 @@ export function windowsMachine() {
     },
 
     /** Has the model take `steps`. `heard` is the whole conversation, and `made` lists the project's files. */
-    session(name, steps, more = {}) {
+    session: (name, steps, more = {}) => {
       const client = WINDOWS_CLIENTS[name];
       cpSync(new URL('../clients/scripted-model.mjs', import.meta.url), drive.at('tool/scripted-model.mjs'));
       const requests = drive.write('tool/script.json.requests');
