@@ -1,5 +1,4 @@
 // Where is the second copy? A file for which none is found is an only copy, whatever the reason.
-import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { addTo } from '../../collections/maps.ts';
 import { patternForName } from '../../config/disposable.ts';
@@ -17,32 +16,19 @@ import type { KeepGoing } from '../survey.ts';
 import { withoutCommitted } from './commits.ts';
 import { type OnlyCopies, OnlyCopyCounter } from './only-copies.ts';
 import { Outside } from './outside.ts';
-import { TreeSearch, type Unproven } from './search.ts';
+import { type SearchedTree, TreeSearch, type Unproven } from './search.ts';
 
 export { type OnlyCopies, totalOnlyCopies } from './only-copies.ts';
 export type { StowedCheckout };
 
 /** A file or folder to be proven spare. `hostPath` is where it lies now, and `path` names the place that it came from. */
-export interface Subject extends Place {
-  intendedPath: string | null;
-  /** It is output that was meant to be thrown away. */
-  isThrowaway?: boolean;
+export interface Subject extends SearchedTree {
   /** Its checkouts, if git has been asked about them already. */
   repositories?: readonly Repository[];
-  /** In a quarantine: the host path that it came from. */
-  formerHostPath?: string;
   /** In a quarantine: its checkouts whose gitfiles were taken out. */
   stowed?: readonly StowedCheckout[];
-  /** Files that the caller knows to be spare. They are not read. */
-  disregard?: (hostPath: string) => boolean;
-  /** For a worktree in which git saw no edit: the routes of all that is not as its commit has it. Only those are read. */
-  suspects?: readonly string[] | undefined;
   /** Hears of every only copy, not just the first few. */
   onOnlyCopy?: (hostPath: string, bytes: number) => void;
-  /** Hears of each file outside a checkout that needs no second copy, and has no twin either. */
-  onExempt?: (hostPath: string) => void;
-  /** Hears of each file that equals the one at its intended path. */
-  onTwin?: (file: Stats, twin: Stats) => void;
   /** Hears of everything in it that could not be read. */
   onUnread?: (hostPath: string) => void;
 }

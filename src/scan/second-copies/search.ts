@@ -48,12 +48,18 @@ export interface Unproven {
 
 export interface SearchedTree extends Place {
   intendedPath: string | null;
-  disregard?: (hostPath: string) => boolean;
-  suspects?: readonly string[] | undefined;
-  onExempt?: (hostPath: string) => void;
-  onTwin?: (file: Stats, twin: Stats) => void;
+  /** It is output that was meant to be thrown away. */
   isThrowaway?: boolean;
+  /** In a quarantine: the host path that it came from. */
   formerHostPath?: string;
+  /** Files that the caller knows to be spare. They are not read. */
+  disregard?: (hostPath: string) => boolean;
+  /** For a worktree in which git saw no edit: the routes of all that is not as its commit has it. Only those are read. */
+  suspects?: readonly string[] | undefined;
+  /** Hears of each file outside a checkout that needs no second copy, and has no twin either. */
+  onExempt?: (hostPath: string) => void;
+  /** Hears of each file that equals the one at its intended path. */
+  onTwin?: (file: Stats, twin: Stats) => void;
 }
 
 export interface SearchListener {
