@@ -2,7 +2,13 @@
 import { counted, firstNames } from '../collections/wording.ts';
 import { printable } from '../paths/printable.ts';
 import type { Outcome } from '../remediate/plan.ts';
-import type { Deletion, PurgedItem, PurgePlan, PurgeRefusal } from '../remediate/purge/plan.ts';
+import {
+  type Deletion,
+  discardsWork,
+  type PurgedItem,
+  type PurgePlan,
+  type PurgeRefusal,
+} from '../remediate/purge/plan.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { inWords } from '../selection/verdict.ts';
@@ -17,9 +23,7 @@ function deletionsOf({ runs }: PurgePlan): Deletion[] {
 }
 
 function holdsWork(plan: PurgePlan): boolean {
-  return deletionsOf(plan).some(
-    ({ items, unlisted }) => unlisted.length > 0 || items.some(({ reasons }) => reasons.length > 0),
-  );
+  return deletionsOf(plan).some(discardsWork);
 }
 
 function describeLoss(plan: PurgePlan): string {

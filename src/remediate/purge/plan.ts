@@ -131,6 +131,11 @@ export async function planPurge(host: RunHost, history: History, choices: PurgeC
   return { ...plan, runId: runIds.length === 1 ? runIds[0] : undefined };
 }
 
+/** Whether it takes anything that would stay but for --discard-work. */
+export function discardsWork({ items, unlisted }: Deletion): boolean {
+  return unlisted.length > 0 || items.some(({ reasons }) => reasons.length > 0);
+}
+
 function chooseRuns(history: History, { runs = [], cutOffMs = Infinity }: PurgeChoices): Run[] {
   if (runs.length === 0) return history.runs.filter(({ createdAt }) => Date.parse(createdAt) <= cutOffMs);
   const named = [...new Set(runs.map((typed) => findRun(history, typed)))];

@@ -15,7 +15,7 @@ import { type JournalItem, markPurging, writeJournal } from '../store/journal.ts
 import type { Run, RunPart } from '../store/runs.ts';
 import { DISCARDED_SLOT, removeRunFolder, slotsIn } from '../store/store.ts';
 import { foldersAround, type StoredTree, storedTreesOf } from './deletable.ts';
-import type { PurgedRun, PurgePlan, Share } from './plan.ts';
+import { discardsWork, type PurgedRun, type PurgePlan, type Share } from './plan.ts';
 
 export async function purge(host: RunHost, { runs }: PurgePlan): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
@@ -42,9 +42,7 @@ export async function purge(host: RunHost, { runs }: PurgePlan): Promise<Outcome
 
 async function purgeFolder({ run, deletions }: PurgedRun, { journal }: RunPart, context: StepContext): Promise<void> {
   const { disk, runFolder } = context;
-  const isSpare = deletions.every(
-    ({ items, unlisted }) => unlisted.length === 0 && items.every(({ reasons }) => reasons.length === 0),
-  );
+  const isSpare = !deletions.some(discardsWork);
   // From here on the run is not whole, and undo must know that on each of its drives.
   for (const { folder } of run.parts) markPurging(context, folder.hostPath, isSpare);
   for (const slot of slotsIn(disk, runFolder)) await deleteTree(context, join(runFolder, slot));
