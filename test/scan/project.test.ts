@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -119,13 +120,16 @@ describe('cleaning a project', () => {
   test.each([
     ['on a drive', (box) => box.at('D:/p')],
     ['on no drive', (box) => join(box.folder, 'p')],
+    ['that carries its quarantine', (box) => join(box.folder, 'checkout')],
   ])('undo does not build anew a renamed project %s', (where, folderOf) => {
     const box = sandbox();
     const folder = folderOf(box);
+    const isCheckout = where === 'that carries its quarantine';
     writeFile(join(folder, '~', 'x'));
+    if (isCheckout) execFileSync('git', ['init', '--quiet', folder], { env: box.env });
     box.run(['clean', '--project', folder, '--apply', '--yes']);
     renameSync(folder, `${folder}2`);
-    const scope = where === 'on a drive' ? [] : ['--project', `${folder}2`];
+    const scope = isCheckout ? ['--project', `${folder}2`] : [];
     const { status, stdout } = box.run(['undo', ...scope, '--apply', '--yes']);
     expect([status, stdout, existsSync(folder)]).toEqual([1, expect.stringContaining('move it back'), false]);
   });
@@ -146,7 +150,7 @@ describe('cleaning a project', () => {
       box.run([verb, '--project', folder, '--apply', '--yes'], { env: { DRIVE_ROOT_LITTER_MOUNT_ROOT: '' } });
     const before = snapshot(folder);
     expect(run('clean').status).toBe(0);
-    expect(readFileSync(join(folder, '.drive-litter', '.gitignore'), 'utf8')).toBe('*\n');
+    expect(readFileSync(join(box.home, '.drive-litter', '.gitignore'), 'utf8')).toBe('*\n');
     expect(run('undo').status).toBe(0);
     expect(snapshot(folder)).toEqual(before);
   });
