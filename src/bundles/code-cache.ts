@@ -28,19 +28,29 @@ export function readCache(dist: string, name: string): Buffer | undefined {
   }
 }
 
-/** Does what `require` would, which has no way to take a cache. The bundle gets `loadPart` to do the same. */
+/**
+ * Does what `require` would, which has no way to take a cache. The bundle gets `loadPart` to do the same. `onDamage`
+ * hears of a file that will not load before the bundle can take that for some other fault.
+ */
 export function loadBundle(
   dist: string,
   name: string,
   load: (id: string) => unknown,
+  onDamage?: () => void,
   scripts = new Map<string, Script>(),
 ): LoadedBundle {
   const filename = `${dist}/${name}.cjs`;
-  // With an encoding named, Node would first compile its code for telling encodings apart.
-  const script = new Script(readFileSync(filename).toString(), { filename, cachedData: readCache(dist, name) });
-  scripts.set(name, script);
   const module = { exports: {} };
-  const loadPart = (part: string, partLoad: typeof load): unknown => loadBundle(dist, part, partLoad, scripts).exports;
-  (script.runInThisContext() as (...args: unknown[]) => void)(module, load, filename, dist, loadPart);
+  const loadPart = (part: string, partLoad: typeof load): unknown =>
+    loadBundle(dist, part, partLoad, onDamage, scripts).exports;
+  try {
+    // With an encoding named, Node would first compile its code for telling encodings apart.
+    const script = new Script(readFileSync(filename).toString(), { filename, cachedData: readCache(dist, name) });
+    scripts.set(name, script);
+    (script.runInThisContext() as (...args: unknown[]) => void)(module, load, filename, dist, loadPart);
+  } catch (error) {
+    onDamage?.();
+    throw error;
+  }
   return { exports: module.exports, scripts };
 }

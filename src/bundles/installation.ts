@@ -1,6 +1,7 @@
 // Which bundles a person's hooks run. Their settings name only a relay in their home folder, which outlives the package.
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { MAIN_BUNDLES } from './code-cache.ts';
 
 /** In the home folder itself: a packaged Windows app sees an AppData of its own. */
 export const HOOKS_FOLDER = '.drive-litter-hooks';
@@ -10,6 +11,9 @@ export const PLUGIN_FILE = 'opencode.cjs';
 
 /** Only a package that has this file can be relayed to. */
 export const RELAY_FILE = 'relay.cjs';
+
+/** A damaged package sets this for the relay, which then starts the copy. */
+export const USE_COPY = 'DRIVE_LITTER_USE_COPY';
 
 /** What `install` writes at the top of the relay. */
 export interface Installation {
@@ -39,14 +43,18 @@ export function packageDist({ dist, isDependency }: Installation, env: NodeJS.Pr
   return found;
 }
 
-export function isPackage(dist: string): boolean {
-  return installedAt(dist) >= 0;
+/** A failed upgrade or a sweep of a cache can leave any part of a package. */
+export function isWholePackage(dist: string): boolean {
+  const parts = ['read-bash', 'read-powershell', 'decoder', 'jsonc'];
+  const files = [ENTRY_FILE, PLUGIN_FILE, RELAY_FILE, ...[...MAIN_BUNDLES, ...parts].map((name) => `${name}.cjs`)];
+  return files.every((file) => installedAt(dist, file) >= 0);
 }
 
-/** Negative where there is no package. */
-function installedAt(dist: string): number {
+/** Negative where the file is missing or empty. */
+function installedAt(dist: string, file = RELAY_FILE): number {
   try {
-    return statSync(`${dist}/${RELAY_FILE}`, { throwIfNoEntry: false })?.mtimeMs ?? -1;
+    const stats = statSync(`${dist}/${file}`, { throwIfNoEntry: false });
+    return stats?.size ? stats.mtimeMs : -1;
   } catch {
     return -1;
   }

@@ -21,21 +21,25 @@ const UNCHECKED: Record<HookName, string> = {
   'post-tool-use': 'did not check the drives after this call',
 };
 
-/** Answers one call and ends the process. */
-export async function main(hook: HookName, options: readonly string[]): Promise<never> {
+/** Answers one call and ends the process. The input can be read only once, so it passes through `keep`. */
+export async function main(
+  hook: HookName,
+  options: readonly string[],
+  keep = (input: string | undefined) => input,
+): Promise<never> {
   const environment = { env: process.env, cwd: currentFolder(), platform: process.platform };
   const invocation = await readInvocation(hook, options, environment);
   const read =
     hook === 'session-start' && !invocation.isFromAgent
-      ? () => readInputWithin(START_INPUT_WAIT_MS)
-      : () => readInput(MAX_PAYLOAD_BYTES);
+      ? () => readInputWithin(START_INPUT_WAIT_MS).then(keep)
+      : () => keep(readInput(MAX_PAYLOAD_BYTES));
   return respond(await answer(invocation, read));
 }
 
 /** No failure of ours blocks the agent, and none is hidden from the person. `read` gives undefined past the limit. */
 export async function answer(
   invocation: Invocation,
-  read: () => Promise<string> | string | undefined,
+  read: () => Promise<string | undefined> | string | undefined,
 ): Promise<Output> {
   const { hook, agent } = invocation;
   let payload: JsonObject | undefined;

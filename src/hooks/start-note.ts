@@ -28,7 +28,7 @@ function copyLines(): string[] {
   if (basename(folder) !== HOOKS_FOLDER) return [];
   return [
     printable(
-      `The drive-litter package has gone, so its hooks run from the copy in "${folder}", which gets no upgrades.`,
+      `The drive-litter package has gone or is damaged, so its hooks run from the copy in "${folder}", which gets no upgrades.`,
     ),
     printable(
       `Install the package again, and run drive-litter doctor. Until then, the command is: node "${join(folder, ENTRY_FILE)}"`,

@@ -1,10 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { expect, test } from 'vitest';
 import { cachePath, MAIN_BUNDLES, readCache } from '../../src/bundles/code-cache.ts';
+import { isWholePackage } from '../../src/bundles/installation.ts';
 import { INCIDENT, toolPayload } from '../support/hooks.ts';
 import { BUILT_COMMAND, sandbox, writeFile } from '../support/sandbox.ts';
 
@@ -66,6 +67,16 @@ test('the hooks work without a usable cache, and install makes one for this Node
   ]).toEqual([2, 0, false]);
   run(['install', '--apply', '--yes']);
   expect([run(HOOK, bash(INCIDENT)).status, existsSync(cachePath(dist, 'pre-tool-use'))]).toEqual([2, true]);
+});
+
+test('a package is whole only with every bundle that the build makes', () => {
+  const { dist } = packageCopy();
+  for (const name of readdirSync(dist).filter((each) => each.endsWith('.cjs'))) {
+    renameSync(join(dist, name), join(dist, 'aside'));
+    expect(isWholePackage(dist), name).toBe(false);
+    renameSync(join(dist, 'aside'), join(dist, name));
+  }
+  expect(isWholePackage(dist)).toBe(true);
 });
 
 test('the CLI works without a usable cache', () => {

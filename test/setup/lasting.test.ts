@@ -65,6 +65,36 @@ describe.skipIf(process.platform === 'win32')("a person's hooks", () => {
     expect(existsSync(box.hooksFolder)).toBe(false);
   });
 
+  test.each([
+    ['deleted', (file) => rmSync(file)],
+    ['emptied', (file) => writeFile(file, '')],
+  ])('go on guarding as the files of the package are %s, and keep their whole copy', async (_, damage) => {
+    const box = hookedMachine();
+    const command = copyBuild(join(box.folder, 'npx cache'));
+    const at = (name) => join(dirname(command), `${name}.cjs`);
+    box.apply([...FOR_USER, '--agent', 'claude', 'opencode'], { command });
+
+    damage(at('read-bash'));
+    expect(box.apply(FOR_USER, { command })).toMatchObject({ status: 2, stderr: expect.stringContaining('missing') });
+    const relay = join(box.hooksFolder, 'drive-litter.cjs');
+    expect(box.run(['doctor'], { command: relay }).stdout).toContain('Its package is damaged');
+    for (const names of [[], ['pre-tool-use', 'session-start', 'cli'], ['drive-litter', 'opencode']]) {
+      for (const name of names) damage(at(name));
+      await expectGuarded(box, box.home, USER_FILES, {}, ['claude', 'opencode']);
+      expect(box.run(['--version'], { command: relay }).status).toBe(0);
+    }
+    expect(await box.fire('claude', join(box.home, USER_FILES.claude), { command: '' })).toContain(GONE);
+  });
+
+  test('say that a call is unchecked when the copy is damaged too', async () => {
+    const box = hookedMachine();
+    const command = copyBuild(join(box.folder, 'npx cache'));
+    box.apply(FOR_USER, { command });
+    const [copy = ''] = readdirSync(box.hooksFolder);
+    for (const dist of [dirname(command), join(box.hooksFolder, copy)]) rmSync(join(dist, 'pre-tool-use.cjs'));
+    expect(await box.fire('claude', join(box.home, USER_FILES.claude))).toContain('did not check this call');
+  });
+
   test("take up the package that is installed later for another Node, but not a project's dependency", async () => {
     const box = hookedMachine();
     const claude = join(box.home, USER_FILES.claude);
@@ -168,6 +198,14 @@ describe.skipIf(process.platform === 'win32')("a team's hooks", () => {
 
     announce(join(cwd, 'node_modules/drive-litter/dist/drive-litter.cjs'), 'its own');
     expect(await box.fire('claude', claude, { cwd })).toBe('its own\n');
+  });
+
+  test("guard from the person's copy when half of the dependency is left", async () => {
+    const box = hookedMachine();
+    const dist = dirname(teamRepository(box));
+    box.apply(FOR_USER);
+    rmSync(join(dist, 'read-bash.cjs'));
+    await expectGuarded(box, box.project, PROJECT_FILES, {}, ['claude']);
   });
 
   test('find the dependency of a project below the top of the repository', async () => {

@@ -4,7 +4,7 @@ import { HOOK_NAMES, type HookName } from '../../agents/agent.ts';
 import type { HookEntry } from '../../agents/agent-settings.ts';
 import { startsDependency } from '../../agents/hook-command.ts';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
-import { packageDist } from '../../bundles/installation.ts';
+import { isWholePackage, packageDist } from '../../bundles/installation.ts';
 import { trackedFiles } from '../../git/files.ts';
 import { checkoutTopOf } from '../../host/dot-git.ts';
 import type { Environment } from '../../host/environment.ts';
@@ -133,8 +133,11 @@ function weaknessesOf({ entry: { program }, file: { path } }: PlacedHook, enviro
   const installation = readInstallation(environment);
   const copy = `copy of drive-litter in ${hooksFolder(environment)}`;
   if (!installation || !hasWholeCopy(installation, environment)) return [`The ${copy} is damaged`];
-  if (packageDist(installation, environment.env)) return [];
-  return [`Its package has gone, so it runs from the ${copy}. Run the repair from an installed package`];
+  const dist = packageDist(installation, environment.env);
+  if (dist && isWholePackage(dist)) return [];
+  return [
+    `Its package ${dist ? 'is damaged' : 'has gone'}, so it runs from the ${copy}. Run the repair from an installed package`,
+  ];
 }
 
 /** A repair never puts a path of this machine in the place of what a team committed. */

@@ -6,7 +6,7 @@ import {
   ENTRY_FILE,
   HOOKS_FOLDER,
   type Installation,
-  isPackage,
+  isWholePackage,
   PLUGIN_FILE,
   RELAY_FILE,
 } from '../../bundles/installation.ts';
@@ -53,14 +53,17 @@ function packageToRun(
   const script = ownScript();
   const isDependency = runsFromDependency(environment.cwd);
   const isCopy = isSameFile(dirname(dirname(script)), hooksFolder(environment));
-  if (old && (isCopy || (isDependency && !old.isDependency && isPackage(old.dist)))) return old;
+  if (old && (isCopy || (isDependency && !old.isDependency && isWholePackage(old.dist)))) return old;
   // pnpm keeps each version in a folder of its own, behind a link that stays.
   const linked = dirname(script).replace(/(?:node_modules\/)?\.pnpm\/[^/]+\/(?=node_modules\/)/, '');
   return { dist: isSameFile(linked, dirname(script)) ? linked : dirname(script), isDependency };
 }
 
+/** Never part of a package, which would take the place of a whole copy. */
 function sourceOf(dist: string): string {
-  return isPackage(dist) ? dist : dirname(ownScript());
+  const source = [dist, dirname(ownScript())].find(isWholePackage);
+  if (source) return source;
+  throw new UserError(`Files are missing from ${dirname(ownScript())}`, 'Install the drive-litter package again.');
 }
 
 /** It follows from the bundles, so a copy never changes under a hook that is running, and damage shows. */
