@@ -13,7 +13,7 @@ import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type P
 import { refusalKey, refusalLines } from './refusal-text.ts';
 import { describeRisks } from './repository-text.ts';
 import { branchesIn, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
-import { comparisonLines, warningLines } from './twin-text.ts';
+import { comparisonLines, fateLines, warningLines } from './twin-text.ts';
 
 /** What the plan does, and then what it leaves. */
 export function planLines({ items, refusals, notes = [] }: Plan, view: PlanView): string[] {
@@ -101,8 +101,7 @@ function plannedLines(item: PlannedItem, view: PlanView): string[] {
   const warnings = moving.flatMap((comparison) => comparison.warnings ?? []);
   const isOneMove = moving.length === 1 && moving[0]?.status === 'missing' && moving[0].path === item.path;
   const details = [
-    ...(isOneMove && !view.verbose ? [] : comparisonLines(moving, view.verbose)),
-    ...(moving.some(({ settled }) => settled) ? ['Of two files that differ, the other goes to the quarantine.'] : []),
+    ...(isOneMove && !view.verbose ? [] : [...comparisonLines(moving, view.verbose), ...fateLines(moving)]),
     ...warningLines(warnings, view.verbose),
     ...(warnings.length > 0 ? ['With --hold-back, such files stay where they are.'] : []),
     ...notes,

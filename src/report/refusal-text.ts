@@ -56,9 +56,10 @@ function asOne(refusals: Some<Refusal>): Outcome {
     return { ...first, path: `${counted(refusals.length, 'file')} in ${leftIn}`, reason };
   }
   const lack = isOnlyCopyItself(refusals) ? 'no second copy of it was found' : 'not everything has a second copy';
+  const each = onlyCopies?.files ? '' : ', each for the same reason';
   return {
     ...first,
-    path: group && second ? `${firstFew(refusals, group.folder)} in ${group.folder}` : first.path,
+    path: group && second ? `${firstFew(refusals, group.folder)} in ${group.folder}${each}` : first.path,
     reason: onlyCopies?.files ? `${lack}; ${wayForward}` : first.reason,
   };
 }

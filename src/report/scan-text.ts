@@ -172,7 +172,7 @@ function tallyLines(findings: readonly Finding[]): string[] {
   const withWork = checkouts.filter(({ riskCounts }) => risksIn(riskCounts).length > 0).length;
   return [
     ...tally('high', 'litter, with high confidence'),
-    ...tally('low', 'in need of a look first'),
+    ...tally('low', 'of low confidence, so look before you clean'),
     ...(withWork > 0
       ? [`  ${counted(withWork, 'git checkout in them holds', 'git checkouts in them hold')} work.`]
       : []),

@@ -47,6 +47,18 @@ export function comparisonLines(comparisons: readonly Comparison[], verbose: boo
   return formatTable(rows);
 }
 
+const FATES: Record<Comparison['status'], string> = {
+  missing: 'What is missing is moved there.',
+  identical: "Of two identical files, the litter's goes to the quarantine.",
+  different: 'Of two files that differ, the other goes to the quarantine.',
+};
+
+/** What a rescue does about the comparisons that it acts on. */
+export function fateLines(comparisons: readonly Comparison[]): string[] {
+  const fates = Object.entries(FATES).filter(([wanted]) => comparisons.some(({ status }) => status === wanted));
+  return fates.map(([, fate]) => fate);
+}
+
 function isTrivial({ difference }: Comparison): boolean {
   return difference?.lineEndingsOnly ?? false;
 }

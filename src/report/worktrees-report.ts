@@ -118,7 +118,7 @@ export function keptWorktreeLines(list: WorktreeList, view: WorktreesView): stri
   const reasons = [...groupBy(kept, (worktree) => briefReasons(worktree)[0])]
     .sort(([, left], [, right]) => right.length - left.length)
     .map(([reason, group]) => `${reason} (${group.length})`);
-  const lines = [`Keeping ${countWorktrees(kept)}: ${firstNames(reasons, 5)}. To list them:`, `  ${command}`];
+  const lines = [`Keeping ${countWorktrees(kept)}: ${firstNames(reasons, 5)}. For the details:`, `  ${command}`];
   return [...searchedLines(list), ...(kept.length > 0 ? lines.map(printable) : []), ...hintLines(list.worktrees, view)];
 }
 

@@ -244,3 +244,11 @@ describe('a sink that this machine lacks', () => {
     expect(plan).toMatchObject({ items: [{ path: 'C:\\tmp' }], notes: [], refusals: [{ path: 'D:\\tmp' }] });
   });
 });
+
+test('paths that are left together say that the reason holds for each', () => {
+  const box = incident();
+  for (const name of ['b', 'c', 'd', 'e']) addWorktree(box, `D:/d/wt/${name}`, '--detach');
+  expect(box.run(['clean', '--safe', 'D:/d/wt/*']).stdout).toMatch(
+    /^Left .* more in D:\\d, each for the same reason: it has been idle for less than a day/m,
+  );
+});

@@ -28,6 +28,15 @@ function deleteOnPurpose(box, name: string) {
   box.git('D:/app', 'commit', '-m', 'Drop it');
 }
 
+test('the plan says what becomes of a missing file and of an identical one', () => {
+  const box = sandbox();
+  twin(box, 'D:/d', 'same', ['x', 9], ['x', 2]);
+  box.write('D:/d/app/new');
+  const { stdout } = box.run(['rescue', 'D:/d']);
+  expect(stdout).toMatch(/What is missing is moved there\.\n {2}Of two identical files, the litter's goes to the/);
+  expect(stdout).not.toContain('differ');
+});
+
 describe.each([
   ['on one drive', 'D:/d'],
   ['across drives', 'C:/d'],

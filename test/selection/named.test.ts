@@ -127,7 +127,9 @@ describe('scan', () => {
     for (const path of ['C:/c/x', 'C:/d/x', 'D:/c/x', 'C:/tmp/x', 'D:/tmp/x', 'C:/mnt/d/x']) box.write(path);
     const { stdout } = box.run(['scan']);
     expect(stdout).toContain('Deregister 1 worktree before removing anything');
-    expect(stdout).toMatch(/7 findings on C:, D:\.\n {2}1 is .*\n {2}6 are .*\n {2}1 git checkout .*\n.*\n.*triage\n$/);
+    expect(stdout).toMatch(
+      /7 findings on C:, D:\.\n {2}1 is .*\n {2}6 are of low confidence.*\n {2}1 git checkout .*\n.*\n.*triage\n$/,
+    );
     expect(stdout.match(/drive-litter \w+/g)).toEqual(['drive-litter triage']);
   });
 });
