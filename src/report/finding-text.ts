@@ -5,9 +5,10 @@ import type { Candidate, Finding } from '../scan/finding.ts';
 import { KINDS } from '../scan/kinds/index.ts';
 import { needsDeregistering } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { risksIn } from '../worktree/risks.ts';
 import { describeSize, formatAge, formatTable } from './format.ts';
-import { describeFacts, describeRisks, describeState } from './repository-text.ts';
+import { describeFacts, describeState } from './repository-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
 

@@ -5,11 +5,11 @@ import type { RunEntry } from '../remediate/store/contents.ts';
 import { type History, itemsOf, type Run, totalSize } from '../remediate/store/runs.ts';
 import type { NameMatch } from '../remediate/store/search.ts';
 import type { Unreadable } from '../scan/finding.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { type Risk, risksIn, totalRisks } from '../worktree/risks.ts';
 import { abridgeUnlessVerbose } from './abridge.ts';
 import { describeSize, formatAge, formatBytes, formatTable } from './format.ts';
 import type { PlanView } from './plan-groups.ts';
-import { describeRisks } from './repository-text.ts';
 import { commandLine } from './suggest.ts';
 import { interruptedRunLines } from './scan-text.ts';
 

@@ -6,12 +6,12 @@ import type { Group, Outcome, Plan, PlannedItem } from '../remediate/plan.ts';
 import { displayed } from '../remediate/run-host.ts';
 import { totalSize } from '../remediate/store/runs.ts';
 import { KINDS } from '../scan/kinds/index.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { totalRisks } from '../worktree/risks.ts';
 import { describeSize } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
-import { describeRisks } from './repository-text.ts';
 import { branchesIn, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
 import { comparisonLines, fateLines, warningLines } from './twin-text.ts';
 

@@ -12,10 +12,10 @@ import {
 import { totalSize } from '../remediate/store/runs.ts';
 import { totalOnlyCopies } from '../scan/second-copies/prove.ts';
 import { inWords } from '../selection/verdict.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { describeSize, formatBytes } from './format.ts';
 import { describeOnlyCopies } from './only-copies-text.ts';
 import { type Block, blockLines, isLong, type PlanView, ROOM } from './plan-groups.ts';
-import { describeRisks } from './repository-text.ts';
 import { firstAndCount, itemLines, outcomeLines, outcomeSummary, workOf } from './step-text.ts';
 
 function deletionsOf({ runs }: PurgePlan): Deletion[] {

@@ -1,8 +1,7 @@
-import { counted } from '../collections/wording.ts';
 import type { State } from '../worktree/checkout.ts';
 import type { Repository } from '../worktree/classify.ts';
 import type { LockHolder } from '../worktree/pointer-files.ts';
-import { type Risk, type RiskCounts, type RiskNames, risksIn } from '../worktree/risks.ts';
+import { risksIn } from '../worktree/risks.ts';
 import { formatAge, formatBytes } from './format.ts';
 
 const STATES: Record<State, (parent: string) => string> = {
@@ -18,34 +17,9 @@ const STATES: Record<State, (parent: string) => string> = {
   unknown: () => 'git checkout in an unknown state',
 };
 
-const RISKS: Record<Risk, (count: number) => string> = {
-  modified: (count) => counted(count, 'modified file'),
-  staged: (count) => counted(count, 'staged change'),
-  untracked: (count) => counted(count, 'untracked file'),
-  ignored: (count) => counted(count, 'ignored path'),
-  'hidden-edits': (count) => `${counted(count, 'edit')} hidden from git status`,
-  'unreachable-commits': (count) => `${counted(count, 'commit')} on no branch`,
-  'operation-in-progress': () => 'an unfinished merge, rebase, pick or bisect',
-  submodules: (count) => counted(count, 'submodule'),
-  stashes: (count) => counted(count, 'stash', 'stashes'),
-  'unpushed-commits': (count) => counted(count, 'unpushed commit'),
-};
-
 export function describeState({ state, parent, branch, head, reason }: Repository): string {
   const position = branch ? ` (on ${branch})` : head ? ' (detached)' : '';
   return `${STATES[state](parent ?? 'its parent')}${position}${state === 'copy' ? `; ${reason}` : ''}`;
-}
-
-/** `1 ignored path (.env), 5 untracked files (a, b, c, …)`. The names come from disk, and are not yet printable. */
-export function describeRisks(counts: RiskCounts, names: RiskNames = {}): string {
-  return risksIn(counts)
-    .map((risk) => {
-      const [count, first] = [counts[risk] ?? 0, names[risk] ?? []];
-      if (first.length === 0) return RISKS[risk](count);
-      if (risk === 'unpushed-commits') return `${RISKS[risk](count)} (on ${first.join(', ')})`;
-      return `${RISKS[risk](count)} (${first.join(', ')}${count > first.length ? ', …' : ''})`;
-    })
-    .join(', ');
 }
 
 function describeMerged(merged: boolean | null): string {

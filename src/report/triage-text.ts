@@ -3,11 +3,12 @@ import { printable } from '../paths/printable.ts';
 import type { Proven } from '../selection/item.ts';
 import { DAY_MS, inWords, mayGo, type ReasonName, reasonsToKeep } from '../selection/verdict.ts';
 import { withVerdict } from '../selection/worktrees.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
 import { describeSize, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
 import { ALL_SPARE, describeOnlyCopies } from './only-copies-text.ts';
-import { describeRisks, describeState } from './repository-text.ts';
+import { describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 import { briefReasons, describeLeftover } from './worktrees-report.ts';
 

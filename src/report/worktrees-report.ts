@@ -15,11 +15,12 @@ import {
   type WorktreeList,
 } from '../selection/worktrees.ts';
 import type { Repository } from '../worktree/classify.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
 import { risksIn, withoutLooseFiles } from '../worktree/risks.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeUnreadable, formatAge, formatBytes, formatTable, formatTotalBytes } from './format.ts';
 import { describeOnlyCopies, onlyCopyFields } from './only-copies-text.ts';
-import { describeLock, describeRisks, describeState, repositoryJson } from './repository-text.ts';
+import { describeLock, describeState, repositoryJson } from './repository-text.ts';
 import { commandLine, commandLines, pathArgument } from './suggest.ts';
 import type { Style } from './terminal.ts';
 

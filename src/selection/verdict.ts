@@ -3,7 +3,8 @@ import { counted } from '../collections/wording.ts';
 import { describeHolders } from '../host/processes.ts';
 import { actionFor } from '../scan/finding.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
-import { type Risk, risksIn, withoutLooseFiles } from '../worktree/risks.ts';
+import { describeRisks } from '../worktree/risk-text.ts';
+import { withoutLooseFiles } from '../worktree/risks.ts';
 import { checkoutOf, type Facts, risksOfItem } from './item.ts';
 
 export const DAY_MS = 86_400_000;
@@ -36,7 +37,7 @@ const REASONS = {
     if (!proof?.onlyCopies.files) return false;
     return `no second copy was found of ${counted(proof.onlyCopies.files, 'file')}${pushedClause(proof.onlyCopies)}`;
   },
-  'git-work': (item) => workIn(item).length > 0 && `it holds work (${workIn(item).join(', ')})`,
+  'git-work': unsavedWork,
   needed: ({ neededBecause }) => neededBecause?.[0],
   unread,
   ignored: ({ path, ignored: [first] = [] }) =>
@@ -126,11 +127,12 @@ function needsReview({ repositories = [], named }: Facts): string | false | unde
 }
 
 /** A file that git does not track is no work once a second copy of it has been found. */
-function workIn(item: Facts): Risk[] {
+function unsavedWork(item: Facts): string | false {
   const { proof } = item;
   const risks = risksOfItem(item);
   const isAllCopied = proof?.onlyCopies.files === 0 && proof.doubts.length === 0;
-  return risksIn(isAllCopied ? withoutLooseFiles(risks) : risks);
+  const work = describeRisks(isAllCopied ? withoutLooseFiles(risks) : risks);
+  return work !== '' && `it holds work (${work})`;
 }
 
 function unread({ proof, unreadable: [first] = [], repositories = [] }: Facts): string | undefined {

@@ -85,7 +85,7 @@ describe('only copies', () => {
     box.git(TREE, 'checkout', '--detach');
     box.git(TREE, 'commit', '--allow-empty', '-m', 'On no branch');
     const { plan } = await planOf(box, [{ action: 'clean', paths: ['D:/d'], safe: true }]);
-    expect([plan.items, plan.refusals]).toEqual([[], only('refused', 'unreachable-commits')]);
+    expect([plan.items, plan.refusals]).toEqual([[], only('refused', 'on no branch')]);
   });
 
   test.skipIf(process.platform !== 'linux').each([[[]], [['\ufffd']]])(

@@ -14,7 +14,7 @@ describe('with no path', () => {
   });
 
   test.each<[string, (box) => unknown]>([
-    ['(untracked)', (box) => box.write(`${TREE}/new`)],
+    ['(1 untracked file)', (box) => box.write(`${TREE}/new`)],
     ['low confidence', (box) => remove(box, 'D:/wt')],
     ['full repository', (box) => makeRepository(box, 'D:/d/clone')],
   ])('leaves one with %s', async (reason, change) => {

@@ -223,7 +223,7 @@ describe('--delete-branch', () => {
       const core = await openCore(box);
       await core.carryOut(await planOf(core, LANE));
       forgetEverything(box);
-      expect(await core.purge(false)).toEqual(isFinished ? DONE : only('refused', 'unreachable-commits'));
+      expect(await core.purge(false)).toEqual(isFinished ? DONE : only('refused', 'on no branch'));
     });
   });
 

@@ -199,7 +199,7 @@ test('a pushed clone that was cleaned with its own worktree holds no work, unles
   await host.clean(['C:/tmp']);
   const late = `${quarantined(box, host, 'C', 'tmp')}/tree/late.txt`;
   box.write(late, 'late');
-  expect(await host.purge(false)).toEqual(only('refused', '(untracked)'));
+  expect(await host.purge(false)).toEqual(only('refused', '(1 untracked file)'));
   remove(box, late);
   expect(JSON.stringify(await host.purge(false))).not.toMatch(/holds work|elsewhere/);
 });
@@ -211,7 +211,7 @@ test("an orphaned worktree's edits are work, and its committed files are not", a
   await host.clean(['D:/d']);
   expect((await host.purgePlan()).refusals).toEqual([]);
   box.write(`${quarantined(box, host, 'D', 'd')}/wt/a/a.txt`, 'edited');
-  expect(await host.purge(false)).toEqual(only('refused', '(untracked)'));
+  expect(await host.purge(false)).toEqual(only('refused', '(1 untracked file)'));
   expect([await host.undo(), read(box, `${TREE}/a.txt`)]).toEqual([DONE, 'edited']);
 });
 

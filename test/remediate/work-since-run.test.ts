@@ -23,8 +23,8 @@ describe('a worktree that held no work when it was cleaned', () => {
   }
 
   test.each<[string, (box: Sandbox, quarantined: string) => unknown, string]>([
-    ['a late write', (box, tree) => box.write(`${tree}/a.txt`, 'late'), '(modified)'],
-    ['its branch was deleted', (box) => box.git(PARENT, 'branch', '-D', 'feature'), '(unreachable-commits)'],
+    ['a late write', (box, tree) => box.write(`${tree}/a.txt`, 'late'), '(1 modified file)'],
+    ['its branch was deleted', (box) => box.git(PARENT, 'branch', '-D', 'feature'), '(1 commit on no branch)'],
     [
       'its parent was cloned anew',
       (box) => {
@@ -88,7 +88,7 @@ describe('a clone with everything pushed', () => {
     const box = cloned();
     const { runId } = apply(box, 'clean', 'C:/tmp');
     commitFile(box, `C:/.drive-litter/${runId}/1-tmp/clone`, 'late.txt');
-    expectNeedsDiscardWork(box, runId, '(unpushed-commits)');
+    expectNeedsDiscardWork(box, runId, '(1 unpushed commit)');
   });
 
   test("needs --discard-work while it keeps an earlier run's worktree", () => {

@@ -1,8 +1,8 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { describeRisks } from '../../src/report/repository-text.ts';
 import { scan } from '../../src/scan/scan.ts';
+import { describeRisks } from '../../src/worktree/risk-text.ts';
 import {
   ADMIN,
   CACHE_TAG,
