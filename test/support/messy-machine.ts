@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { remove } from './incident.ts';
 import { type Sandbox, sandbox } from './sandbox.ts';
 
-export const ME = 'C:/Users/me';
+const ME = 'C:/Users/me';
 export const CODE = `${ME}/code`;
 export const APP = 'D:/repos/app';
 export const API = 'D:/repos/api';
-export const PROJECTS = ['shop', 'blog', 'cli', 'sdk', 'infra', 'ml'].map((name) => `${CODE}/${name}`);
+const PROJECTS = ['shop', 'blog', 'cli', 'sdk', 'infra', 'ml'].map((name) => `${CODE}/${name}`);
 
 /** A sandbox whose home is C:\Users\me, and whose %TEMP% is below that. */
 export function messyMachine(): Sandbox {

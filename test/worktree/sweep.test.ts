@@ -4,7 +4,7 @@ import { existsSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { worktreesDocument } from '../../src/report/worktrees-report.ts';
-import { examineWorktrees } from '../../src/scan/worktrees.ts';
+import { examineNamedWorktrees } from '../../src/scan/worktrees.ts';
 import { Selection } from '../../src/selection/selection.ts';
 import { judgeWorktrees } from '../../src/selection/worktrees.ts';
 import { openCore } from '../support/core.ts';
@@ -201,7 +201,7 @@ describe('what a failed removal left', () => {
     });
     const { items } = await (await openCore(box)).plan([{ action: 'clean-merged', paths: [], all: true }]);
     expect(items).toMatchObject([{ path: 'D:\\wt\\live' }]);
-    await expect(examineWorktrees(await openScanner(box), {}, ['D:/wt/my-notes'])).rejects.toThrow('not a git');
+    await expect(examineNamedWorktrees(await openScanner(box), {}, ['D:/wt/my-notes'])).rejects.toThrow('not a git');
   });
 
   test('is suggested if it is spare, comes back with undo, and is purged only if it is spare', async () => {
