@@ -6,6 +6,8 @@ import type { RunHost } from './run-host.ts';
 
 const OWNER_ALL = 0o700;
 const ENTRIES_PER_CHECKPOINT = 2000;
+/** They show a purge that is run again which folders a tool made. */
+export const DELETED_LAST = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
 /**
  * The only recursive delete, for folders that a run made itself. Node's own has followed junctions and silently
@@ -35,7 +37,10 @@ export async function deleteTree(host: RunHost, root: string): Promise<void> {
       throw new UserError(`another volume is mounted at ${shown(host, hostPath)}; unmount it first`);
 
     if ((stats.mode & OWNER_ALL) !== OWNER_ALL) unlessUnsupported(() => disk.chmodSync(hostPath, OWNER_ALL));
-    for (const entry of disk.readdirSync(hostPath, { withFileTypes: true })) {
+    const listed = disk.readdirSync(hostPath, { withFileTypes: true });
+    for (const entry of listed.sort(
+      (left, right) => DELETED_LAST.indexOf(left.name) - DELETED_LAST.indexOf(right.name),
+    )) {
       if (entries++ % ENTRIES_PER_CHECKPOINT === 0) {
         host.say?.(`Deleting ${shown(host, hostPath)}`);
         await host.checkpoint();

@@ -1,10 +1,10 @@
 // Taking plain files out of the quarantine for good can be stopped anywhere, and then finished with no flag.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { UserError } from '../../src/host/errors.ts';
-import { openCore } from '../support/core.ts';
+import { DONE, only, openCore } from '../support/core.ts';
 import { watchChanges } from '../support/faults.cjs';
 import { CACHE_TAG } from '../support/incident.ts';
 import { firstStep, STRIDE, saveDrives } from '../support/recovery.ts';
@@ -30,6 +30,24 @@ const CASES = [
   { title: 'undo --to', files: BOTH, cleaned: 'D:/d/*', ...undoTo('D:/out'), ending: notesIn('D:/out') },
   { title: 'undo --to another drive', files: BOTH, cleaned: 'D:/d', ...undoTo('C:/out'), ending: notesIn('C:/out') },
 ];
+
+test('a purge that was stopped keeps a file whose twin has gone since', async () => {
+  const box = sandbox();
+  for (const [path, content] of Object.entries(CACHE)) box.write(path, content);
+  for (const name of ['.package-lock.json', 'x/package.json', 'x/z.js']) box.write(`D:/d/node_modules/${name}`, '{}');
+  for (const path of ['D:/d/z.md', 'D:/z.md']) box.write(path, 'same');
+  const core = await openCore(box);
+  await core.clean(['D:/d']);
+  const unlinkSync = (file) => {
+    if (/z\.(js|md)$/.test(file)) throw Object.assign(new Error('EBUSY: in use'), { code: 'EBUSY' });
+    disk.unlinkSync(file);
+  };
+  await (await openCore(box, { disk: { ...disk, unlinkSync } })).purgeSafely();
+  rmSync(box.at('D:/z.md'));
+  expect(await core.purgeSafely()).toEqual(only('refused', 'no second copy was found of 1 file'));
+  box.write('D:/z.md', 'same');
+  expect(await core.purgeSafely()).toEqual(DONE);
+});
 
 const unlessAbsent = (error) =>
   error instanceof UserError && /holds/.test(error.message) ? [] : Promise.reject(error);

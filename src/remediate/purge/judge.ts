@@ -1,10 +1,12 @@
 // What the verdict needs to know of something in a quarantine.
-import { dirname } from 'node:path';
-import { entryAt } from '../../host/file-system.ts';
+import { dirname, join } from 'node:path';
+import { remembering } from '../../collections/maps.ts';
+import { entryAt, exists } from '../../host/file-system.ts';
 import { ancestry } from '../../paths/drive-map.ts';
 import { totalOnlyCopies } from '../../scan/second-copies/prove.ts';
 import type { Facts } from '../../selection/item.ts';
 import { type RiskCounts, totalRisks } from '../../worktree/risks.ts';
+import { DELETED_LAST } from '../delete-tree.ts';
 import type { RunHost } from '../run-host.ts';
 import { explain } from '../safe-files.ts';
 import type { JournalItem } from '../store/journal.ts';
@@ -61,12 +63,30 @@ export async function withFacts<Stored extends PurgeCandidate>(
   return judged;
 }
 
-/** Half a tree may have lost the marker that made it rebuildable, so only what was written since is proven again. */
-function provenEarlier({ item: { provenAt }, context }: PurgeCandidate): StoredItem['disregard'] {
+/**
+ * Half an install, a cache or a checkout cannot be proven, so there only what was written since is proven again. Any
+ * other file must still have its second copy.
+ */
+function provenEarlier({ item: { provenAt, steps }, context }: PurgeCandidate): StoredItem['disregard'] {
   if (provenAt === undefined) return undefined;
+  const { disk, runFolder } = context;
   const provenMs = Date.parse(provenAt);
+  const isPlain = steps.every((step) =>
+    step.type === 'quarantine'
+      ? !step.within && !step.receipt && !/node_modules./i.test(step.path)
+      : step.type === 'remove-folder',
+  );
+  const isToolMade: (folder: string) => boolean = remembering(
+    (folder) =>
+      folder !== runFolder &&
+      folder !== dirname(folder) &&
+      (/node_modules$/i.test(folder) ||
+        DELETED_LAST.some((marker) => exists(disk, join(folder, marker))) ||
+        isToolMade(dirname(folder))),
+  );
   return (hostPath) => {
-    const stats = entryAt(context.disk, hostPath);
+    if (isPlain && !isToolMade(dirname(hostPath))) return false;
+    const stats = entryAt(disk, hostPath);
     return !stats || Math.floor(Math.max(stats.mtimeMs, stats.birthtimeMs)) <= provenMs;
   };
 }
