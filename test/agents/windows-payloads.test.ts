@@ -141,7 +141,7 @@ describe.skipIf(process.platform === 'win32')('on a mount root', () => {
   });
 
   test.each([
-    ['claude-bash', {}, 'MSYS_NO_PATHCONV=1 git show a/b:.c'],
+    ['claude-bash', {}, 'MSYS2_ARG_CONV_EXCL="*" git show a/b:.c'],
     ['opencode-bash', { shell: GIT_BASH }, 'git show a/b:./.c'],
   ])('%s gets a prefix only if its permissions see past one', async (file, outer, command) => {
     const json = await machine().reply(file.split('-')[0], callWith(file, { command: 'git show a/b:.c' }, outer));

@@ -131,6 +131,7 @@ test('a test for WSL keeps its answer', () => {
 });
 
 test.each([
+  ['kubectl exec web -- ls /srv', 'MSYS2_ARG_CONV_EXCL="*" kubectl exec web -- ls /srv'],
   ['GIT_INDEX_FILE=/tmp/a git show a/b:.c', 'MSYS2_ARG_CONV_EXCL="*" GIT_INDEX_FILE=/tmp/a git show a/b:.c'],
   ['export A=~/a; docker exec web ls /srv', 'export A=~/a; MSYS2_ARG_CONV_EXCL="*" docker exec web ls /srv'],
 ])("a variable's path is still converted in %s", (text, fix) => {
@@ -191,10 +192,9 @@ describe('# drive-litter-ignore', () => {
 test('a correction changes only the commands that it names, and a second changes nothing', () => {
   const context = contextOn('H');
   const fixOf = (command) => judge({ shell: 'bash', command }, context).findings[0]?.fix;
-  // An open quote changes how the rest is read, and a variable's path which prefix the rest gets.
+  // An open quote changes how the rest is read.
   const mistakes = EXAMPLES.filter(
-    ({ shell, kind, command, setting }) =>
-      shell === 'bash' && kind !== 'closing-quote' && !command.startsWith('A=') && !setting.forbidsPrefix,
+    ({ shell, kind, setting }) => shell === 'bash' && kind !== 'closing-quote' && !setting.forbidsPrefix,
   );
   const mistake = fc.constantFrom(...mistakes.map(({ command }) => [command, fixOf(command)]));
   // The same text as data, and harmless commands that look like it.

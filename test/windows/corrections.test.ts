@@ -77,6 +77,14 @@ test('in PowerShell too', () => {
   for (const [index, each] of corrections.entries()) expectMended(each, outputs[2 * index], outputs[2 * index + 1]);
 });
 
+test("a correction's prefix leaves a path that a start-up file exported to be converted", () => {
+  const drive = stagedDrive();
+  const startUp = `export KUBECONFIG=/${drive.letter.toLowerCase()}/home/a`;
+  const kubectl = 'kubectl() { exec node.exe -p process.env.KUBECONFIG; }';
+  const script = [startUp, kubectl, fixOf('kubectl exec web -- ls /srv')].join('\n');
+  expect(inBash(drive, script)).toBe(`${drive.letter}:/home/a`);
+});
+
 test('at the top of a checkout, git reads REV:./PATH as REV:PATH', () => {
   const drive = windowsDrive();
   drive.write('app/.github/a', 'kept');

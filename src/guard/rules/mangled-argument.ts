@@ -2,9 +2,9 @@ import { addTo } from '../../collections/maps.ts';
 import { joinWindows } from '../../paths/windows-path.ts';
 import { conversionOf, received, suppressorOf } from '../../shell/conversion.ts';
 import { type Command, isKnown, UNKNOWN, type Word } from '../../shell/model.ts';
-import { ARG_CONV_EXCL, NO_PATHCONV } from '../../shell/variables.ts';
+import { ARG_CONV_EXCL } from '../../shell/variables.ts';
 import type { DiskFacts, GuardContext } from '../context.ts';
-import { mayStartUnconverted, sourcesOf, suppressFor } from '../corrections.ts';
+import { mayStartUnconverted, sourcesOf } from '../corrections.ts';
 import { allOf, type Correction, insertBefore, replaceMatches, replaceSpan } from '../edits.ts';
 import { gitCommand } from '../git-command.ts';
 import { foreignOwner, mayBeLocal, slashCommandsOf, switchesOf } from '../paths/foreign-arguments.ts';
@@ -21,7 +21,10 @@ export const mangledArgument: Rule = {
   },
 };
 
-const USE_PREFIX = `Turn conversion off for this one command, as with ${NO_PATHCONV}=1 before it; do not export that.`;
+/** Not MSYS_NO_PATHCONV, which also stops the conversion of variables, such as a KUBECONFIG that `.bashrc` exports. */
+const PREFIX = `${ARG_CONV_EXCL}="*"`;
+
+const USE_PREFIX = `Turn conversion off for this one command, as with ${PREFIX} before it; do not export that.`;
 
 function* check({ paths, commands, context }: Analysis): Iterable<Hit> {
   const revisions = new Map<Command, Word[]>();
@@ -49,14 +52,12 @@ function* mangledRevisions(words: Word[], command: Command, { forbidsPrefix, dis
     words.every(({ text }) => /^[^:$]+:\.\w[^:$]*$/.test(text));
   const narrow = fromTop ? replaceMatches(words, /:/g, () => ':./') : leaveAlone(words, command);
   const isSure = fromTop || (narrow && takesPrefix(command));
-  const advice = fromTop
-    ? 'Put ./ after the colon.'
-    : `Put ${NO_PATHCONV}=1 before this one command; do not export it.`;
+  const advice = fromTop ? 'Put ./ after the colon.' : `Put ${PREFIX} before this one command; do not export it.`;
   for (const word of words) {
     yield {
       span: word,
       message: `Git Bash takes ${shown(word.value)} for a list of paths, so git would get something like ${asList(word.value)}. ${advice}`,
-      correction: narrow ?? suppressFor(command),
+      correction: narrow ?? insertBefore(command, `${PREFIX} `),
       respelling: isSure ? { kind: fromTop ? 'revision-from-top' : 'revision', of: command } : undefined,
     };
   }
@@ -195,19 +196,11 @@ function isGlob({ value, text }: Word): boolean {
   return !isKnown(value) && !text.includes('$') && /[*?[]/.test(text);
 }
 
-const ASSIGNS_PATH = /(?<![\w:-]|-e )[A-Z][A-Z\d_]*=["']?(?:[/~]|\$\{?(?:HOME|PWD)\b|\$\((?:pwd|mktemp))/;
-
-/** MSYS_NO_PATHCONV also stops the conversion of variables, which `KUBECONFIG=~/a` needs. */
-function leaveAllAlone(command: Command): Correction {
-  return (source) =>
-    (ASSIGNS_PATH.test(source) ? insertBefore(command, `${ARG_CONV_EXCL}="*" `) : suppressFor(command))(source);
-}
-
 /** Stops the conversion of these words, and of no other that needs it. */
 function leaveAlone(words: Word[], command: Command): Correction | undefined {
   const chosen = new Set(words);
   const others = command.args.filter((word) => !chosen.has(word) && isConverted(word, command));
-  if (others.length === 0) return leaveAllAlone(command);
+  if (others.length === 0) return insertBefore(command, `${PREFIX} `);
   if (words.length > 20) return undefined;
   // A word that Bash fills in, such as `$PWD:/app`, may start otherwise when it runs, so it is given as typed.
   const starts = words.map(({ value, text, expands }) =>

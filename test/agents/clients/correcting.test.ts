@@ -39,7 +39,7 @@ describe.each(Object.keys(CLIENTS))('%s', (name) => {
   test.runIf(attended)('still asks the person about a corrected command that is not allowed', async () => {
     const box = guardedMachine(name);
     const { ran, asked } = await box.session([box.shell('git init ran-unapproved/b:.c')], attended);
-    expect([ran, asked]).toEqual([[], [expect.stringMatching(/MSYS_NO_PATHCONV=1 git init|b:\.\/\.c/)]]);
+    expect([ran, asked]).toEqual([[], [expect.stringMatching(/MSYS2_ARG_CONV_EXCL=\\?"\*\\?" git init|b:\.\/\.c/)]]);
   });
 
   test.runIf(asks)('asks the person about a refused command that is meant, though it is allowed', async () => {

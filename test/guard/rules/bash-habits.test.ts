@@ -52,8 +52,8 @@ describe('backslash-path', () => {
 describe('mangled-argument', () => {
   const { warns, allows } = casesFor('mangled-argument');
   warns([
-    ['git show origin/main:.github/x', 'MSYS_NO_PATHCONV=1 git show origin/main:.github/x'],
-    ['ls && timeout 5 git show a/b:.c | wc', 'ls && MSYS_NO_PATHCONV=1 timeout 5 git show a/b:.c | wc'],
+    ['git show origin/main:.github/x', 'MSYS2_ARG_CONV_EXCL="*" git show origin/main:.github/x'],
+    ['ls && timeout 5 git show a/b:.c | wc', 'ls && MSYS2_ARG_CONV_EXCL="*" timeout 5 git show a/b:.c | wc'],
     ['git -C /d/app show a/b:.c', 'MSYS2_ARG_CONV_EXCL="a/b:.c" git -C /d/app show a/b:.c'],
     'git cat-file -p "origin/$branch:.env"',
   ]);
