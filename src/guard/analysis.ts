@@ -1,9 +1,9 @@
 import type { Command, Dialect, Reading } from '../shell/model.ts';
 import { emptyReading, type ReadOptions, readCommands } from '../shell/read.ts';
 import { homeIn } from '../shell/variables.ts';
-import type { GuardContext, ToolCall } from './context.ts';
+import type { DiskFacts, GuardContext, ToolCall } from './context.ts';
 import { gitCommand } from './git-command.ts';
-import { fileToolUse, pathUses } from './paths/uses.ts';
+import { fileToolUse, type PathUse, pathUses } from './paths/uses.ts';
 import type { Analysis } from './rule.ts';
 
 /** Text as Windows editors save it reads the same as clean text. */
@@ -30,7 +30,8 @@ export function analyse(
     const gitCommands = commands.flatMap((command) => gitCommand(command) ?? []);
     const isShellGuessed = 'isShellGuessed' in call && call.isShellGuessed === true && !commands.some(showsPowerShell);
     const startsIn = 'startsIn' in call ? call.startsIn : undefined;
-    return { ...reading, context, shell: call.shell, isShellGuessed, startsIn, paths: pathUses(commands), gitCommands };
+    const paths = pathUses(commands).filter((use) => !namesHost(use, disk));
+    return { ...reading, context, shell: call.shell, isShellGuessed, startsIn, paths, gitCommands };
   };
   const options: ReadOptions = {
     env,
@@ -44,6 +45,13 @@ export function analyse(
     onPart: onPart && ((part) => onPart(analysisOf(part))),
   };
   return analysisOf(readCommands(call.shell, cleanScript(call.command), options));
+}
+
+/** In `scp a h:/tmp/a`, a host of one letter. Only Windows' own scp reads that as a drive, if there is one. */
+function namesHost({ command, path, handling, isRedirect }: PathUse, disk: DiskFacts): boolean {
+  if (isRedirect || (command?.program !== 'scp' && command?.program !== 'rsync') || !/^[a-z]:\//i.test(path))
+    return false;
+  return handling === 'understood' || !disk.isMounted(path.charAt(0).toUpperCase());
 }
 
 /** A cmdlet by its own name, since an alias such as `ls` is a command in other shells too. */
