@@ -9,7 +9,7 @@ import { KINDS } from '../scan/kinds/index.ts';
 import { describeRisks } from '../worktree/risk-text.ts';
 import { totalRisks } from '../worktree/risks.ts';
 import { describeSize } from './format.ts';
-import { describeOnlyCopies } from './only-copies-text.ts';
+import { describeOnlyCopies, SEEMS_SPARE } from './only-copies-text.ts';
 import { type Block, blockLines, firstFew, grouped, isLong, onlyCopiesIn, type PlanView, ROOM } from './plan-groups.ts';
 import { refusalKey, refusalLines } from './refusal-text.ts';
 import { branchesIn, forwardRows, itemLines, outcomeSummary, workOf, worktreesIn } from './step-text.ts';
@@ -86,11 +86,12 @@ function totalLines(items: readonly PlannedItem[], shown: number): string[] {
   const [onlyCopies, work] = [describeOnlyCopies({ ...onlyCopiesIn(items), paths: [] }), workIn(items, false)];
   const isSpare = !onlyCopies && !work && items.every(({ action, notes }) => action === 'clean' && notes.length === 0);
   const total = [`In all, the quarantine will get ${describeSize(size)}${work && `, with ${work}`}`, onlyCopies];
+  const hasWorktrees = items.some(({ steps }) => worktreesIn(steps) > 0);
   const sentences = [
-    ...(shown > 1 && size.files > 0 ? total : []),
-    isSpare && size.files > 0 && 'Every file has a second copy, or needs none',
-  ].filter(Boolean);
-  return sentences.length > 0 ? [`${sentences.join('. ')}.`] : [];
+    ...(shown > 1 && size.files > 0 ? total.filter(Boolean).map((clause) => `${clause}.`) : []),
+    ...(isSpare && size.files > 0 ? [hasWorktrees ? SEEMS_SPARE : 'Every file has a second copy, or needs none.'] : []),
+  ];
+  return sentences.length > 0 ? [sentences.join(' ')] : [];
 }
 
 function plannedLines(item: PlannedItem, view: PlanView): string[] {

@@ -6,7 +6,7 @@ import { checkoutOf, type Item } from '../selection/item.ts';
 import { mayGo, reasonsToKeep } from '../selection/verdict.ts';
 import { adviceLines, describeFinding } from './finding-text.ts';
 import { formatAge, formatBytes, formatTable } from './format.ts';
-import { ALL_SPARE, describeOnlyCopies } from './only-copies-text.ts';
+import { describeOnlyCopies, describeSpare } from './only-copies-text.ts';
 import { joinParagraphs, type ScanView } from './scan-text.ts';
 import { commandLine, pathArgument } from './suggest.ts';
 
@@ -35,7 +35,7 @@ function proofLines(item: Item): string[] {
       ? describeOnlyCopies(onlyCopies)
       : text.replace(/^(it|the|git) /, (word) => word.charAt(0).toUpperCase() + word.slice(1)),
   );
-  if (reasons.length === 0) return [ALL_SPARE];
+  if (reasons.length === 0) return [describeSpare(item)];
   return reasons.map((line) => printable(`${line}.`));
 }
 

@@ -7,7 +7,7 @@ import { describeRisks } from '../worktree/risk-text.ts';
 import { abridgeLines } from './abridge.ts';
 import { describeKind } from './finding-text.ts';
 import { describeSize, formatAge, formatBytes, formatDuration, formatTable, withoutStart } from './format.ts';
-import { ALL_SPARE, describeOnlyCopies } from './only-copies-text.ts';
+import { describeOnlyCopies, describeSpare } from './only-copies-text.ts';
 import { describeState } from './repository-text.ts';
 import type { Style } from './terminal.ts';
 import { briefReasons, describeLeftover } from './worktrees-report.ts';
@@ -90,7 +90,7 @@ export function triageSummary(finding: Proven, style: Style, now: number): strin
     ...owners.map((each) =>
       style.yellow(printable(`${each.name} belongs to ${each.owner}, which keeps it here on purpose.`)),
     ),
-    mayGo(finding, 'spare') ? style.green(ALL_SPARE) : style.yellow(printable(whyNotSpare(finding))),
+    mayGo(finding, 'spare') ? style.green(describeSpare(finding)) : style.yellow(printable(whyNotSpare(finding))),
     ...abridgeLines(
       blockers.map(({ reason, wayForward }) => printable(`It cannot be moved whole: ${reason}; ${wayForward}.`)),
     ),

@@ -7,6 +7,10 @@ const part = { path: 'D:\\d\\a', hostPath: '/d/d/a', isPart: true, files: 1, byt
 
 test.each([
   [{}, 'Everything in it has a second copy, or needs none.'],
+  [
+    { repositories: [{ ...part, state: 'registered', riskCounts: {}, riskNames: {} }] },
+    'No only copy was found so far; purge looks closer before it deletes.',
+  ],
   [{ proof: { ...proof, risks: { stashes: 1 } } }, 'No second copy was found of its git work.'],
   [{ proof: { ...proof, doubts: ['git could not be asked'] } }, 'git could not be asked'],
   [{ ignored: ['D:\\d\\a\\b'] }, 'It does not count as spare, since it holds D:\\d\\a\\b, which the config ignores.'],

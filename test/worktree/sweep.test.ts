@@ -241,6 +241,19 @@ test("the folder that an agent made for one worktree goes with it, but not with 
 });
 
 describe('the command', () => {
+  test('does not promise a second copy of the files that only purge reads', async () => {
+    const box = repository();
+    commitFile(box, PARENT, '.gitattributes', 'id.txt ident\n');
+    commitFile(box, PARENT, 'id.txt', '$Id$\n');
+    branch(box, 'done');
+    box.write(`${PARENT}/.git/worktrees/done/notes.md`, 'mine');
+    box.daysLater(2);
+    const { stdout } = box.run(['clean', '--merged', 'D:/wt', ...APPLY]);
+    expect(stdout).toContain('No only copy was found so far; purge looks closer');
+    expect(stdout).not.toContain('has a second copy');
+    expect(await (await openCore(box)).purge(false)).toMatchObject([{ proof: { onlyCopies: { files: 2 } } }]);
+  });
+
   test('names the process that works in a worktree, which is then kept unless it is named', async () => {
     const box = incident('D:/wt/a');
     const script = box.write(`${PARENT}/.git/wait.cjs`, "console.log('up'); setInterval(() => {}, 1000);");
