@@ -11,7 +11,7 @@ import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
 import { type MergedBy, redoneCommits } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
-import { type GitHost, privateObjectRefs, privateTips } from './private-refs.ts';
+import { type GitHost, privateTips } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
 import {
   gitDirWork,
@@ -134,8 +134,8 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
       const heads = (): string[] =>
         present.flatMap(({ gitDir }) => orNothing(() => parent.listingOf(gitDir).head) ?? []);
       redone ??= redoneCommits(host, commonDir, strayGraph, heads());
+      work['unreachable-commits'] = commitsWithout(ownStrays, await redone);
     }
-    work['unreachable-commits'] = await unreachableWork(host, member, ownStrays, await redone);
     return { branch, head, work, sharesBranch: parent.isShared(branch) };
   };
 }
@@ -156,25 +156,15 @@ async function inspectParked(plain: Host, member: Member, parent: Parent): Promi
   const merged = ancestorsIn(strays, isFinished ? head : []);
   const others = new Map([...strays].filter(([id]) => !merged.has(id)));
   const redone = await redoneCommits(host, commonDir, others, head);
-  const work = {
-    ...inFiles,
-    ...inGitDir,
-    'unreachable-commits': await unreachableWork(host, member, others.keys(), redone),
-  };
+  const work = { ...inFiles, ...inGitDir, 'unreachable-commits': commitsWithout(others.keys(), redone) };
   // Status compares the index with the branch as it is now.
   if (risksOf(work).riskCounts.staged) work.staged = named(await stagedSince(host.git, gitDir, parkedHead));
   return { work };
 }
 
 /** They are named, since no branch leads a user to them. */
-async function unreachableWork(
-  host: Host,
-  { gitDir }: Member,
-  strays: Iterable<string>,
-  redone?: ReadonlySet<string>,
-): Promise<Work['unreachable-commits']> {
-  const commits = [...strays].flatMap((id) => (redone?.has(id) ? [] : id.slice(0, 10)));
-  return named([...commits, ...(await privateObjectRefs(host, gitDir))]);
+function commitsWithout(commits: Iterable<string>, redone: ReadonlySet<string>): Work['unreachable-commits'] {
+  return named([...commits].flatMap((id) => (redone.has(id) ? [] : id.slice(0, 10))));
 }
 
 function treesOutside(host: Host, litter: Place, registrations: Registration[]): string[] {

@@ -9,6 +9,7 @@ const RISKS: Record<Risk, (count: number) => string> = {
   ignored: (count) => counted(count, 'ignored path'),
   'hidden-edits': (count) => `${counted(count, 'edit')} hidden from git status`,
   'unreachable-commits': (count) => `${counted(count, 'commit')} on no branch`,
+  'private-refs': (count) => `${counted(count, 'private ref')} to a blob, tree or tag`,
   'operation-in-progress': () => 'an unfinished merge, rebase, pick or bisect',
   submodules: (count) => counted(count, 'submodule'),
   stashes: (count) => counted(count, 'stash', 'stashes'),

@@ -6,7 +6,7 @@ import { exists, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 import { Exemptions, readTracked, type Tracked } from './exemptions.ts';
 import { hiddenEdits, type TreeCall } from './hidden-edits.ts';
-import { type GitHost, usesReftable } from './private-refs.ts';
+import { type GitHost, privateObjectRefs, usesReftable } from './private-refs.ts';
 
 export const RISKS = [
   'modified',
@@ -15,6 +15,7 @@ export const RISKS = [
   'ignored',
   'hidden-edits',
   'unreachable-commits',
+  'private-refs',
   'operation-in-progress',
   'submodules',
   'stashes',
@@ -128,5 +129,9 @@ const OPERATION_MARKERS = [
 export async function gitDirWork({ files, git }: GitHost, gitDir: string): Promise<Work> {
   const refs = usesReftable(files, gitDir) ? await reftableRefs(git, gitDir) : undefined;
   const isUnderway = OPERATION_MARKERS.some((name) => refs?.has(name) || exists(files, join(gitDir, name)));
-  return { 'operation-in-progress': Number(isUnderway), submodules: named(namesIn(files, join(gitDir, 'modules'))) };
+  return {
+    'private-refs': named(await privateObjectRefs({ files, git }, gitDir)),
+    'operation-in-progress': Number(isUnderway),
+    submodules: named(namesIn(files, join(gitDir, 'modules'))),
+  };
 }

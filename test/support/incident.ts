@@ -132,14 +132,14 @@ export const KINDS_OF_WORK: Record<string, { risks: string[]; make: (box: Sandbo
     },
   },
   'a blob that only a per-worktree ref keeps': {
-    risks: ['unreachable-commits'],
+    risks: ['private-refs'],
     make(box, tree) {
       const blob = box.git(tree, 'hash-object', '-w', box.write('D:/repos/notes.txt', 'notes'));
       box.git(tree, 'update-ref', 'refs/worktree/notes', blob);
     },
   },
   'a per-worktree ref and tag object': {
-    risks: ['unreachable-commits'],
+    risks: ['unreachable-commits', 'private-refs'],
     make(box, tree) {
       box.git(tree, 'update-ref', 'refs/worktree/keep', strayCommit(box, tree));
       box.git(tree, 'tag', '-m', 'Annotated', 'passing');
