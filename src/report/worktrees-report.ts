@@ -124,7 +124,7 @@ export function keptWorktreeLines(list: WorktreeList, view: WorktreesView): stri
 }
 
 export function describeLeftover(kind: LeftoverKind): string {
-  return `left by a failed removal: ${LEFTOVERS[kind]}`;
+  return `${kind === 'forgotten' ? 'left' : 'probably left'} by a failed removal: ${LEFTOVERS[kind]}`;
 }
 
 function countWorktrees(worktrees: readonly Worktree[]): string {

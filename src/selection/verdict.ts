@@ -21,7 +21,7 @@ type Test = (item: Facts, clock: Clock) => string | false | undefined;
 /** In the order in which a user reads them. The names are published, as `keptBecause`. */
 const REASONS = {
   blocked: ({ blockers = [] }) => blockers.map(({ reason }) => reason).join(', and '),
-  leftover: ({ leftover }) => leftover && 'it is what a failed removal left of a worktree',
+  leftover: ({ leftover }) => leftover && 'it looks like what a failed removal left of a worktree',
   'default-branch': (item) => checkoutOf(item)?.isDefaultBranch && 'it has the default branch checked out',
   unmerged,
   'low-confidence': ({ confidence, named }) =>

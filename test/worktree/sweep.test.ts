@@ -179,6 +179,8 @@ describe('what a failed removal left', () => {
     box.write('D:/wt/my-notes/todo.txt', 'mine');
     box.write('D:/wt/my-notes/a.txt', 'a.txt\n');
     box.mkdir('D:/wt/my-empty-folder');
+    box.write('D:/wt/my-copies/a.txt', 'a.txt\n');
+    box.write('D:/wt/my-copies/lib/b.txt', 'b, as I changed it\n');
     box.daysLater(2);
     return box;
   }
@@ -202,6 +204,30 @@ describe('what a failed removal left', () => {
     const { items } = await (await openCore(box)).plan([{ action: 'clean-merged', paths: [], all: true }]);
     expect(items).toMatchObject([{ path: 'D:\\wt\\live' }]);
     await expect(examineNamedWorktrees(await openScanner(box), {}, ['D:/wt/my-notes'])).rejects.toThrow('not a git');
+  });
+
+  test('is known by its packages once its branch is gone, unlike a copy of a whole checkout', async () => {
+    const box = repository();
+    branch(box, 'live');
+    for (const name of ['locked', 'backup']) box.write(`D:/wt/${name}/node_modules/pkg/addon.node`, 'in use');
+    box.write('D:/wt/backup/.gitignore', '.env\nvendor/\n');
+    expect(Object.keys((await list(box)).all).sort()).toEqual(['live', 'locked']);
+  });
+
+  test("finds its second copies in a bare repository's commits", async () => {
+    const box = repository();
+    box.git('D:/repos', 'clone', '--bare', 'app', 'bare.git');
+    for (const name of ['live', 'half', 'edited'])
+      box.git('D:/repos/bare.git', 'worktree', 'add', box.at(`D:/wt/${name}`));
+    for (const name of ['half', 'edited'])
+      for (const path of [`D:/repos/bare.git/worktrees/${name}`, `D:/wt/${name}/.git`]) remove(box, path);
+    box.write('D:/wt/edited/a.txt', 'only here');
+    box.daysLater(2);
+    expect((await list(box)).reasons).toEqual({ live: '', half: 'leftover', edited: 'leftover,only-copy' });
+    const core = await openCore(box);
+    await core.carryOut(await core.plan([{ action: 'clean-worktree', paths: ['D:/wt/half', 'D:/wt/edited'] }]));
+    const refused = (await core.purge(false)).filter(({ outcome }) => outcome !== 'done');
+    expect(refused).toMatchObject([{ path: 'D:\\wt\\edited', proof: { onlyCopies: { files: 1 } } }]);
   });
 
   test('is suggested if it is spare, comes back with undo, and is purged only if it is spare', async () => {

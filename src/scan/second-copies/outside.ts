@@ -1,6 +1,7 @@
 // The world outside the litter: the only place where a second copy counts.
 import type { Stats } from 'node:fs';
 import { basename, dirname, join, parse, sep } from 'node:path';
+import { isDotGit } from '../../host/dot-git.ts';
 import { orNothing } from '../../host/errors.ts';
 import { entryAt, identityOf } from '../../host/file-system.ts';
 import { Listing } from '../../host/listing.ts';
@@ -8,6 +9,7 @@ import { hostSegmentsBelow, isOnDrive, placeOf } from '../../paths/drive-map.ts'
 import { letterOf, segmentsOf } from '../../paths/windows-path.ts';
 import { objectFoldersOf } from '../../worktree/alternates.ts';
 import { type Checkout, parentFolder, readCheckouts } from '../../worktree/checkout.ts';
+import { isBareRepository } from '../../worktree/registrations.ts';
 import { QUARANTINE_FOLDER } from '../finding.ts';
 import type { ProjectJudge } from '../kinds/detector.ts';
 import { projectJudge } from '../kinds/index.ts';
@@ -128,8 +130,14 @@ export class Outside {
   }
 
   #enter(hostPath: string, above: IntendedFolder['checkout']): IntendedFolder {
-    if (!orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')))) return { hostPath, checkout: above };
-    const [checkout] = readCheckouts(this.#machine, [{ path: hostPath, hostPath, bare: false }]);
+    const hasDotGit = orNothing(() => entryAt(this.#machine.files, join(hostPath, '.git')));
+    // It is where a bare repository's leftover belongs. A checkout's own `.git` would pass for one.
+    const bare =
+      !hasDotGit &&
+      !isDotGit(basename(hostPath)) &&
+      orNothing(() => isBareRepository(this.#machine, hostPath)) === true;
+    if (!hasDotGit && !bare) return { hostPath, checkout: above };
+    const [checkout] = readCheckouts(this.#machine, [{ path: hostPath, hostPath, bare }]);
     const commonDir = this.repositoryAt(checkout?.commonDir ?? checkout?.separateGitDir);
     if (!commonDir) return { hostPath };
     return { hostPath, checkout: { gitDir: checkout?.gitDir ?? commonDir, commonDir, route: '' } };

@@ -105,8 +105,11 @@ export function leftoverFinder(
       const family = neighbours.filter((each) => each.commonDir === commonDir).slice(0, MOST_NEIGHBOURS);
       const models = [parentFolder(commonDir), ...family.map((each) => each.hostPath)];
       const isPlaced = owners !== undefined || (await namesFor(commonDir)).has(basename(hostPath).toLowerCase());
-      // Among projects, a folder with the same files is more likely a copy that someone made.
-      const mayBeOne = isPlaced || (!isEmpty && beside.length === neighbours.length && fits(files, hostPath, models));
+      // With no branch of its name, the same files are more likely a copy that someone made, above all among projects.
+      const isAmongWorktrees = beside.length === neighbours.length;
+      const mayBeOne =
+        isPlaced ||
+        (!isEmpty && isAmongWorktrees && stoppedAtPackages(files, hostPath) && fits(files, hostPath, models));
       if (mayBeOne && (isEmpty || resembles(files, hostPath, models))) return confirmed(commonDir);
     }
     return undefined;
@@ -124,6 +127,12 @@ function folderNamesFor(repository: string, branches: readonly string[]): Set<st
     .flatMap((branch) => [branch.replaceAll('/', '-'), branch.slice(branch.lastIndexOf('/') + 1)]);
   const prefixes = ['', `${repository}-`, `${repository}.`, `${repository}_`];
   return new Set(stems.flatMap((stem) => prefixes.map((prefix) => (prefix + stem).toLowerCase())));
+}
+
+/** Git deletes in the listed order, dot files first on Windows, until it meets a file in use: most often a package's. */
+function stoppedAtPackages(files: FileReader, tree: string): boolean {
+  const names = namesIn(files, tree);
+  return names.includes(PACKAGES) && !names.some((name) => name.startsWith('.'));
 }
 
 /** Whether it has no name at its top that the repository's checkouts lack. */
