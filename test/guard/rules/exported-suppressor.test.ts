@@ -7,7 +7,7 @@ denies([
   ['export MSYS_NO_PATHCONV=1', 'unset MSYS_NO_PATHCONV'],
   [
     'export MSYS_NO_PATHCONV=1\ngit show origin/main:.github/x\ngit worktree add /d/wt/a',
-    'MSYS_NO_PATHCONV=1 git show origin/main:.github/x\ngit worktree add D:/wt/a',
+    'MSYS2_ARG_CONV_EXCL="*" git show origin/main:.github/x\ngit worktree add D:/wt/a',
   ],
   ['cd x && export MSYS_NO_PATHCONV=1 && docker run -w /app i', 'cd x && MSYS_NO_PATHCONV=1 docker run -w /app i'],
   ['test -d x && export MSYS_NO_PATHCONV=1; ls', 'test -d x && unset MSYS_NO_PATHCONV; ls'],

@@ -2,7 +2,7 @@ import { describe } from 'vitest';
 import { casesFor } from '../../support/guard.ts';
 
 const r = String.raw;
-const OFF = 'MSYS_NO_PATHCONV=1';
+const OFF = 'MSYS2_ARG_CONV_EXCL="*"';
 
 describe('silent-cmd', () => {
   const { denies, allows } = casesFor('silent-cmd');
