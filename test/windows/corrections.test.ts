@@ -104,6 +104,7 @@ test('a fix that is only suggested gives its program what was meant', () => {
     ['pip install widget>=2.0', ['install', 'widget>=2.0']],
     [r`tool -o src\views\a.ts`, ['-o', 'src/views/a.ts']],
     [r`APPDATA=C:/data; tool -o "%APPDATA%\a"`, ['-o', 'C:/data/a']],
+    [r`tool \d+ C:\a`, [r`\d+`, 'C:/a']],
     ['MSYS_NO_PATHCONV=1 tool --out /c/a', ['--out', 'C:/a']],
     ['claude -p "/review src/a.ts"', ['-p', '/review src/a.ts']],
     ['d=src; powershell -c "ls $d | % { $_.Name }"', ['-c', 'ls src | % { $_.Name }']],

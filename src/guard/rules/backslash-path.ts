@@ -20,13 +20,12 @@ function* check(analysis: Analysis): Iterable<Hit> {
   const escaped = escapedQuote(analysis);
   // Past that quote Bash reads strings as code and code as strings, so other findings would only mislead.
   if (escaped) return yield escaped;
-  const typedPath = (use: PathUse): string | undefined => flattenedPath(use) ?? flattenedRelativePath(use, context);
   // The correction respells every word of a command, which is a guess if one of them may be a pattern such as `a\.c`.
   const withPattern = new Set(
-    paths.flatMap((use) => (use.word.withBackslashes && !typedPath(use) ? [use.command] : [])),
+    paths.flatMap((use) => (use.word.withBackslashes && !typedPath(use, context) ? [use.command] : [])),
   );
   for (const use of paths) {
-    const typed = typedPath(use);
+    const typed = typedPath(use, context);
     if (!typed) {
       if (use.access === 'write' && use.command?.shell === 'bash') yield* escapedDollar(use);
       continue;
@@ -37,7 +36,7 @@ function* check(analysis: Analysis): Iterable<Hit> {
       message:
         `Bash drops unquoted backslashes, so ${shown(typed)} would arrive as ${shown(use.path)}, ` +
         'a name in the current folder. Use forward slashes, or quote it.',
-      correction: (source) => withSlashes(use, paths)(source),
+      correction: (source) => withSlashes(use, paths, context)(source),
       respelling:
         use.command && isPlainRead(use) && !withPattern.has(use.command)
           ? { kind: 'backslashes', of: use.command }
@@ -46,36 +45,46 @@ function* check(analysis: Analysis): Iterable<Hit> {
   }
 }
 
+function typedPath(use: PathUse, context: GuardContext): string | undefined {
+  return flattenedPath(use) ?? flattenedRelativePath(use, context);
+}
+
+/** A class of a regular expression, as in `\d+` or `v\d{2}`. */
+const PATTERN = /\\[dsw][+{]|^\\[dsw](?:[*?]|$)/i;
+
 /**
  * Before punctuation, as in `a\:b` or `a\.txt`, a backslash is more likely an escape that was not needed.
  * `\dev\null` is nul-redirect's. An argument that is only read may be no path at all, unless the disk has it.
  */
 function flattenedRelativePath(use: PathUse, { disk }: GuardContext): string | undefined {
   const { withBackslashes: typed = '' } = use.word;
-  if (typed === '\\dev\\null' || !/(?<!\/)\\\w/.test(typed)) return undefined;
+  if (typed === '\\dev\\null' || PATTERN.test(typed) || !/(?<!\/)\\\w/.test(typed)) return undefined;
   if (use.access !== 'read' || isWindowsProgram(use.command?.program ?? '')) return typed;
   const exists = (path: string): boolean => disk.exists(actualPath({ ...use, path }) ?? '');
   return /^[\w.]/.test(typed) && exists(typed) && !exists(use.path) ? typed : undefined;
 }
 
-/** A write stays refused. In `\$` or `\ ` the backslash may be meant, and to tar or rsync `C:/x` names a host. */
+/** A write stays refused. In `\$` or an inner `\ ` the backslash may be meant, and to tar or rsync `C:/x` names a host. */
 function isPlainRead({ access, word, command }: PathUse): boolean {
-  const isPlain = /^[\w.-][\w:=.*+@~\\/\x80-\uffff-]*$/.test(word.text);
+  const isPlain = /^[\w.-][\w:=.*+@~\\/\x80-\uffff-]*(?:\\ )?$/.test(word.text);
   return access === 'read' && isPlain && !/^(?:tar|rsync|scp)$/.test(command?.program ?? '');
 }
 
 /** Not the backslash that escapes a space or a bracket, which is meant. One before the last space ends a folder. */
 const SEPARATOR = /\\\\?(?![\s()&'"])|\\(?= $)/g;
 
-/** The command's other paths lose their backslashes too, and the corrected command must not keep that fault. */
-function withSlashes({ command, word, cwd }: PathUse, paths: readonly PathUse[]): Correction {
+/** The command's other words lose their backslashes too, and the corrected command must not keep that fault. */
+function withSlashes({ command }: PathUse, paths: readonly PathUse[], context: GuardContext): Correction {
   const flattened = paths.filter((use) => use.command === command && use.word.withBackslashes);
-  const sources = flattened.flatMap((use) => sourcesOf(use.word));
+  return allOf(flattened.map((use) => keepingSeparators(use, typedPath(use, context) !== undefined)));
+}
+
+function keepingSeparators({ command, word, cwd }: PathUse, isPath: boolean): Correction {
   const program = command?.program ?? '';
-  // cmd's own commands, and Windows' programs, take a slash for a switch.
-  if (/^(?:dir|mklink)$/.test(program) || isWindowsProgram(program))
-    return replaceMatches(sources, SEPARATOR, () => '\\\\');
-  const slashes = replaceMatches(sources, SEPARATOR, () => '/');
+  // cmd's own commands, and Windows' programs, take a slash for a switch. What may be no path must arrive as typed.
+  if (!isPath || /^(?:dir|mklink)$/.test(program) || isWindowsProgram(program))
+    return replaceMatches(sourcesOf(word), SEPARATOR, () => '\\\\');
+  const slashes = replaceMatches(sourcesOf(word), SEPARATOR, () => '/');
   if (!word.text.startsWith('\\')) return slashes;
   // A leading slash would be Git Bash's own root, not the drive's.
   const start = word.text.startsWith('\\\\') ? '/' : cwd && `${letterOf(cwd)}:`;

@@ -26,12 +26,14 @@ describe('backslash-path', () => {
     ['out=C:\\work; ls > $out/x', 'out=C:/work; ls > $out/x'],
     ['mkdir C:\\Users\\$USER', 'mkdir C:/Users/$USER'],
     'node build.js --out=C:\\work',
-    ['cp src\\a.ts D:\\backup', 'cp src/a.ts D:/backup'],
+    ['cp src\\a.ts D:\\backup', 'cp src\\\\a.ts D:/backup'],
+    ['mkdir D:\\a \\b', 'mkdir D:/a C:/b'],
     ['cp a D:\\backup\\ && ls', 'cp a D:/backup/ && ls'],
     'export OUT=C:\\work; touch "$OUT"',
   ]);
   warns([
     ['cd C:\\Users\\me', 'cd C:/Users/me'],
+    ['tool \\d+ C:\\x.txt', 'tool \\\\d+ C:/x.txt'],
     'cat C:\\x.txt',
     'pwsh -File C:\\x.ps1',
     'C:\\tools\\x.exe',
@@ -45,6 +47,7 @@ describe('backslash-path', () => {
     'echo C:\\Users\\x',
     'git commit -m C:\\x',
     'grep a:\\b file',
+    'ag -o \\d+',
     'PS> mkdir C:\\Users\\x',
   ]);
 });
