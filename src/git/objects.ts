@@ -32,6 +32,14 @@ export async function storedBlobs(git: Git, gitDir: string, ids: ReadonlySet<str
   return blobs;
 }
 
+/** Every object in the repository, whether or not anything leads to it. */
+export async function storedObjects(git: Git, gitDir: string): Promise<Set<string>> {
+  const ids = new Set<string>();
+  const args = ['cat-file', '--batch-all-objects', '--unordered', '--batch-check=%(objectname)'];
+  await git(args, { ...unreplaced(gitDir), onLine: (id) => void ids.add(id) });
+  return ids;
+}
+
 /** Git says nothing until it has read them all, and must not be taken to hang. */
 const BYTES_VERIFIED_AT_ONCE = 256 * 1024 * 1024;
 

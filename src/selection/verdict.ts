@@ -1,10 +1,12 @@
 // May it go? Every command asks here, and differs only in the reasons that it heeds. Pure.
 import { counted } from '../collections/wording.ts';
 import { describeHolders } from '../host/processes.ts';
+import { hostPathHolds } from '../paths/drive-map.ts';
 import { actionFor } from '../scan/finding.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
 import { describeRisks } from '../worktree/risk-text.ts';
 import { withoutLooseFiles } from '../worktree/risks.ts';
+import type { Repository } from '../worktree/classify.ts';
 import { checkoutOf, type Facts, risksOfItem } from './item.ts';
 
 export const DAY_MS = 86_400_000;
@@ -29,8 +31,11 @@ const REASONS = {
   // On such a drive, `d` may well be another machine's folder.
   'foreign-drive': ({ foreignDrive, named }) => !named && foreignDrive && `it is on a ${foreignDrive} drive`,
   'needs-review': needsReview,
-  'nested-checkout': ({ hostPath, repositories = [] }) => {
-    const inner = repositories.find((repository) => repository.hostPath !== hostPath);
+  'nested-checkout': (item) => {
+    const own = checkoutOf(item);
+    const isOwnSubmodule = ({ state, gitDir }: Repository): boolean =>
+      state === 'submodule' && Boolean(own?.gitDir && gitDir && hostPathHolds(own.gitDir, gitDir));
+    const inner = item.repositories?.find((repository) => repository !== own && !isOwnSubmodule(repository));
     return inner && `it holds another checkout, ${inner.path}`;
   },
   'only-copy': ({ proof }) => {

@@ -7,11 +7,12 @@ import { entryAt } from '../host/file-system.ts';
 import { type Disks, routeFrom } from '../host/locate.ts';
 import { type Place, placeOf } from '../paths/drive-map.ts';
 import { type Checkout, parentFolder } from './checkout.ts';
+import type { SubmoduleHost } from './hidden-edits.ts';
 import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
 import { type MergedBy, redoneCommits } from './merged.ts';
 import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
-import { type GitHost, privateTips } from './private-refs.ts';
+import { privateTips } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
 import {
   gitDirWork,
@@ -53,12 +54,14 @@ export interface FoundCheckout extends Checkout {
   foundIn: Place;
 }
 
-type Host = Disks & GitHost & { config: Config };
+type Host = Disks & SubmoduleHost & { config: Config };
 type Member = FoundCheckout & { gitDir: string; commonDir: string };
 type Inspection = Partial<Repository> & { work?: Work };
 
 /** Confirms each checkout with git and weighs its risks. Whatever fails makes that checkout `unknown`. */
-export function classify(host: Host, checkouts: readonly FoundCheckout[]): Promise<Repository[]> {
+export function classify(plain: Host, checkouts: readonly FoundCheckout[]): Promise<Repository[]> {
+  const submodules = checkouts.filter(({ state }) => state === 'submodule');
+  const host = { ...plain, submodules: new Map(submodules.map(({ hostPath, gitDir }) => [hostPath, gitDir])) };
   const members = checkouts.filter((each): each is Member => Boolean(each.gitDir && each.commonDir));
   const families = groupBy(members, ({ commonDir }) => commonDir);
   const inspections = new Map<Checkout, Promise<Inspection>>();
@@ -124,7 +127,7 @@ function familyInspector(host: Host, commonDir: string, family: Member[]): (memb
     const ownStrays = ancestorsIn(strayGraph, ownTips);
     const work: Work = {
       ...inFiles,
-      ...(await gitDirWork(host, member.gitDir)),
+      ...(await gitDirWork(host, member)),
       'unreachable-commits': ownStrays.size,
     };
     if (member.state === 'moved') return { work };
@@ -150,7 +153,7 @@ async function inspectParked(plain: Host, member: Member, parent: Parent): Promi
   const tips = [...head, ...ofBranch, ...(await privateTips(host, gitDir, commonDir))];
   const [inFiles, inGitDir, strays] = await Promise.all([
     fileWork(host, member, parent),
-    gitDirWork(host, gitDir),
+    gitDirWork(host, member),
     strayCommits(host.git, commonDir, tips),
   ]);
   const merged = ancestorsIn(strays, isFinished ? head : []);

@@ -1,8 +1,15 @@
 import { join } from 'node:path';
 import { hashFiles, indexEntries } from '../git/files.ts';
+import { resolveRef } from '../git/refs.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import type { GitCall } from '../host/git.ts';
 import type { GitHost } from './private-refs.ts';
+import { withoutFolder } from './submodules.ts';
+
+export interface SubmoduleHost extends GitHost {
+  /** The git dirs of those that are judged for themselves, by their folders. In a quarantine no gitfile shows them. */
+  submodules?: ReadonlyMap<string, string | undefined>;
+}
 
 export type TreeCall = GitCall & { gitDir: string; workTree: string };
 
@@ -10,13 +17,17 @@ export type TreeCall = GitCall & { gitDir: string; workTree: string };
  * The paths of what `git status` hides: edits to files that are marked skip-worktree or assume-unchanged, and files in the
  * folder of a submodule that is not checked out.
  */
-export async function hiddenEdits({ files, git }: GitHost, call: TreeCall, head: string | null): Promise<string[]> {
+export async function hiddenEdits(host: SubmoduleHost, call: TreeCall, head: string | null): Promise<string[]> {
+  const { files, git } = host;
   if (head && isPlainIndex(files, call.gitDir, head.length / 2)) return [];
 
   const entries = await indexEntries(git, call.gitDir, call.workTree);
-  const filledSubmodules = entries.flatMap(({ mode, path }) =>
-    mode === '160000' && holdsLooseFiles(files, join(call.workTree, path)) ? path : [],
-  );
+  const filledSubmodules: string[] = [];
+  for (const { mode, id, path } of entries) {
+    if (mode !== '160000' || !holdsLooseFiles(files, join(call.workTree, path))) continue;
+    const gitDir = host.submodules?.get(join(call.workTree, path));
+    if (!gitDir || (await resolveRef(withoutFolder(git), gitDir, 'HEAD')) !== id) filledSubmodules.push(path);
+  }
   const marked = entries.flatMap(({ tag, mode, id, path }) => {
     const stats = /[a-zS]/.test(tag) && mode !== '160000' && entryAt(files, join(call.workTree, path));
     return stats ? [{ id, path, hashable: stats.isFile() && !/^"|[\r\n]/.test(path) }] : [];

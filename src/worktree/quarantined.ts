@@ -21,17 +21,24 @@ export interface StowedCheckout {
   gitfile?: string;
   /** Its admin dir as it was set aside, and the commit that it had checked out then. */
   parked?: { gitDir: string; commonDir: string; head: string | null };
+  /** For a submodule: the parked admin dir that holds its git dir, and how many folders down that is. */
+  parkedIn?: { gitDir: string; depth: number };
 }
 
 export function readStowedCheckout(disks: Disks, stowed: StowedCheckout, place: Place): Checkout {
-  const { formerHostPath, gitfile, parked } = stowed;
+  const { formerHostPath, gitfile, parked, parkedIn } = stowed;
   return orUnknown(place, () => {
     // As `moved`, it is weighed without its parent having to list it.
     if (parked) {
       const { head } = readKeptObjects(disks.files, parked.gitDir) ?? parked;
       return { state: 'moved', gitDir: parked.gitDir, commonDir: parked.commonDir, parkedHead: head };
     }
-    const reading = followGitfile(disks, formerHostPath, targetOf(disks, gitfile), true);
+    const target = targetOf(disks, gitfile);
+    if (parkedIn) {
+      const gitDir = join(parkedIn.gitDir, ...target.split(/[/\\]/).filter(Boolean).slice(-parkedIn.depth));
+      if (exists(disks.files, join(gitDir, 'objects'))) return { state: 'submodule', gitDir };
+    }
+    const reading = followGitfile(disks, formerHostPath, target, true);
     // Whichever admin dir has that name now belongs to another tree, so only the parent's commits can speak for this one.
     return reading.commonDir ? { state: 'orphaned', commonDir: reading.commonDir } : reading;
   });

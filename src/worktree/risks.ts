@@ -2,11 +2,13 @@ import { join } from 'node:path';
 import type { Config } from '../config/vocabulary.ts';
 import { readStatus, stagedFiles } from '../git/files.ts';
 import { reftableRefs } from '../git/refs.ts';
-import { exists, namesIn } from '../host/file-system.ts';
+import { exists } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
+import { OPERATION_MARKERS } from './bookkeeping.ts';
 import { Exemptions, readTracked, type Tracked } from './exemptions.ts';
-import { hiddenEdits, type TreeCall } from './hidden-edits.ts';
+import { hiddenEdits, type SubmoduleHost, type TreeCall } from './hidden-edits.ts';
 import { type GitHost, privateObjectRefs, usesReftable } from './private-refs.ts';
+import { type GitDirs, submodulesWithWork } from './submodules.ts';
 
 export const RISKS = [
   'modified',
@@ -93,7 +95,7 @@ export function named(names: readonly string[]): Work[Risk] {
 }
 
 /** What the files and the index hold that no commit does, and no tool can make again. */
-export async function workingTreeWork(host: GitHost & { config: Config }, call: TreeCall): Promise<Work> {
+export async function workingTreeWork(host: SubmoduleHost & { config: Config }, call: TreeCall): Promise<Work> {
   const { head, modified, staged, untracked, ignored } = await readStatus(host.git, call);
   const exemptions = await Exemptions.open(host);
   let tracked: Promise<Tracked> | undefined;
@@ -115,23 +117,14 @@ export async function indexWork(git: Git, gitDir: string, config: string[]): Pro
   return { staged: named(await stagedFiles(git, gitDir, config)) };
 }
 
-const OPERATION_MARKERS = [
-  'MERGE_HEAD',
-  'CHERRY_PICK_HEAD',
-  'REVERT_HEAD',
-  'BISECT_LOG',
-  'rebase-merge',
-  'rebase-apply',
-  'sequencer',
-];
-
 /** What lives only in the checkout's own git dir. */
-export async function gitDirWork({ files, git }: GitHost, gitDir: string): Promise<Work> {
+export async function gitDirWork({ files, git }: GitHost, dirs: GitDirs): Promise<Work> {
+  const { gitDir } = dirs;
   const refs = usesReftable(files, gitDir) ? await reftableRefs(git, gitDir) : undefined;
   const isUnderway = OPERATION_MARKERS.some((name) => refs?.has(name) || exists(files, join(gitDir, name)));
   return {
     'private-refs': named(await privateObjectRefs({ files, git }, gitDir)),
     'operation-in-progress': Number(isUnderway),
-    submodules: named(namesIn(files, join(gitDir, 'modules'))),
+    submodules: named(await submodulesWithWork({ files, git }, dirs)),
   };
 }

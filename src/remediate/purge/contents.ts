@@ -69,15 +69,16 @@ function holdingsOf({ item: { steps }, context, disregard }: StoredItem): Holdin
       const stowed = stows.flatMap(({ tree, route, slot, owner }): StowedCheckout[] => {
         const folder = tree === step.slot && dirname(join(context.runFolder, tree, ...route));
         if (!folder || !hostPathHolds(hostPath, folder)) return [];
-        const park = owner?.depth === 0 ? parks.get(owner.entry.number) : undefined;
-        if (park) treeless.delete(park);
+        const park = owner && parks.get(owner.entry.number);
+        const [parked, depth = 0] = [park && parkedOf(park, context), owner?.depth];
+        if (park && depth === 0) treeless.delete(park);
         const formerHostPath = (ends?.origin ?? hostPath) + folder.slice(hostPath.length);
         return [
           {
             hostPath: folder,
             formerHostPath,
             gitfile: join(context.runFolder, slot),
-            parked: park && parkedOf(park, context),
+            ...(depth === 0 ? { parked } : { parkedIn: parked && { gitDir: parked.gitDir, depth } }),
           },
         ];
       });

@@ -2,25 +2,13 @@
 import { join } from 'node:path';
 import { entryAt, namesIn } from '../../host/file-system.ts';
 import type { Subject } from '../../scan/second-copies/prove.ts';
+import { isBookkeeping } from '../../worktree/bookkeeping.ts';
 import { shown } from '../safe-files.ts';
 import type { EntryPaths } from '../steps/entry.ts';
 import type { StepContext } from '../steps/handler.ts';
 
-const BOOKKEEPING = [
-  /^((ORIG|FETCH|MERGE|REBASE|REVERT|CHERRY_PICK)_)?HEAD$/,
-  /^(AUTO_MERGE|MERGE_(MSG|MODE|RR|AUTOSTASH)|SQUASH_MSG|(COMMIT|TAG|NOTES)_EDITMSG|BISECT_[A-Z_]+|gitk\.cache)$/,
-  /^(index(\.lock)?|sharedindex\..*|commondir|gitdir|locked|gc\.(log|pid)|fsmonitor--daemon.*)$/,
-  /^(logs|refs|packed-refs|reftable|rebase-merge|rebase-apply|sequencer)$/,
-  /^drive-litter|\.drive-litter-draft$/,
-];
-
 /** Claude Code and Codex note which commit and which chat a worktree of theirs began with. */
 const AGENTS_NOTES = /^(CLAUDE_BASE|codex-(thread|synced-branch)\.json)$/;
-
-/** Whether git or a run of ours keeps this name at the top of a git dir up to date. */
-export function isBookkeeping(name: string): boolean {
-  return BOOKKEEPING.some((pattern) => pattern.test(name));
-}
 
 /** All that `git sparse-checkout` writes in `config.worktree`. */
 const SPARSE_SETTINGS = /^(\[(core|index)\]\n|\tsparse(Checkout(Cone)?)? = (true|false)\n)*$/;

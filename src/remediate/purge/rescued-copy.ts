@@ -8,10 +8,10 @@ import { GitError } from '../../host/git.ts';
 import { ancestry, hostSegmentsBelow } from '../../paths/drive-map.ts';
 import { type Proof, totalOnlyCopies } from '../../scan/second-copies/prove.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
+import { isBookkeeping } from '../../worktree/bookkeeping.ts';
 import { hostPathOf, unlessUnreachable } from '../run-host.ts';
 import type { StepContext } from '../steps/handler.ts';
 import type { ProvenHolding } from './contents.ts';
-import { isBookkeeping } from './entry-files.ts';
 
 /** The run itself changes the paths in these. */
 const RELINKED = new Set(['config', 'config.worktree']);

@@ -188,7 +188,8 @@ export class TreeSearch {
       if (checkout) {
         listener.checkout(checkout);
         const gitDir = checkout.gitDir === hostPath ? hostPath : undefined;
-        const inMain = outside.mainCheckoutOf(checkout);
+        const inMain =
+          checkout.state === 'submodule' ? outside.folderIn(above.inMain, name) : outside.mainCheckoutOf(checkout);
         folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain });
         // A commit vouches for nothing while its repository lies in litter.
         if (hostPath === tree.hostPath && tree.suspects && outside.repositoryAt(checkout.commonDir))
@@ -240,7 +241,9 @@ function narrowed(folder: Folder, extent: ReturnType<Focus>): Folder | undefined
 function completed(outside: Outside, folder: Omit<Folder, 'repositories'>): Folder {
   const { checkout, gitDir, position } = folder;
   const meantFor = folder.intended.checkout;
-  const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(checkout?.commonDir);
+  // A submodule's own commits go with its worktree, so only those of the main checkout's copy count.
+  const commonDir = checkout?.state === 'submodule' ? folder.inMain.checkout?.commonDir : checkout?.commonDir;
+  const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(commonDir);
   const repositories = gitDir ? [] : [...new Set([parent, meantFor?.commonDir])].filter((each) => each !== undefined);
   if (checkout || !meantFor) return { ...folder, repositories };
   const within = meantFor.route ? position.within : undefined;
