@@ -203,7 +203,7 @@ test('a correction changes only the commands that it names, and a second changes
   const inDocument = mistake.map(([typed]) => `cat <<'E'\n${typed}\nE\n:`);
   const harmless = fc.constantFrom('ls  nul.txt', 'git log origin/main', 'echo "é 😀"\t/c', 'a=/h/home', 'cmd //c ver');
   const bystander = fc.oneof(quoted, commented, inDocument, harmless).map((text) => [text, text]);
-  const frame = fc.constantFrom('@', '@', '( @ )', '{ @; }', 'if a; then @; fi', 'echo "$(@)"');
+  const frame = fc.constantFrom('@', '@', '( @ )', '{ @; }', 'if a; then @; fi', 'echo "$( @ )"');
   const part = fc.tuple(fc.oneof(mistake, bystander), frame, fc.constantFrom('; ', ' && ', ' || ', '\n'));
 
   let corrected = 0;
