@@ -1,10 +1,10 @@
 import { createHash, type Hash } from 'node:crypto';
 import { basename, join } from 'node:path';
+import { agreements, chunksOf } from '../git/file-contents.ts';
 import { UserError } from '../host/errors.ts';
 import { entryAt, linkTargetOf } from '../host/file-system.ts';
-import { agreements, chunksOf } from '../scan/second-copies/contents.ts';
-import { shown } from './safe-files.ts';
 import type { RunHost } from './run-host.ts';
+import { shown } from './safe-files.ts';
 
 /** Not the proof's own buffers, since these are held across a pause. */
 const [FIRST_BUFFER, SECOND_BUFFER] = [Buffer.allocUnsafe(1024 * 1024), Buffer.allocUnsafe(1024 * 1024)];

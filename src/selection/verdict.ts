@@ -4,9 +4,9 @@ import { describeHolders } from '../host/processes.ts';
 import { hostPathHolds } from '../paths/drive-map.ts';
 import { actionFor } from '../scan/finding.ts';
 import { pushedClause } from '../scan/second-copies/only-copies.ts';
+import type { Repository } from '../worktree/classify.ts';
 import { describeRisks } from '../worktree/risk-text.ts';
 import { withoutLooseFiles } from '../worktree/risks.ts';
-import type { Repository } from '../worktree/classify.ts';
 import { checkoutOf, type Facts, risksOfItem } from './item.ts';
 
 export const DAY_MS = 86_400_000;

@@ -10,15 +10,15 @@ import { type Checkout, parentFolder } from './checkout.ts';
 import type { SubmoduleHost } from './hidden-edits.ts';
 import { readKeptObjects, seeingKeptObjects } from './kept-objects.ts';
 import { type MergedBy, redoneCommits } from './merged.ts';
-import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { openParent, type Parent, readFilters } from './parent.ts';
+import { type LockHolder, liveTreeOf, type Registration } from './pointer-files.ts';
 import { privateTips } from './private-refs.ts';
 import { registrationsOf } from './registrations.ts';
 import {
   gitDirWork,
   indexWork,
-  named,
   type LoosePaths,
+  named,
   type RiskCounts,
   type RiskNames,
   risksOf,

@@ -1,11 +1,11 @@
 // A linked worktree clones its submodules again, into its admin dir. The main checkout's clone may hold all that one does.
 import { join } from 'node:path';
+import { compareFiles } from '../git/file-contents.ts';
 import { hasObjects, reachableObjects, storedObjects } from '../git/objects.ts';
 import { orNothing } from '../host/errors.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 import { isPlaceholder } from '../host/reparse-points.ts';
-import { compareFiles } from '../scan/second-copies/contents.ts';
 import { isBookkeeping, OPERATION_MARKERS } from './bookkeeping.ts';
 import type { Checkout } from './checkout.ts';
 import type { GitHost } from './private-refs.ts';

@@ -1,11 +1,11 @@
 // Settles a file whose twin, the file at its intended path, has other content.
 import { hunksBetween } from '../../git/diffs.ts';
+import { blobIdsOf, compareFiles } from '../../git/file-contents.ts';
 import { isInUse } from '../../host/disk.ts';
 import { causeOf, UserError } from '../../host/errors.ts';
 import { locateReported } from '../../host/locate.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import { printable } from '../../paths/printable.ts';
-import { blobIdsOf, compareFiles } from '../../scan/second-copies/contents.ts';
 import type { Comparison, Difference } from '../plan.ts';
 import type { RunHost } from '../run-host.ts';
 import type { Match } from './compare.ts';

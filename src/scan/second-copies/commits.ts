@@ -1,5 +1,6 @@
 // The part of a proof that asks git: which files are in a commit that a ref keeps?
 import { dirname, join } from 'node:path';
+import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from '../../git/file-contents.ts';
 import { intactBlobs, objectsOfCommit, reachableObjects, storedBlobs } from '../../git/objects.ts';
 import { objectFormat } from '../../git/repository.ts';
 import { orNothing } from '../../host/errors.ts';
@@ -8,7 +9,6 @@ import type { Git } from '../../host/git.ts';
 import type { Checkout } from '../../worktree/checkout.ts';
 import { seeingKeptObjects } from '../../worktree/kept-objects.ts';
 import type { Machine } from '../machine.ts';
-import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from './contents.ts';
 import type { Outside } from './outside.ts';
 import type { Unproven } from './search.ts';
 import { isCopy } from './twins.ts';

@@ -13,7 +13,7 @@ import { afterMove } from '../../worktree/quarantined.ts';
 import { isBareRepository } from '../../worktree/registrations.ts';
 import type { Machine } from '../machine.ts';
 import { whyUnreadable } from '../search-roots.ts';
-import { INVALID_NAME, garbledNameSpotter } from '../walk.ts';
+import { garbledNameSpotter, INVALID_NAME } from '../walk.ts';
 import { type Focus, focusOn } from './focus.ts';
 import type { IntendedFolder, Outside } from './outside.ts';
 import { atTopOfLitter, isAtRoot, type Surroundings, surroundingsFinder } from './surroundings.ts';

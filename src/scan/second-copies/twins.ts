@@ -1,10 +1,10 @@
 // A twin is what lies at an entry's own route in the place where it belongs. Here the two are compared.
 import type { Stats } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { compareFiles } from '../../git/file-contents.ts';
 import { identityOf, linkTargetOf, targetIdentityOf } from '../../host/file-system.ts';
 import { isPlaceholder } from '../../host/reparse-points.ts';
 import type { Machine } from '../machine.ts';
-import { compareFiles } from './contents.ts';
 
 export interface Entry {
   hostPath: string;

@@ -2,6 +2,7 @@
 // gitfile is among the first things to go, so such a folder has to be told from a person's own by what it holds.
 import { basename, dirname, join } from 'node:path';
 import { remembering } from '../../collections/maps.ts';
+import { compareFiles } from '../../git/file-contents.ts';
 import { listRefs } from '../../git/refs.ts';
 import { orNothing } from '../../host/errors.ts';
 import { entryAt, exists, type FileReader, leadsElsewhere, namesIn, unlessMissing } from '../../host/file-system.ts';
@@ -14,7 +15,6 @@ import { registrationsOf } from '../../worktree/registrations.ts';
 import type { LeftoverKind } from '../finding.ts';
 import type { Machine } from '../machine.ts';
 import type { Scanner } from '../scan.ts';
-import { compareFiles } from '../second-copies/contents.ts';
 import { holdsNoFile } from '../walk.ts';
 import { ownerOfNest, sharedNestTest } from './nests.ts';
 import { searchForCheckouts } from './search.ts';

@@ -1,7 +1,7 @@
 // Compares and hashes files in bounded memory. Every read is synchronous, so the buffers can be shared.
 import { createHash } from 'node:crypto';
-import type { ObjectFormat } from '../../git/repository.ts';
-import type { FileReader } from '../../host/file-system.ts';
+import type { FileReader } from '../host/file-system.ts';
+import type { ObjectFormat } from './repository.ts';
 
 /** Bytes that can be gone through more than once. Each chunk is valid only until the next is taken. */
 type Content = () => Iterable<Buffer>;
