@@ -30,9 +30,11 @@ rm -f "$WINEPREFIX"/{wineserver,dosdevices/[d-y]:}
 at_home() (cd "$HOME" && "$@" </dev/null &>/dev/null)
 at_home wineserver --persistent
 # Wine's services start here, so that they hold none of the command's streams open. They list the drives only once, and
-# PowerShell goes by that list, so it must have the letters that the tests will use.
-for letter in h i; do ln -s "$HOME" "$WINEPREFIX/dosdevices/$letter:"; done
+# PowerShell goes by that list, so it must have the letters that the tests will use. A new prefix has none yet.
+if [[ -d $WINEPREFIX/dosdevices ]]; then
+  for letter in h i; do ln -s "$HOME" "$WINEPREFIX/dosdevices/$letter:"; done
+fi
 at_home wine cmd /c exit
-rm "$WINEPREFIX"/dosdevices/[hi]:
+rm -f "$WINEPREFIX"/dosdevices/[hi]:
 trap 'at_home wineserver --kill; at_home wineserver --wait' EXIT
 "$@"

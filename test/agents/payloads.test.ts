@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES, loadAgent } from '../../src/agents/index.ts';
 import { pathsInPatch } from '../../src/agents/protocol.ts';
+import { HOOKS_FOLDER } from '../../src/bundles/installation.ts';
 import { readInvocation } from '../../src/hooks/invocation.ts';
 import { answer } from '../../src/hooks/main.ts';
 import { INCIDENT } from '../support/hooks.ts';
@@ -178,7 +179,7 @@ test.each([
   expect(json.reason ?? json.permissionDecisionReason).toContain('Corrected paths:\nD:\\one\nD:\\two');
 });
 
-test("OpenCode's plugin passes its recorded events on, and lets them through once the package is gone", async () => {
+test("OpenCode's plugin passes its recorded events on, and lets them through only when no copy is left", async () => {
   const box = sandbox();
   box.write('D:/d/x');
   const dist = join(box.folder, 'dist');
@@ -198,15 +199,18 @@ test("OpenCode's plugin passes its recorded events on, and lets them through onc
     console.log(JSON.stringify({ system, refusal, output: finished.output.output }));`;
   const run = () => box.run([], { command: box.write('D:/session.mjs', session) }).json();
 
-  expect(run()).toEqual({
+  const guarded = {
     system: [containing('D:\\d')],
     refusal: containing('exported-suppressor'),
     output: containing('worktree-prune'),
-  });
+  };
+  expect(run()).toEqual(guarded);
   for (const name of ['drive-litter.cjs', 'opencode.cjs']) {
     rmSync(join(dist, name));
-    expect(run()).toEqual({ system: [], output: '(no output)' });
+    expect(run()).toEqual(guarded);
   }
+  rmSync(join(box.home, HOOKS_FOLDER), { recursive: true });
+  expect(run()).toEqual({ system: [], output: '(no output)' });
 });
 
 test("a patch's own text and the files that it deletes name nothing written", () => {

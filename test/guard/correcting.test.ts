@@ -192,9 +192,10 @@ describe('# drive-litter-ignore', () => {
 test('a correction changes only the commands that it names, and a second changes nothing', () => {
   const context = contextOn('H');
   const fixOf = (command) => judge({ shell: 'bash', command }, context).findings[0]?.fix;
-  // An open quote changes how the rest is read.
+  // An open quote changes how the rest is read, and a `cd` which files the rest finds.
   const mistakes = EXAMPLES.filter(
-    ({ shell, kind, setting }) => shell === 'bash' && kind !== 'closing-quote' && !setting.forbidsPrefix,
+    ({ shell, kind, setting, command }) =>
+      shell === 'bash' && kind !== 'closing-quote' && !setting.forbidsPrefix && !command.startsWith('cd '),
   );
   const mistake = fc.constantFrom(...mistakes.map(({ command }) => [command, fixOf(command)]));
   // The same text as data, and harmless commands that look like it.
@@ -203,7 +204,7 @@ test('a correction changes only the commands that it names, and a second changes
   const inDocument = mistake.map(([typed]) => `cat <<'E'\n${typed}\nE\n:`);
   const harmless = fc.constantFrom('ls  nul.txt', 'git log origin/main', 'echo "é 😀"\t/c', 'a=/h/home', 'cmd //c ver');
   const bystander = fc.oneof(quoted, commented, inDocument, harmless).map((text) => [text, text]);
-  const frame = fc.constantFrom('@', '@', '( @ )', '{ @; }', 'if a; then @; fi', 'echo "$( @ )"');
+  const frame = fc.constantFrom('@', '@', '( @ )', '{ @; }', 'if a; then @; fi', 'echo "$(@)"');
   const part = fc.tuple(fc.oneof(mistake, bystander), frame, fc.constantFrom('; ', ' && ', ' || ', '\n'));
 
   let corrected = 0;

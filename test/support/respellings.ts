@@ -42,7 +42,7 @@ export function respellingsOn(letter: string) {
     bash('slash-command', 'claude -p "/triage open bugs"', ['-p', '/triage open bugs']),
     bash('backslashes', r`tool ${drive}\home\src src\a.txt`, [`${drive}/home/src`, 'src/a.txt']),
     bash('backslashes', r`cmd //c type src\a.txt`, 'read'),
-    bash('backslashes', r`(cd ${drive}\home\src\ && echo *)`, 'a.txt'),
+    bash('backslashes', r`cd ${drive}\home\src\ && echo *`, 'a.txt'),
     bash('closing-quote', r`tool "${drive}\home\src\" b`, [r`${drive}\home\src`, 'b']),
     bash('closing-quote', r`tool "${drive}\home\src\"*.txt`, [r`${drive}\home\src/a.txt`]),
     bash('drive-path', `node -p "fs.readFileSync('${root}/home/src/a.txt', 'utf8')"`, 'read'),
