@@ -1,8 +1,9 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-/** Tests that need more than Node and git. Each folder is a project, which `npm test` leaves out. */
+/** Tests that need more than Node and git, or other builds. Each folder is a project, which `npm test` leaves out. */
 const APART = {
   agents: 'test/agents/clients',
+  differential: 'test/differential',
   fuse: 'test/fuse',
   released: 'test/released',
   windows: 'test/windows',

@@ -1,2 +1,2 @@
-# The fault suites stop at every step here, and at a sample of them elsewhere.
-STOP_POINTS=all npm test
+# Here the fault and property suites run every case, and elsewhere a sample.
+TEST_CASES=all npm test

@@ -14,6 +14,7 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../src/host/errors.ts';
 import { CACHE_TAG, commitFile, incident, PARENT, TREE } from '../support/incident.ts';
 import { saveDrives } from '../support/recovery.ts';
+import { sampleOf } from '../support/sampling.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { snapshot } from '../support/snapshot.ts';
 import { openCore } from '../support/core.ts';
@@ -60,7 +61,7 @@ test('whatever the trees, nothing is overwritten or lost, and undo restores both
       expect(snapshot(box.mountRoot)).toEqual(before);
     },
   );
-  await fc.assert(property, { seed: 20261226, numRuns: 80 });
+  await fc.assert(property, { seed: 20261226, numRuns: sampleOf(80) });
 });
 
 /** The content of every file on the drives, the quarantine included. */
@@ -123,7 +124,7 @@ test('whatever is cleaned, rescued, edited, undone and purged, no content is los
       }
     },
   );
-  await fc.assert(property, { seed: 20261226, numRuns: 120 });
+  await fc.assert(property, { seed: 20261226, numRuns: sampleOf(120) });
   expect(purged).toBeGreaterThan(20);
 });
 
@@ -194,6 +195,6 @@ test.each([
     outcomes.add(outcome);
   });
   const examples = Object.keys(NOT_SPARE).map((name) => [[Object.keys(SPARE), [name]]]);
-  await fc.assert(property, { seed: 20261226, numRuns: numRuns + examples.length, examples });
+  await fc.assert(property, { seed: 20261226, numRuns: sampleOf(numRuns) + examples.length, examples });
   expect(outcomes.size).toBe(2);
 });

@@ -7,7 +7,8 @@ import { UserError } from '../../src/host/errors.ts';
 import { DONE, only, openCore } from '../support/core.ts';
 import { watchChanges } from '../support/faults.cjs';
 import { CACHE_TAG } from '../support/incident.ts';
-import { firstStep, STRIDE, saveDrives } from '../support/recovery.ts';
+import { saveDrives } from '../support/recovery.ts';
+import { firstStep, STRIDE } from '../support/sampling.ts';
 import { preloading, sandbox } from '../support/sandbox.ts';
 import { snapshot } from '../support/snapshot.ts';
 

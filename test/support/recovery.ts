@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { openCore } from './core.ts';
 import { addWorktree, commitFile, incident, KINDS_OF_WORK, PARENT, remove, TREE } from './incident.ts';
+import { firstStep, STRIDE } from './sampling.ts';
 import type { Sandbox } from './sandbox.ts';
 import { drivesSnapshot, expectSoundRepository, gitState, pruneAndCollect } from './snapshot.ts';
 
@@ -158,12 +159,6 @@ function stage({ tree = TREE, more }: StoppedRun) {
   pruneAndCollect(box);
   return box;
 }
-
-/** `npm test` stops a run at every ninth step, from one that the seed picks. With STOP_POINTS=all it stops at each. */
-export const STRIDE = process.env.STOP_POINTS === 'all' ? 1 : 9;
-const SEED = process.env.STOP_SEED ?? '1';
-
-export const firstStep = (title: string) => 1 + (createHash('sha1').update(`${SEED} ${title}`).digest()[0] % STRIDE);
 
 /** Copies the drives aside, and gives the function that brings them back as they are now. */
 export function saveDrives(box: Sandbox) {

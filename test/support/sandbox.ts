@@ -23,6 +23,9 @@ const WINDOWS_FS = fileURLToPath(new URL('windows-fs/preload.cjs', import.meta.u
 const DAYS_LATER = fileURLToPath(new URL('days-later.cjs', import.meta.url));
 const { giveTrait, downloadsIn } = createRequire(import.meta.url)(WINDOWS_FS);
 
+/** Saves the second process that git starts after each commit. */
+const NO_MAINTENANCE = ['-c', 'maintenance.auto=false'];
+
 /** What an entry can be on Windows. windows-fs/behaviours.cjs says what follows from each. */
 type Trait = 'adminOnly' | 'cloudOnly' | 'inUse' | 'mounted' | 'noMedia' | 'oneDrive' | 'ramDisk' | 'wslLink';
 
@@ -132,7 +135,12 @@ export function sandbox(letters = 'cd') {
         typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
       ),
     git: (path: string, ...args: string[]) =>
-      execFileSync('git', args, { cwd: at(path), env, encoding: 'utf8', stdio: 'pipe' }).trimEnd(),
+      execFileSync('git', [...NO_MAINTENANCE, ...args], {
+        cwd: at(path),
+        env,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      }).trimEnd(),
     run(args: string[], options: RunOptions = {}) {
       if (process.platform === 'win32' && options.env?.DRIVE_ROOT_LITTER_MOUNT_ROOT === '')
         skipTest("with no mount root it would work on this machine's own drives");

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import spawn from 'cross-spawn';
 import { expect, test } from 'vitest';
-import { sandbox, writeFile } from '../../support/sandbox.ts';
+import { sandbox, writeFile } from '../support/sandbox.ts';
 
 const COPIED = ['.ci', 'bench', 'bin', 'scripts', 'src', 'package.json', 'package-lock.json', 'tsconfig.json'];
 

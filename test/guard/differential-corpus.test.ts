@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { layOutMachine } from '../../../scripts/differential/machine.ts';
-import { localContext } from '../../../src/guard/local-context.ts';
-import { judge } from '../../../src/guard/verdict.ts';
-import { DEFAULT_CONFIG } from '../../../src/config/load.ts';
-import { RULE_NAMES } from '../../../src/guard/catalogue.ts';
-import { readCorpus } from '../../../src/trace/records/corpus.ts';
-import { diskReader } from '../../../src/host/file-system.ts';
-import { FLAGS, SHELLS } from '../../../src/shell/model.ts';
-import { temporaryFolder } from '../../support/sandbox.ts';
+import { layOutMachine } from '../../scripts/differential/machine.ts';
+import { localContext } from '../../src/guard/local-context.ts';
+import { judge } from '../../src/guard/verdict.ts';
+import { DEFAULT_CONFIG } from '../../src/config/load.ts';
+import { RULE_NAMES } from '../../src/guard/catalogue.ts';
+import { readCorpus } from '../../src/trace/records/corpus.ts';
+import { diskReader } from '../../src/host/file-system.ts';
+import { FLAGS, SHELLS } from '../../src/shell/model.ts';
+import { temporaryFolder } from '../support/sandbox.ts';
 
 const commandsIn = (shell) => readCorpus(`test/corpus/${shell}.jsonl`, diskReader).map(({ text }) => text);
 
