@@ -60,7 +60,14 @@ const STATUS_RECORDS = {
   ignored: /^! /,
 } as const;
 
-export type Status = Record<keyof typeof STATUS_RECORDS, string[]> & { head: string | null };
+/** A file whose mode is as the index has it. */
+const CONTENT_CHANGE = /^1 .M N\S+ \d+ (\d+) \1 \w+ (\w+) (.*)$/s;
+
+export interface Status extends Record<keyof typeof STATUS_RECORDS, string[]> {
+  head: string | null;
+  /** The index's id for each modified file of which only the content differs. */
+  indexIds: Map<string, string>;
+}
 
 /** The call's config must switch off the repository's filters. */
 export async function readStatus(git: Git, call: GitCall): Promise<Status> {
@@ -86,6 +93,12 @@ function parseStatus(output: string): Status {
     staged: paths('staged'),
     untracked: paths('untracked'),
     ignored: paths('ignored'),
+    indexIds: new Map(
+      records.flatMap((record) => {
+        const [, , id, path] = CONTENT_CHANGE.exec(record) ?? [];
+        return id && path ? [[path, id]] : [];
+      }),
+    ),
   };
 }
 

@@ -87,9 +87,8 @@ export async function planUndo(host: RunHost, history: History, choices: UndoCho
 function latestRun(host: RunHost, history: History, [typed]: readonly string[]): Run | undefined {
   const { runs } = history;
   if (typed === undefined) return runs[0];
-  const run = runs.find(
-    (candidate) => candidate.state !== 'partly-purged' && selectPaths(host, candidate, [typed]).absent.length === 0,
-  );
+  const holding = runs.filter((candidate) => selectPaths(host, candidate, [typed]).absent.length === 0);
+  const run = holding.find(({ state }) => state !== 'partly-purged') ?? holding[0];
   if (!run) throw notInHistory(history, `No run holds ${typed}`);
   return run;
 }

@@ -3,6 +3,7 @@ import { hashFiles, indexEntries } from '../git/files.ts';
 import { resolveRef } from '../git/refs.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import type { GitCall } from '../host/git.ts';
+import { isUneditedLfsFile } from './lfs-files.ts';
 import type { GitHost } from './private-refs.ts';
 import { withoutFolder } from './submodules.ts';
 
@@ -38,7 +39,9 @@ export async function hiddenEdits(host: SubmoduleHost, call: TreeCall, head: str
     call,
     hashable.map(({ path }) => path),
   );
-  const unchanged = new Set(hashable.filter(({ id }, index) => id === hashes[index]));
+  const unchanged = new Set(
+    hashable.filter(({ id, path }, index) => id === hashes[index] || isUneditedLfsFile(files, call, path, id)),
+  );
   return [...marked.flatMap((entry) => (unchanged.has(entry) ? [] : entry.path)), ...filledSubmodules];
 }
 

@@ -7,6 +7,7 @@ import type { Git } from '../host/git.ts';
 import { OPERATION_MARKERS } from './bookkeeping.ts';
 import { Exemptions, readTracked, type Tracked } from './exemptions.ts';
 import { hiddenEdits, type SubmoduleHost, type TreeCall } from './hidden-edits.ts';
+import { isUneditedLfsFile } from './lfs-files.ts';
 import { type GitHost, privateObjectRefs, usesReftable } from './private-refs.ts';
 import { type GitDirs, submodulesWithWork } from './submodules.ts';
 
@@ -96,14 +97,14 @@ export function named(names: readonly string[]): Work[Risk] {
 
 /** What the files and the index hold that no commit does, and no tool can make again. */
 export async function workingTreeWork(host: SubmoduleHost & { config: Config }, call: TreeCall): Promise<Work> {
-  const { head, modified, staged, untracked, ignored } = await readStatus(host.git, call);
+  const { head, modified, staged, untracked, ignored, indexIds } = await readStatus(host.git, call);
   const exemptions = await Exemptions.open(host);
   let tracked: Promise<Tracked> | undefined;
   const withoutExempt = (paths: string[]): Promise<string[]> =>
     exemptions.withoutExempt(paths, call.workTree, () => (tracked ??= readTracked(host.git, call.gitDir)));
   const ignoredPaths = await withoutExempt(ignored);
   return {
-    modified: named(modified),
+    modified: named(modified.filter((path) => !isUneditedLfsFile(host.files, call, path, indexIds.get(path)))),
     staged: named(staged),
     untracked: named(await withoutExempt(untracked)),
     ignored: { count: ignoredPaths.length, names: ignoredPaths },

@@ -4,9 +4,9 @@ import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disk } from '../../src/host/disk.ts';
 import { UserError } from '../../src/host/errors.ts';
-import { DONE, only, openCore } from '../support/core.ts';
+import { DONE, only, openCore, purgeUntil } from '../support/core.ts';
 import { watchChanges } from '../support/faults.cjs';
-import { CACHE_TAG } from '../support/incident.ts';
+import { CACHE_TAG, incident, makeRepository, PARENT, TREE } from '../support/incident.ts';
 import { saveDrives } from '../support/recovery.ts';
 import { firstStep, STRIDE } from '../support/sampling.ts';
 import { preloading, sandbox } from '../support/sandbox.ts';
@@ -39,14 +39,37 @@ test('a purge that was stopped keeps a file whose twin has gone since', async ()
   for (const path of ['D:/d/z.md', 'D:/z.md']) box.write(path, 'same');
   const core = await openCore(box);
   await core.clean(['D:/d']);
-  const unlinkSync = (file) => {
-    if (/z\.(js|md)$/.test(file)) throw Object.assign(new Error('EBUSY: in use'), { code: 'EBUSY' });
-    disk.unlinkSync(file);
-  };
-  await (await openCore(box, { disk: { ...disk, unlinkSync } })).purgeSafely();
+  await purgeUntil(box, /z\.(js|md)$/);
   rmSync(box.at('D:/z.md'));
   expect(await core.purgeSafely()).toEqual(only('refused', 'no second copy was found of 1 file'));
   box.write('D:/z.md', 'same');
+  expect(await core.purgeSafely()).toEqual(DONE);
+});
+
+test.each([
+  ['a worktree', `${TREE}/.env`, `${PARENT}/.env`, (core) => core.clean(['D:/d'])],
+  ['a rescue across drives', 'C:/d/notes/.env', 'D:/notes/.env', (core) => core.rescue(['C:/d'])],
+])('a stopped purge of %s keeps a file whose twin has changed since', async (_, file, twin, setAside) => {
+  const box = incident();
+  box.write(file, 'KEY=1');
+  const core = await openCore(box);
+  await setAside(core);
+  box.write(twin, 'KEY=1');
+  expect(await purgeUntil(box, /\.env$/)).toMatchObject([{ outcome: 'failed' }]);
+  await expect(core.undo([file])).rejects.toThrow('is partly purged');
+  box.write(twin, 'KEY=2');
+  expect(await core.purgeSafely()).toEqual(only('refused', 'no second copy was found of 1 file'));
+  box.write(twin, 'KEY=1');
+  expect(await core.purgeSafely()).toEqual(DONE);
+});
+
+test('a stopped purge of a rescued repository is finished with no flag, though git has rewritten the copy', async () => {
+  const box = sandbox();
+  makeRepository(box, 'C:/d/app');
+  const core = await openCore(box);
+  await core.rescue(['C:/d']);
+  box.git('D:/app', 'gc');
+  expect(await purgeUntil(box, /objects.[0-9a-f]{2}.\w+$/)).toMatchObject([{ outcome: 'failed' }]);
   expect(await core.purgeSafely()).toEqual(DONE);
 });
 

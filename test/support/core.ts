@@ -61,3 +61,12 @@ export function keptFor(...paths: string[]) {
   const onlyCopies = expect.objectContaining({ paths: paths.map((path) => path.replaceAll('/', '\\')) });
   return [expect.objectContaining({ outcome: 'refused', proof: expect.objectContaining({ onlyCopies }) })];
 }
+
+/** A default purge that stops at the first file that matches, as if a program held it. */
+export async function purgeUntil(box: Sandbox, held: RegExp) {
+  const unlinkSync = (file) => {
+    if (held.test(file)) throw Object.assign(new Error('EBUSY: in use'), { code: 'EBUSY' });
+    disk.unlinkSync(file);
+  };
+  return (await openCore(box, { disk: { ...disk, unlinkSync } })).purgeSafely();
+}

@@ -24,9 +24,15 @@ export interface StoredTree {
 
 const FILES_PER_REPORT = 1024;
 
+/** A gitfile is deleted after the trees, so that a purge that is run again can still prove what is left of them. */
+export function isNeededForProof({ type }: Step): boolean {
+  return type === 'stow-gitfile';
+}
+
 /** What these steps keep in a run's own folders. Whatever route a journal gives, it leads through no link. */
 export function storedTreesOf({ disk }: RunHost, { parts }: Run, steps: readonly Step[]): StoredTree[] {
-  const routes = steps.flatMap((step) => {
+  const inOrder = steps.toSorted((left, right) => Number(isNeededForProof(left)) - Number(isNeededForProof(right)));
+  const routes = inOrder.flatMap((step) => {
     if (step.type === 'quarantine') return [[step.slot, ...(step.within ?? [])]];
     // A part of a copy shares its digest with the rest.
     return 'slot' in step && !('within' in step && step.within) ? [[step.slot]] : [];

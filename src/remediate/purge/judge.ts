@@ -25,6 +25,9 @@ export type StoredProof = NonNullable<Facts['proof']>;
 
 type Proven<Stored> = Stored & { holdings: ProvenHolding[] };
 
+/** A link to an install is known by its `package.json`, and a sparse checkout's patterns by its settings. */
+const SPARE_BY_NEIGHBOUR = /[/\\](node_modules|info[/\\]sparse-checkout)$/i;
+
 /** `repositories` are the common dirs that may borrow objects from a clone in the quarantine. */
 export async function withFacts<Stored extends PurgeCandidate>(
   host: RunHost,
@@ -64,28 +67,28 @@ export async function withFacts<Stored extends PurgeCandidate>(
 }
 
 /**
- * Half an install, a cache or a checkout cannot be proven, so there only what was written since is proven again. Any
- * other file must still have its second copy.
+ * Half an install, a cache or a rescued git dir cannot be proven, and neither can a part without the checkout around
+ * it, so there only what was written since is proven again. Any other file must still have its second copy.
  */
 function provenEarlier({ item: { provenAt, steps }, context }: PurgeCandidate): StoredItem['disregard'] {
   if (provenAt === undefined) return undefined;
   const { disk, runFolder } = context;
   const provenMs = Date.parse(provenAt);
-  const isPlain = steps.every((step) =>
-    step.type === 'quarantine'
-      ? !step.within && !step.receipt && !/node_modules./i.test(step.path)
-      : step.type === 'remove-folder',
+  const trees = steps.filter((step) => step.type === 'quarantine');
+  const madeName = trees.some(({ receipt }) => receipt) ? /(node_modules|\.git)$/i : /node_modules$/i;
+  const isBeyondProof = trees.some(
+    ({ within, path }) => within || path.split(/[/\\]/).some((name) => madeName.test(name)),
   );
   const isToolMade: (folder: string) => boolean = remembering(
     (folder) =>
       folder !== runFolder &&
       folder !== dirname(folder) &&
-      (/node_modules$/i.test(folder) ||
+      (madeName.test(folder) ||
         DELETED_LAST.some((marker) => exists(disk, join(folder, marker))) ||
         isToolMade(dirname(folder))),
   );
   return (hostPath) => {
-    if (isPlain && !isToolMade(dirname(hostPath))) return false;
+    if (!isBeyondProof && !SPARE_BY_NEIGHBOUR.test(hostPath) && !isToolMade(dirname(hostPath))) return false;
     const stats = entryAt(disk, hostPath);
     return !stats || Math.floor(Math.max(stats.mtimeMs, stats.birthtimeMs)) <= provenMs;
   };

@@ -10,11 +10,12 @@ import { explain, openForChanges, removeIfEmpty, renameWithoutOverwriting } from
 import { slotsOf, type WorktreeEntry } from '../step.ts';
 import { pathsOf, vanishedParent } from '../steps/entry.ts';
 import type { StepContext } from '../steps/handler.ts';
+import { returnLfsContent } from '../steps/lfs-content.ts';
 import { dropPins } from '../steps/pin.ts';
 import { type JournalItem, markPurging, writeJournal } from '../store/journal.ts';
 import type { Run, RunPart } from '../store/runs.ts';
 import { DISCARDED_SLOT, removeRunFolder, slotsIn } from '../store/store.ts';
-import { foldersAround, type StoredTree, storedTreesOf } from './deletable.ts';
+import { foldersAround, isNeededForProof, type StoredTree, storedTreesOf } from './deletable.ts';
 import { discardsWork, type PurgedRun, type PurgePlan, type Share } from './plan.ts';
 
 export async function purge(host: RunHost, { runs }: PurgePlan): Promise<Outcome[]> {
@@ -45,7 +46,9 @@ async function purgeFolder({ run, deletions }: PurgedRun, { journal }: RunPart, 
   const isSpare = !deletions.some(discardsWork);
   // From here on the run is not whole, and undo must know that on each of its drives.
   for (const { folder } of run.parts) markPurging(context, folder.hostPath, isSpare);
-  for (const slot of slotsIn(disk, runFolder)) await deleteTree(context, join(runFolder, slot));
+  const last = new Set(journal.items.flatMap(({ steps }) => slotsOf(steps.filter(isNeededForProof))));
+  for (const slot of slotsIn(disk, runFolder).sort((left, right) => Number(last.has(left)) - Number(last.has(right))))
+    await deleteTree(context, join(runFolder, slot));
   await dropEntries(journal.items, context);
   removeRunFolder(context, runFolder);
 }
@@ -115,7 +118,10 @@ async function dropEntries(items: readonly JournalItem[], context: StepContext):
       continue;
     }
     const { parkedDir } = pathsOf(entry, context);
-    if (entryAt(context.disk, dirname(parkedDir))?.isDirectory()) await deleteTree(context, parkedDir);
+    if (entryAt(context.disk, dirname(parkedDir))?.isDirectory()) {
+      await returnLfsContent(entry, context);
+      await deleteTree(context, parkedDir);
+    }
     removeIfEmpty(context, dirname(parkedDir));
     await dropPins(entry, context);
   }

@@ -1,7 +1,7 @@
 // `git lfs prune` does not see a parked entry, so that keeps its own names for the content that only it needs.
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
+import { lfsStoreOf, placeInStore } from '../../git/lfs.ts';
 import { smallObjects } from '../../git/objects.ts';
-import { configValue } from '../../git/repository.ts';
 import { errorCode } from '../../host/errors.ts';
 import { entryAt, exists, namesIn } from '../../host/file-system.ts';
 import {
@@ -22,14 +22,6 @@ const KEPT_LFS_FOLDER = 'drive-litter-lfs';
 const MAX_POINTER_BYTES = 1024;
 const CONTENT_ID = /^[0-9a-f]{64}$/;
 
-async function objectsFolder(commonDir: string, { git }: StepContext): Promise<string> {
-  return resolve(commonDir, (await configValue(git, commonDir, 'lfs.storage')) ?? 'lfs', 'objects');
-}
-
-function placeOfContent(objects: string, id: string): string {
-  return join(objects, id.slice(0, 2), id.slice(2, 4), id);
-}
-
 /** `revisions` select the objects among which its pointers are. */
 export async function keepLfsContent(
   entry: WorktreeEntry,
@@ -45,9 +37,9 @@ export async function keepLfsContent(
   if (!mayUseLfs) return;
 
   const contents = await smallObjects(git, commonDir, revisions, MAX_POINTER_BYTES);
-  const objects = await objectsFolder(commonDir, context);
+  const store = await lfsStoreOf(git, commonDir);
   for (const id of new Set(contents.match(/(?<=^oid sha256:)[0-9a-f]{64}$/gm))) {
-    const [content, kept] = [placeOfContent(objects, id), join(parkedDir, KEPT_LFS_FOLDER, id)];
+    const [content, kept] = [placeInStore(store, id), join(parkedDir, KEPT_LFS_FOLDER, id)];
     if (!entryAt(disk, content)?.isFile() || exists(disk, kept)) continue;
     makeFolders(context, dirname(kept));
     linkOrCopy(content, kept, context);
@@ -67,19 +59,24 @@ function linkOrCopy(from: string, to: string, context: StepContext): void {
   }
 }
 
-export async function restoreLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
-  const { disk } = context;
+/** Hands the content back to git-lfs, which alone can tell whether a branch has come to need it. */
+export async function returnLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
+  const { disk, git } = context;
   const { commonDir, parkedDir } = pathsOf(entry, context);
   const folder = join(parkedDir, KEPT_LFS_FOLDER);
   if (!exists(disk, folder)) return;
-  const objects = await objectsFolder(commonDir, context);
+  const store = await lfsStoreOf(git, commonDir);
   for (const name of namesIn(disk, folder)) {
-    const content = placeOfContent(objects, name);
-    if (CONTENT_ID.test(name) && !exists(disk, content)) {
-      makeFolders(context, dirname(content));
-      linkOrCopy(join(folder, name), content, context);
-    }
-    removeFile(context, join(folder, name));
+    const content = placeInStore(store, name);
+    if (!CONTENT_ID.test(name) || exists(disk, content)) continue;
+    makeFolders(context, dirname(content));
+    linkOrCopy(join(folder, name), content, context);
   }
+}
+
+export async function restoreLfsContent(entry: WorktreeEntry, context: StepContext): Promise<void> {
+  await returnLfsContent(entry, context);
+  const folder = join(pathsOf(entry, context).parkedDir, KEPT_LFS_FOLDER);
+  for (const name of namesIn(context.disk, folder)) removeFile(context, join(folder, name));
   removeIfEmpty(context, folder);
 }

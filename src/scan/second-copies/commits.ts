@@ -1,6 +1,7 @@
 // The part of a proof that asks git: which files are in a commit that a ref keeps?
-import { dirname, join } from 'node:path';
-import { blobIdOf, blobIdsOf, lfsIdOf, likeliestBlobIdOf } from '../../git/file-contents.ts';
+import { dirname } from 'node:path';
+import { blobIdOf, blobIdsOf, likeliestBlobIdOf } from '../../git/file-contents.ts';
+import { lfsPointerOf, lfsStoreOf, placeInStore } from '../../git/lfs.ts';
 import { intactBlobs, objectsOfCommit, reachableObjects, storedBlobs } from '../../git/objects.ts';
 import { objectFormat } from '../../git/repository.ts';
 import { orNothing } from '../../host/errors.ts';
@@ -28,8 +29,7 @@ export async function withoutCommitted<File extends Unproven>(
   unproven: readonly File[],
 ): Promise<File[]> {
   const { files } = machine;
-  const format = await objectFormat(git, commonDir);
-  const lfsStore = join(commonDir, 'lfs', 'objects');
+  const [format, lfsStore] = await Promise.all([objectFormat(git, commonDir), lfsStoreOf(git, commonDir)]);
   const hasLfs = exists(files, lfsStore);
 
   function likeliestIds({ type, hostPath, bytes }: Unproven): string[] {
@@ -44,13 +44,11 @@ export async function withoutCommitted<File extends Unproven>(
 
   /** A committed pointer proves nothing unless the content that it stands for is there too. */
   function lfsPointerIds(hostPath: string): string[] {
-    const lfsId = lfsIdOf(files, hostPath);
-    const stored = join(lfsStore, lfsId.slice(0, 2), lfsId.slice(2, 4), lfsId);
+    const { lfsId, blobId } = lfsPointerOf(files, hostPath, format);
+    const stored = placeInStore(lfsStore, lfsId);
     const [stats, storedStats] = [files.lstatSync(hostPath), entryAt(files, stored)];
     if (!storedStats || outside.isLitter(dirname(stored))) return [];
-    if (!isCopy(machine, { hostPath, stats }, { hostPath: stored, stats: storedStats })) return [];
-    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${lfsId}\nsize ${stats.size}\n`;
-    return [blobIdOf(Buffer.from(pointer), format)];
+    return isCopy(machine, { hostPath, stats }, { hostPath: stored, stats: storedStats }) ? [blobId] : [];
   }
 
   /** A squash merge brings a branch's edits in, but seldom its very files. */
