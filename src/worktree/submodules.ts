@@ -13,9 +13,14 @@ import { isBareRepository } from './registrations.ts';
 
 export type GitDirs = Pick<Checkout, 'parkedHead'> & { gitDir: string; commonDir: string };
 
+const WRITTEN_BY_GIT = /^(hooks.[\w-]+\.sample|info.refs)$/;
+
+/** An empty section, where the submodule's folder is, and what a branch tracks. */
+const NO_SETTING = /^\[[^\]]*\]$|^(\[core\]\tworktree|\[branch ".*"\]\t(remote|merge|vscode-merge-base)) = /;
+
 /** A submodule's config names its folder, and git will not start once that is gone. */
 export function withoutFolder(git: Git): Git {
-  return (args, call) => git(args, { ...call, workTree: call.gitDir });
+  return (args, call) => git(args, { ...call, workTree: call.gitDir ?? call.cwd });
 }
 
 /** The names of those that hold anything of which no second copy was found. Only a purge checks the copies for damage. */
@@ -63,7 +68,7 @@ function hasOnlyCopiedFiles(files: FileReader, own: string, twin: string): boole
     const [file, copy] = [join(own, route), join(twin, route)];
     const stats = files.lstatSync(file);
     if (stats.isDirectory()) return namesIn(files, file).every((name) => isCopied(join(route, name)));
-    if (/^hooks.[\w-]+\.sample$/.test(route)) return true;
+    if (WRITTEN_BY_GIT.test(route)) return true;
     const isReadable = (path: string): boolean => {
       const found = entryAt(files, path);
       return found !== undefined && found.isFile() && !isPlaceholder(path, found);
@@ -76,11 +81,13 @@ function hasOnlyCopiedFiles(files: FileReader, own: string, twin: string): boole
   return namesIn(files, own).every(
     (name) =>
       !OPERATION_MARKERS.includes(name) &&
+      // A run may have parked one of the submodule's own worktrees here.
+      !name.startsWith('drive-litter') &&
       (isBookkeeping(name) || /^(objects|modules|shallow)$/.test(name) || isCopied(name)),
   );
 }
 
-/** Each line with its section's, less the one that says where the submodule's folder is. */
+/** Each line with its section's. */
 function settingsIn(files: FileReader, config: string): string[] {
   let section = '';
   return files
@@ -88,5 +95,5 @@ function settingsIn(files: FileReader, config: string): string[] {
     .split(/[\r\n]+/)
     .filter(Boolean)
     .map((line) => (line.startsWith('[') ? (section = line) : section + line))
-    .filter((setting) => !setting.startsWith('[core]\tworktree = '));
+    .filter((setting) => !NO_SETTING.test(setting));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { DONE, openCore } from '../support/core.ts';
+import { DONE, openCore, purgeUntil } from '../support/core.ts';
 import { ADMIN, addWorktree, commitFile, makeRepository, PARENT, remove } from '../support/incident.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { drivesSnapshot } from '../support/snapshot.ts';
@@ -45,6 +45,29 @@ test('a worktree with unchanged submodules is removable, comes back, and is purg
 
 test.each(
   Object.entries({
+    'was collected': (box) => box.git(SUB, 'gc'),
+    'has a branch that tracks another': (box) => box.git(SUB, 'branch', '--track', 'fix', 'origin/main'),
+    'the main checkout has moved': (box) => box.git(PARENT, 'mv', 'libs/sub', 'libs/moved'),
+    'the main checkout has deinitialised': (box) => box.git(PARENT, 'submodule', 'deinit', '--all'),
+    'the main checkout has dropped': (box) => box.git(PARENT, 'rm', 'libs/sub'),
+  }),
+)('a submodule that %s goes with no flag', async (_, make) => {
+  const { box, core } = await withSubmodules();
+  make(box);
+  expect(await core.carryOut(await core.plan(MERGED))).toEqual(DONE);
+  expect(await core.purge(false)).toEqual(DONE);
+});
+
+test('a purge that stops inside a submodule is finished with no flag', async () => {
+  const { box, core } = await withSubmodules();
+  box.git(PARENT, 'submodule', 'deinit', '--all');
+  await core.carryOut(await core.plan(MERGED));
+  expect(await purgeUntil(box, /own\.txt$/)).toMatchObject([{ outcome: 'failed' }]);
+  expect(await core.purge(false)).toEqual(DONE);
+});
+
+test.each(
+  Object.entries({
     'an edit under a disposable name': (box) => box.write(`${SUB}/dist/own.txt`, 'edited'),
     'an ignored file': (box) => box.write(`${SUB}/inner/.env`, 'KEY=1'),
     'another commit checked out': (box) => box.git(SUB, 'checkout', 'HEAD~'),
@@ -54,6 +77,12 @@ test.each(
     },
     'a hook': (box) => box.write(`${MODULE}/hooks/pre-push`, 'mine'),
     'a setting': (box) => box.git(SUB, 'remote', 'add', 'fork', 'https://example.com/fork'),
+    "a branch's description": (box) => box.git(SUB, 'config', 'branch.fix.description', 'Why it is so'),
+    'a worktree of its own in the quarantine'(box, core) {
+      box.git(SUB, 'worktree', 'add', '--detach', box.at('D:/trial'));
+      box.write('D:/trial/notes.txt', 'notes');
+      return core.plan([{ action: 'clean-worktree', paths: ['D:/trial'] }]).then((plan) => core.carryOut(plan));
+    },
     'no copy in the main checkout'(box) {
       box.git(PARENT, 'submodule', 'deinit', '--all');
       remove(box, `${PARENT}/.git/modules`);
@@ -63,8 +92,8 @@ test.each(
   }),
 )('a submodule with %s keeps its worktree, in the quarantine too', async (_, make) => {
   const { box, core } = await withSubmodules();
-  make(box);
+  await make(box, core);
   expect((await core.plan(MERGED)).items).toEqual([]);
   expect(await core.carryOut(await core.plan([{ action: 'clean-worktree', paths: [TREE] }]))).toEqual(DONE);
-  expect(await core.purge(false)).toMatchObject([{ outcome: 'refused' }]);
+  expect(new Set((await core.purge(false)).map(({ outcome }) => outcome))).toEqual(new Set(['refused']));
 });

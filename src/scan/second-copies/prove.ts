@@ -11,6 +11,7 @@ import { classify, type Repository } from '../../worktree/classify.ts';
 import { Exemptions, readTracked, type Tracked } from '../../worktree/exemptions.ts';
 import { markFinished, readStowedCheckout, type StowedCheckout } from '../../worktree/quarantined.ts';
 import { type RiskCounts, risksIn, totalRisks } from '../../worktree/risks.ts';
+import { withoutFolder } from '../../worktree/submodules.ts';
 import type { Machine } from '../machine.ts';
 import type { KeepGoing } from '../survey.ts';
 import { withoutCommitted } from './commits.ts';
@@ -147,12 +148,14 @@ export async function proveSpare(prover: Prover, subjects: readonly Subject[]): 
   );
   for (const [commonDir, files] of waiting) {
     waiting.delete(commonDir);
-    const left = await withoutCommitted({ machine, git, outside, progress }, commonDir, files).catch(
-      (error: unknown) => {
-        noteUnasked(machine, commonDir, error, files);
-        return files;
-      },
-    );
+    const left = await withoutCommitted(
+      { machine, git: withoutFolder(git), outside, progress },
+      commonDir,
+      files,
+    ).catch((error: unknown) => {
+      noteUnasked(machine, commonDir, error, files);
+      return files;
+    });
     for (const file of left) pass(file, commonDir);
   }
   return conclude(prover, inquiries);

@@ -1,6 +1,6 @@
 // The walk of a proof. It passes over every file that has a second copy on disk, or needs none.
 import type { Dirent, Stats } from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { isDotGit } from '../../host/dot-git.ts';
 import { orNothing } from '../../host/errors.ts';
 import { entryAt, requireSameVolume } from '../../host/file-system.ts';
@@ -33,6 +33,8 @@ interface Folder extends Setting, Surroundings {
   /** The folder that it was meant to be. */
   intended: IntendedFolder;
   tracked?: Tracked | undefined;
+  /** In a submodule: the git dir of the main checkout's copy of it. */
+  mainGitDir?: string | undefined;
   /** Set while only some of its entries are to be read. */
   focus?: Focus | undefined;
 }
@@ -190,7 +192,8 @@ export class TreeSearch {
         const gitDir = checkout.gitDir === hostPath ? hostPath : undefined;
         const inMain =
           checkout.state === 'submodule' ? outside.folderIn(above.inMain, name) : outside.mainCheckoutOf(checkout);
-        folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain });
+        const mainGitDir = checkout.state === 'submodule' ? mainGitDirOf(checkout, above) : undefined;
+        folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain, mainGitDir });
         // A commit vouches for nothing while its repository lies in litter.
         if (hostPath === tree.hostPath && tree.suspects && outside.repositoryAt(checkout.commonDir))
           folder.focus = focusOn(hostPath, tree.suspects);
@@ -237,12 +240,22 @@ function narrowed(folder: Folder, extent: ReturnType<Focus>): Folder | undefined
   };
 }
 
+/** It stays when the main checkout moves, drops or deinitialises the submodule. */
+function mainGitDirOf({ gitDir }: Checkout, { checkout: owner, mainGitDir }: Folder): string | undefined {
+  const route = gitDir && owner?.gitDir && hostSegmentsBelow(owner.gitDir, gitDir);
+  const ownersCopy = mainGitDir ?? owner?.commonDir;
+  return route && ownersCopy ? join(ownersCopy, ...route) : undefined;
+}
+
 /** Plain files that were meant for a checkout are judged as if they lay in it. */
 function completed(outside: Outside, folder: Omit<Folder, 'repositories'>): Folder {
   const { checkout, gitDir, position } = folder;
   const meantFor = folder.intended.checkout;
   // A submodule's own commits go with its worktree, so only those of the main checkout's copy count.
-  const commonDir = checkout?.state === 'submodule' ? folder.inMain.checkout?.commonDir : checkout?.commonDir;
+  const commonDir =
+    checkout?.state === 'submodule'
+      ? (outside.repositoryAt(folder.mainGitDir) ?? folder.inMain.checkout?.commonDir)
+      : checkout?.commonDir;
   const parent = checkout?.state === 'repository' ? undefined : outside.repositoryAt(commonDir);
   const repositories = gitDir ? [] : [...new Set([parent, meantFor?.commonDir])].filter((each) => each !== undefined);
   if (checkout || !meantFor) return { ...folder, repositories };
