@@ -14,7 +14,11 @@ import type { Context } from './command.ts';
 import { type ChangeOptions, planAndApply } from './plan-and-apply.ts';
 import { scopeArguments } from './scope.ts';
 
-type Options = ChangeOptions & { verbose?: boolean | undefined; diff?: boolean | undefined };
+type Options = ChangeOptions & {
+  verbose?: boolean | undefined;
+  diff?: boolean | undefined;
+  olderThan?: string | undefined;
+};
 
 /** Prints the plan and, with `apply`, asks and carries it out. Resolves to the exit code. */
 export function runChoices(choices: readonly Choice[], options: Options, context: Context): Promise<number> {
@@ -35,7 +39,7 @@ export function changeFor(
     async propose(host, { scope }) {
       const planned = await plan(host, scope, choices);
       const diffs = options.diff ? await addDiffs(host, planned) : [];
-      const where = { ...view, now: Date.now(), scopeArguments: scopeArguments(scope) };
+      const where = { ...view, now: Date.now(), scopeArguments: scopeArguments(scope), olderThan: options.olderThan };
       return {
         plan: { ...planned, refusals: planned.refusals.map(refusalJson) },
         question: planQuestion(planned),

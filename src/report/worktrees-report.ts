@@ -29,6 +29,8 @@ export interface WorktreesView {
   now: number;
   /** The options by which any command knows the same repositories and config. */
   scopeArguments: string[];
+  /** As the user typed it. */
+  olderThan?: string | undefined;
 }
 
 const LEFTOVERS: Record<LeftoverKind, string> = {
@@ -201,17 +203,21 @@ export function searchedLines({ searched, notSearched }: Coverage): string[] {
 }
 
 /** A command that means the same worktrees. */
-function commandFor(verb: string[], { meant }: WorktreeList, { scopeArguments }: WorktreesView): string {
+function commandFor(verb: string[], { meant }: WorktreeList, { scopeArguments, olderThan }: WorktreesView): string {
   const places = [...meant.folders.map(pathArgument), ...(meant.all ? ['--all'] : [])];
+  const age = olderThan === undefined ? [] : ['--older-than', olderThan];
   return (
-    commandLine(...verb, ...places, ...scopeArguments) ?? `drive-litter ${verb.join(' ')}, with the same arguments`
+    commandLine(...verb, ...places, ...age, ...scopeArguments) ??
+    `drive-litter ${verb.join(' ')}, with the same arguments`
   );
 }
 
 function removableLines(list: WorktreeList, view: WorktreesView): string[] {
   const removable = list.worktrees.filter(isRemovable);
   if (removable.length === 0)
-    return ['None is removable. For that, a worktree must be merged, idle for a day and not in use, and hold no work.'];
+    return [
+      `None is removable. For that, a worktree must be merged, idle for ${view.olderThan ?? 'a day'} and not in use, and hold no work.`,
+    ];
   const [are, them] = removable.length === 1 ? ['is', 'it'] : ['are', 'them'];
   return [
     `${counted(removable.length, 'worktree')} (${formatTotalBytes(removable)}) ${are} removable. To see the plan for ${them}, which can be undone:`,

@@ -333,6 +333,15 @@ describe('the command', () => {
     expect(branches().sort()).toEqual(['done', 'main', 'secret', 'stale']);
   });
 
+  test('carries --older-than into the commands that it suggests', () => {
+    const box = repository();
+    branch(box, 'done');
+    box.write(`${branch(box, 'secret')}/.env`, 'KEY=1');
+    const run = (...args) => box.run([...args, 'D:/wt', '--older-than', '0s']).stdout;
+    expect(run('clean', '--merged')).toContain('drive-litter worktrees D:/wt --older-than 0s\n');
+    expect(run('worktrees')).toMatch(/kept: holds only \.env[^]*litter clean --merged D:\/wt --older-than 0s\n/);
+  });
+
   test('exits 3 when git cannot say', () => {
     const box = incident('D:/wt/a');
     box.write('D:/wt/a/.git', 'garbage');
