@@ -1,6 +1,6 @@
 // The refs and reflogs that belong to one worktree, and that git forgets along with it.
 import { join } from 'node:path';
-import { PRIVATE_NAMESPACES, reflogCommits, refsToOtherObjects, reftableRefs } from '../git/refs.ts';
+import { PRIVATE_NAMESPACES, reflogCommits, reflogOf, refsToOtherObjects, reftableRefs } from '../git/refs.ts';
 import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
 
@@ -29,10 +29,11 @@ export async function privateObjectRefs({ files, git }: GitHost, gitDir: string)
 /** The object ids that a worktree's private refs and reflogs name. */
 export async function privateTips({ files, git }: GitHost, gitDir: string, commonDir: string): Promise<string[]> {
   if (usesReftable(files, gitDir)) {
+    // No command lists just a worktree's own reflogs, and HEAD's cannot be walked once its branch is gone.
     const shared = new Set(await reflogCommits(git, commonDir));
     const logged = (await reflogCommits(git, gitDir)).filter((id) => !shared.has(id));
     const refs = [...(await reftableRefs(git, gitDir))].filter(([name]) => name === 'HEAD' || name.startsWith('refs/'));
-    return [...refs.map(([, id]) => id), ...logged];
+    return [...refs.map(([, id]) => id), ...logged, ...(await reflogOf(git, gitDir, 'HEAD'))];
   }
   return ['HEAD', ...PRIVATE_NAMESPACES]
     .flatMap((name) => [join(gitDir, name), join(gitDir, 'logs', name)])

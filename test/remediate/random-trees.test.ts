@@ -125,7 +125,7 @@ test('whatever is cleaned, rescued, edited, undone and purged, no content is los
     },
   );
   await fc.assert(property, { seed: 20261226, numRuns: sampleOf(120) });
-  expect(purged).toBeGreaterThan(20);
+  expect(purged).toBeGreaterThan(sampleOf(20));
 });
 
 const MINE = 'what a person wrote';

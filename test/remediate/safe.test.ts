@@ -171,6 +171,8 @@ describe('age', () => {
       (box) => {
         box.env.GIT_COMMITTER_DATE = new Date().toISOString();
         commitFile(box, TREE, 'new.txt');
+        // There the file's own time counts, which git has taken from the real clock.
+        if (box.env.GIT_DEFAULT_REF_FORMAT === 'reftable') touch(`${ADMIN}/reftable/tables.list`)(box);
       },
     ],
   ])("counts from a worktree's last activity in %s", async (_, act) => {
