@@ -1,5 +1,6 @@
 // What a released build stored, today's build must list, undo and purge.
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { incident, PARENT, TREE } from '../support/incident.ts';
 import { saveDrives } from '../support/recovery.ts';
@@ -69,9 +70,11 @@ describe.each(RELEASES)('release $name', ({ released }) => {
     expect([box.run(PURGE).status, traces(box)]).toEqual([0, []]);
   });
 
-  test("it refuses today's runs, and changes nothing", () => {
+  test("it refuses today's runs, and changes nothing", async () => {
     const box = withWork(TREE);
     box.run(['clean', 'D:/d', ...APPLY]);
+    // A release dates a run that it cannot read at the end of the second in its id.
+    await setTimeout(1000);
     const before = traces(box);
     expect(released(box, ['undo', ...APPLY]).stderr).toContain('upgrade drive-litter');
     expect([released(box, [...PURGE, '--discard-work']).status, traces(box)]).toEqual([1, before]);

@@ -146,7 +146,7 @@ test('a path over 260 characters is counted, cleaned, restored and purged', () =
   ]);
   succeed(drive, 'undo', clean(), ...APPLY);
   expect(readFileSync(drive.at(file), 'utf8')).toBe('deep');
-  succeed(drive, 'purge', clean(), ...APPLY);
+  succeed(drive, 'purge', clean(), '--discard-work', ...APPLY);
   expect([drive.exists('tmp'), drive.exists('.drive-litter')]).toEqual([false, false]);
 });
 

@@ -19,6 +19,7 @@ function lanes() {
     commit(`wt/${name}`, `${name}.txt`);
   }
   commit('repo', 'done.txt');
+  drive.git('repo', 'branch', 'half');
   drive.write('wt/half/a.txt', 'a.txt\n');
   function run(...args: string[]) {
     const result = drive.run(args);
@@ -55,10 +56,8 @@ test("the guide's pipeline gathers the scans", () => {
   drive.write('scans/one.json', drive.run(['scan', '--json', '--drives', drive.letter]).stdout);
   const [pipeline] = /Get-ChildItem[^`]*/.exec(readFileSync('docs/guide/run-it-unattended.md', 'utf8'));
   const script = pipeline.trim().replace('\\\\server\\litter', `${drive.letter}:\\scans`);
-  drive.powershell(`${script} | ConvertTo-Json | Set-Content ${drive.letter}:\\table.json`);
-  expect(JSON.parse(readFileSync(drive.at('table.json'), 'utf8'))).toMatchObject({
-    machine: expect.any(String),
-    status: 'clean',
-    findings: 0,
-  });
+  drive.powershell(`${script} | Out-String -Width 200 | Set-Content ${drive.letter}:\\table.txt`);
+  expect(readFileSync(drive.at('table.txt'), 'utf8')).toMatch(
+    /^machine .* status +findings\s+[- ]+\s+\S.* clean +0\s*$/m,
+  );
 });
