@@ -26,7 +26,7 @@ const UNDER_WINE = [
   'test/e2e/windows-behaviour.test.ts',
   'test/host/*.test.ts',
   'test/remediate/{purge,rescue}.test.ts',
-  'test/scan/{kinds,project}.test.ts',
+  'test/scan/kinds.test.ts',
   'test/trace/records.test.ts',
 ];
 

@@ -30,7 +30,7 @@ test.each(CHOSEN)('%s is told of litter, corrected, refused, and told what its s
   drive.write(`${project}/build.cjs`, "fs = require('fs'); fs.mkdirSync('/c/users/public', { recursive: true });");
 
   const { heard, made } = session(name, [
-    shell('Set-Content ran-corrected x; git --version 2>nul'),
+    shell('New-Item ran-corrected; git --version 2>nul'),
     shell(`Set-Content ran-refused x; git init ${drive.msysRoot}/work/née`),
     write(`${root}${phantom.replace('/', '\\')}\\new.txt`),
     shell('node build.cjs'),
@@ -38,7 +38,13 @@ test.each(CHOSEN)('%s is told of litter, corrected, refused, and told what its s
   expect.soft(made.filter((file) => /^(ran-|nul$)/.test(file))).toEqual(['ran-corrected']);
   expect.soft([drive.exists(`${phantom}/née`), drive.exists(`${phantom}/new.txt`)]).toEqual([false, false]);
   const note = `drive-litter clean ${drive.letter}:/${drive.letter.toLowerCase()}`;
-  expectHeard(heard, note, '2>$null', `git init ${drive.letter}:/work/née`, `${drive.letter}:\\\\c`);
+  expectHeard(
+    heard,
+    note,
+    'drive-litter corrected this call',
+    `git init ${drive.letter}:/work/née`,
+    `${drive.letter}:\\\\c`,
+  );
 });
 
 test.runIf(CHOSEN.includes('opencode'))("OpenCode's choice of Git Bash is heeded, with the package gone", () => {
