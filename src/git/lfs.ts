@@ -17,10 +17,10 @@ export function placeInStore(store: string, lfsId: string): string {
 export function lfsPointerOf(
   files: FileReader,
   hostPath: string,
+  size: number,
   format: ObjectFormat,
 ): { lfsId: string; blobId: string } {
   const lfsId = lfsIdOf(files, hostPath);
-  const { size } = files.lstatSync(hostPath);
   const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${lfsId}\nsize ${size}\n`;
   return { lfsId, blobId: blobIdOf(Buffer.from(pointer), format) };
 }

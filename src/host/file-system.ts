@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, sep } from 'node:path';
 import { errorCode, isMissing, UserError } from './errors.ts';
-import { lstatAnyLink, withTrueType } from './reparse-points.ts';
+import { isPlaceholder, lstatAnyLink, withTrueType } from './reparse-points.ts';
 
 /** All that reading code may do to a disk. Synchronous, because awaiting each file makes a walk ten times slower. */
 export type FileReader = Pick<
@@ -84,6 +84,12 @@ export function unlessMissing<Result>(read: () => Result): Result | undefined {
 /** Does not follow a final link. */
 export function entryAt(files: FileReader, hostPath: string): fs.Stats | undefined {
   return unlessMissing(() => files.lstatSync(hostPath, { throwIfNoEntry: false }));
+}
+
+/** A plain file that can be read without downloading it from a cloud drive. */
+export function localFileAt(files: FileReader, hostPath: string): fs.Stats | undefined {
+  const stats = entryAt(files, hostPath);
+  return stats?.isFile() && !isPlaceholder(hostPath, stats) ? stats : undefined;
 }
 
 export function exists(files: FileReader, hostPath: string): boolean {

@@ -1,9 +1,8 @@
 // With its filter switched off, git takes a git-lfs file for modified whenever it has to read it.
 import { join } from 'node:path';
 import { lfsPointerOf } from '../git/lfs.ts';
-import { entryAt, type FileReader } from '../host/file-system.ts';
+import { type FileReader, localFileAt } from '../host/file-system.ts';
 import type { GitCall } from '../host/git.ts';
-import { isPlaceholder } from '../host/reparse-points.ts';
 
 const SHA1_DIGITS = 40;
 
@@ -16,7 +15,7 @@ export function isUneditedLfsFile(
 ): boolean {
   if (!id || !config?.includes('filter.lfs.clean=')) return false;
   const hostPath = join(workTree, path);
-  const stats = entryAt(files, hostPath);
-  if (!stats?.isFile() || isPlaceholder(hostPath, stats)) return false;
-  return lfsPointerOf(files, hostPath, id.length === SHA1_DIGITS ? 'sha1' : 'sha256').blobId === id;
+  const stats = localFileAt(files, hostPath);
+  if (!stats) return false;
+  return lfsPointerOf(files, hostPath, stats.size, id.length === SHA1_DIGITS ? 'sha1' : 'sha256').blobId === id;
 }

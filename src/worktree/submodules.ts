@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { compareFiles } from '../git/file-contents.ts';
 import { hasObjects, reachableObjects, storedObjects } from '../git/objects.ts';
 import { orNothing } from '../host/errors.ts';
-import { entryAt, exists, type FileReader, namesIn } from '../host/file-system.ts';
+import { entryAt, exists, type FileReader, localFileAt, namesIn } from '../host/file-system.ts';
 import type { Git } from '../host/git.ts';
-import { isPlaceholder } from '../host/reparse-points.ts';
 import { isBookkeeping, OPERATION_MARKERS } from './bookkeeping.ts';
 import type { Checkout } from './checkout.ts';
 import type { GitHost } from './private-refs.ts';
@@ -69,11 +68,7 @@ function hasOnlyCopiedFiles(files: FileReader, own: string, twin: string): boole
     const stats = files.lstatSync(file);
     if (stats.isDirectory()) return namesIn(files, file).every((name) => isCopied(join(route, name)));
     if (WRITTEN_BY_GIT.test(route)) return true;
-    const isReadable = (path: string): boolean => {
-      const found = entryAt(files, path);
-      return found !== undefined && found.isFile() && !isPlaceholder(path, found);
-    };
-    if (!isReadable(file) || !isReadable(copy) || !isReal(files, copy)) return false;
+    if (!localFileAt(files, file) || !localFileAt(files, copy) || !isReal(files, copy)) return false;
     if (route !== 'config') return compareFiles(files, file, copy) !== 'different';
     const settings = new Set(settingsIn(files, copy));
     return settingsIn(files, file).every((setting) => settings.has(setting));

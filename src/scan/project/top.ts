@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { ignorePolicy } from '../../config/ignore.ts';
 import { checkoutTopOf } from '../../host/dot-git.ts';
 import { errorCode } from '../../host/errors.ts';
-import { entryAt } from '../../host/file-system.ts';
-import { isPlaceholder } from '../../host/reparse-points.ts';
+import { localFileAt } from '../../host/file-system.ts';
 import { childOf, type Place, placeOf } from '../../paths/drive-map.ts';
 import type { Candidate } from '../finding.ts';
 import { projectJudge } from '../kinds/index.ts';
@@ -47,9 +46,8 @@ async function readIndex(machine: Machine, project: Place): Promise<Buffer> {
   const { readCheckouts } = await import('../../worktree/checkout.ts');
   const gitDir = readCheckouts(machine, [{ ...project, bare: false }])[0]?.gitDir;
   const path = gitDir && join(gitDir, 'index');
-  const stats = path ? entryAt(machine.files, path) : undefined;
-  const isReadable = path && stats?.isFile() && stats.size <= MAX_INDEX_BYTES && !isPlaceholder(path, stats);
-  return isReadable ? machine.files.readFileSync(path) : Buffer.alloc(0);
+  const stats = path && localFileAt(machine.files, path);
+  return stats && stats.size <= MAX_INDEX_BYTES ? machine.files.readFileSync(path) : Buffer.alloc(0);
 }
 
 /**

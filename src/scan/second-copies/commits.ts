@@ -44,9 +44,10 @@ export async function withoutCommitted<File extends Unproven>(
 
   /** A committed pointer proves nothing unless the content that it stands for is there too. */
   function lfsPointerIds(hostPath: string): string[] {
-    const { lfsId, blobId } = lfsPointerOf(files, hostPath, format);
+    const stats = files.lstatSync(hostPath);
+    const { lfsId, blobId } = lfsPointerOf(files, hostPath, stats.size, format);
     const stored = placeInStore(lfsStore, lfsId);
-    const [stats, storedStats] = [files.lstatSync(hostPath), entryAt(files, stored)];
+    const storedStats = entryAt(files, stored);
     if (!storedStats || outside.isLitter(dirname(stored))) return [];
     return isCopy(machine, { hostPath, stats }, { hostPath: stored, stats: storedStats }) ? [blobId] : [];
   }

@@ -5,8 +5,15 @@ import { remembering } from '../../collections/maps.ts';
 import { compareFiles } from '../../git/file-contents.ts';
 import { listRefs } from '../../git/refs.ts';
 import { orNothing } from '../../host/errors.ts';
-import { entryAt, exists, type FileReader, leadsElsewhere, namesIn, unlessMissing } from '../../host/file-system.ts';
-import { isPlaceholder } from '../../host/reparse-points.ts';
+import {
+  entryAt,
+  exists,
+  type FileReader,
+  localFileAt,
+  leadsElsewhere,
+  namesIn,
+  unlessMissing,
+} from '../../host/file-system.ts';
 import { placeOf } from '../../paths/drive-map.ts';
 import { sameName } from '../../paths/windows-path.ts';
 import { type Checkout, parentFolder, readCheckout } from '../../worktree/checkout.ts';
@@ -147,10 +154,8 @@ function resembles(files: FileReader, tree: string, models: readonly string[]): 
   const routes = namesIn(files, tree);
   if (routes.includes(PACKAGES) && fits(files, tree, models)) return true;
   const isComparable = (hostPath: string): boolean => {
-    const stats = orNothing(() => entryAt(files, hostPath));
-    return Boolean(
-      stats?.isFile() && stats.size > 0 && stats.size <= LARGEST_COMPARED && !isPlaceholder(hostPath, stats),
-    );
+    const size = orNothing(() => localFileAt(files, hostPath))?.size ?? 0;
+    return size > 0 && size <= LARGEST_COMPARED;
   };
   for (const [index, route] of routes.entries()) {
     if (index === MOST_ENTRIES_COMPARED) break;

@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
-import { entryAt, type FileReader } from '../../host/file-system.ts';
-import { isPlaceholder } from '../../host/reparse-points.ts';
+import { entryAt, type FileReader, localFileAt } from '../../host/file-system.ts';
 
 /** What is known of the tool that made one folder. Routes start at that folder, and have forward slashes. */
 export interface Tool {
@@ -35,7 +34,7 @@ export function fileAt(files: FileReader, hostPath: string): Stats | undefined {
 
 /** A file in which a tool keeps its books. Empty if it is missing, too large to be one, or only in the cloud. */
 export function readRecord(files: FileReader, hostPath: string): string {
-  const stats = fileAt(files, hostPath);
-  if (!stats || stats.size > MAX_RECORD_BYTES || isPlaceholder(hostPath, stats)) return '';
+  const stats = localFileAt(files, hostPath);
+  if (!stats || stats.size > MAX_RECORD_BYTES) return '';
   return files.readFileSync(hostPath, 'utf8');
 }
