@@ -70,7 +70,8 @@ function holdingsOf({ item: { steps }, context, disregard }: StoredItem): Holdin
         const folder = tree === step.slot && dirname(join(context.runFolder, tree, ...route));
         if (!folder || !hostPathHolds(hostPath, folder)) return [];
         const park = owner && parks.get(owner.entry.number);
-        const [parked, depth = 0] = [park && parkedOf(park, context), owner?.depth];
+        const parked = park && parkedOf(park, context);
+        const depth = owner?.depth ?? 0;
         if (park && depth === 0) treeless.delete(park);
         const formerHostPath = (ends?.origin ?? hostPath) + folder.slice(hostPath.length);
         return [

@@ -190,10 +190,11 @@ export class TreeSearch {
       if (checkout) {
         listener.checkout(checkout);
         const gitDir = checkout.gitDir === hostPath ? hostPath : undefined;
-        const inMain =
-          checkout.state === 'submodule' ? outside.folderIn(above.inMain, name) : outside.mainCheckoutOf(checkout);
-        const mainGitDir = checkout.state === 'submodule' ? mainGitDirOf(checkout, above) : undefined;
-        folder = completed(outside, { checkout, gitDir, position: TOP, intended, inMain, mainGitDir });
+        const counterparts =
+          checkout.state === 'submodule'
+            ? { inMain: outside.folderIn(above.inMain, name), mainGitDir: mainGitDirOf(checkout, above) }
+            : { inMain: outside.mainCheckoutOf(checkout) };
+        folder = completed(outside, { checkout, gitDir, position: TOP, intended, ...counterparts });
         // A commit vouches for nothing while its repository lies in litter.
         if (hostPath === tree.hostPath && tree.suspects && outside.repositoryAt(checkout.commonDir))
           folder.focus = focusOn(hostPath, tree.suspects);
