@@ -102,7 +102,7 @@ export async function writeHooksFolder(installation: Installation, environment: 
       const draft = `${copy}-draft`;
       fs.emptyDirSync(draft);
       fs.copySync(sourceOf(installation.dist), draft, { dereference: true });
-      fs.removeSync(copy);
+      remove(copy);
       disk.renameSync(draft, copy);
     }
   } catch (error) {
