@@ -20,7 +20,7 @@ export function saidFolder(environment: Environment): string {
 /** Only words are left out. What is decided about the call is always given. */
 export function withoutEchoes(reply: Reply, payload: JsonObject, invocation: Invocation): Reply {
   const { agent, hook, environment } = invocation;
-  const { sessionId, callId } = callIn(payload, invocation);
+  const { sessionId, callId, phase } = callIn(payload, invocation);
   if (sessionId === undefined) return reply;
   // Copilot CLI can start one command line under two protocols.
   const speaker = JSON.stringify([process.execArgv, process.argv, 'hook_event_name' in payload]);
@@ -28,7 +28,8 @@ export function withoutEchoes(reply: Reply, payload: JsonObject, invocation: Inv
     const text = reply[listener] ?? '';
     // Two copies may agree on one part of the start note and not on another.
     const parts = hook === 'session-start' ? text.split('\n\n') : [text];
-    const occasion = JSON.stringify([agent.name, hook, sessionId, callId, listener]);
+    // Gemini CLI shows the same words to the person before a call, and to the model after it.
+    const occasion = JSON.stringify([agent.name, hook, sessionId, callId, phase, listener]);
     return parts.filter((part) => part && !isSaidByAnother(occasion + part, speaker, environment)).join('\n\n');
   };
   return { ...reply, context: unsaid('context'), message: unsaid('message') };

@@ -111,6 +111,19 @@ describe.skipIf(process.platform === 'win32')('on a mount root', () => {
     ]);
   });
 
+  test("Gemini CLI's model hears of a correction from either of two entries, whichever told the person", () => {
+    const box = machine();
+    const send = (options, command, outer = {}) =>
+      box.run(['hook', 'pre-tool-use', '--agent', 'gemini', ...options], {
+        input: JSON.stringify(callWith('gemini', { command }, outer)),
+      }).stdout;
+    const [one, other] = [[], ['--assume-windows']];
+    const before = [one, other].map((options) => send(options, 'git fetch 2>/dev/null'));
+    const after = [other, one].map((options) => send(options, 'git fetch 2>$null', { hook_event_name: 'AfterTool' }));
+    const told = [...before, ...after].map((answer) => answer.includes('corrected this call'));
+    expect(told).toEqual([true, false, true, false]);
+  });
+
   test.each([
     ['claude', 'ask'],
     ['codex', undefined],
